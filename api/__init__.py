@@ -1,0 +1,1 @@
+"""Keeps the CAD threshold of a tuberculosis screening programme calibrated."""

@@ -1,0 +1,1 @@
+"""Results to HTML, PDF and XLSX. No arithmetic."""

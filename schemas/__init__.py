@@ -1,0 +1,1 @@
+"""Row contracts, settings, vocabularies and quality expectations."""

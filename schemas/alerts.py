@@ -1,0 +1,26 @@
+"""An alert is a value: the same facts always give the same key, so it is raised once."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+AlertKind = Literal[
+    "threshold_change",
+    "new_version",
+    "score_drift",
+    "capacity",
+    "feed_silent",
+    "data_quality",
+    "run_failed",
+]
+
+
+@dataclass(frozen=True)
+class Alert:
+    kind: AlertKind
+    about: tuple[object, ...]
+    title: str
+    body: str
+
+    @property
+    def key(self) -> str:
+        return ":".join(map(str, (self.kind, *self.about)))

@@ -1,0 +1,1 @@
+"""The store: migrations, named queries, and the code that opens and runs them."""

@@ -1,0 +1,1 @@
+"""Counts in, estimates and decisions out. No files, no clock."""
