@@ -122,7 +122,7 @@ class Settings(Table):
     @model_validator(mode="after")
     def _versions_are_declared_once(self) -> Self:
         scales: dict[tuple[str, str], int] = {}
-        declared = set()
+        declared: set[tuple[tuple[str, str], str]] = set()
         for cad in self.cad:
             version = (cad.product.casefold(), cad.version.casefold())
             places = {(version, site.casefold()) for site in cad.sites or [""]}
