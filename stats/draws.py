@@ -1,0 +1,42 @@
+"""Fixed random numbers, so that the same counts always give the same limits."""
+
+from functools import cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from .counts import Floats
+
+DRAWS = 1000
+# Gamma shapes are tabled from 2^-6 to 2^20, four to each doubling.
+_LOWEST, _HIGHEST, _PER_DOUBLING = -6, 20, 4
+_LAGS = 1000
+
+
+@cache
+def normals(rows: int, stream: int = 0) -> Floats:
+    """Rows of standard normal draws, with means, variances and covariances made exact."""
+    half = np.random.default_rng(stream).standard_normal((rows, DRAWS // 2))
+    half = np.linalg.solve(np.linalg.cholesky(half @ half.T / half.shape[1]), half)
+    return np.hstack([half, -half])
+
+
+def resampled(counts: Floats, first_lag: int = 0) -> Floats:
+    """Draws of what each row's count might be among as many other people from the same source.
+
+    Each count becomes a gamma variable with that mean and variance, so that any share of the
+    total follows its beta distribution. `counts` has one column, or one for each draw.
+    """
+    typical = np.clip(counts.mean(axis=1), 2.0**_LOWEST, 2.0**_HIGHEST)
+    shape = np.rint((np.log2(typical) - _LOWEST) * _PER_DOUBLING).astype(int)
+    lag = (first_lag + np.arange(len(counts))) % _LAGS
+    return np.multiply(counts, _gamma_table()[shape, lag])
+
+
+@cache
+def _gamma_table() -> Floats:
+    # Fresh gamma draws would cost more than the rest of an estimate. Rows read one stream at
+    # different lags, which keeps them independent.
+    shapes = np.logspace(_LOWEST, _HIGHEST, (_HIGHEST - _LOWEST) * _PER_DOUBLING + 1, base=2)
+    table = np.random.default_rng(0).standard_gamma(shapes[:, None], (len(shapes), DRAWS + _LAGS))
+    return sliding_window_view(table / table.mean(axis=1, keepdims=True), DRAWS, axis=1)
