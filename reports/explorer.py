@@ -1,0 +1,131 @@
+"""The four graphs of one version, and the figures that the slider and the picker move through."""
+
+from typing import Any
+
+import polars as pl
+
+from ..stats.counts import EVERYONE
+from ..stats.results import Results, VersionResults
+from ..stats.standing import aims, focus, governed, min_group, reportable, standing
+from . import graphs
+from . import wording as say
+from .blocks import Chart
+from .columns import column
+
+ENDS = ("", "_low", "_high")
+
+
+def four_graphs(version: VersionResults, results: Results) -> list[Chart]:
+    sensitivity, saved = (governed(m, results.settings) for m in ("sensitivity", "tests_saved"))
+    return graphs.framework(sensitivity, saved, version.scale, aims(results.settings))
+
+
+def everyones_graphs(version: VersionResults, results: Results) -> list[Chart]:
+    """The four graphs with their data, to be drawn without a browser."""
+    everyone = reportable(version.indicators.filter(subgroup=EVERYONE), results)
+    if everyone["too_small"].any():
+        return []
+    names = [measure + end for measure in _measures(results) for end in ENDS]
+    curve = everyone.select("threshold", "extrapolated", *names)
+    marks = _marks(version, EVERYONE, EVERYONE, focus(version))
+    return [
+        Chart(chart.title, chart.caption, graphs.filled(chart.spec, curve, marks))
+        for chart in four_graphs(version, results)
+    ]
+
+
+def key(version: VersionResults, results: Results) -> str:
+    """How to read the graphs, and why they may differ from the headline."""
+    lines = ["The blue band is the likely range (95% interval)."]
+    if version.indicators["extrapolated"].any():
+        lines.append(
+            "Grey hatching is extrapolated: nobody with such scores was tested at random, "
+            "so it is only a rough range."
+        )
+    measure = governed("sensitivity", results.settings)
+    if measure != "sensitivity":
+        lines.append("Blue is symptoms and CAD together; the thin grey line is CAD alone.")
+    now = version.recommendations[0].now if version.recommendations else None
+    everyone = standing(version, results).row(0, named=True)
+    if now and not everyone["too_small"]:
+        ours = (now.sensitivity.estimate, now.sensitivity.low, now.sensitivity.high)
+        pairs = zip(ours, (everyone[measure + end] for end in ENDS), strict=True)
+        if any((a and say.percent(a)) != (b and say.percent(b)) for a, b in pairs):
+            lines.append(
+                "These figures cover everyone screened, so they differ from the advice at the "
+                "top, which rests only on the people and months used for calibration (see Method)."
+            )
+    return " ".join(lines)
+
+
+def explorer(version: VersionResults, results: Results) -> dict[str, Any]:
+    """What the page's script needs. Figures are whole numbers of their last shown digit."""
+    digits = {measure: 1 if measure == "nnt" else 3 for measure in _measures(results)}
+    scaled = [
+        (pl.col(measure + end) * 10**places).round().cast(pl.Int64, strict=False)
+        for measure, places in digits.items()
+        for end in ENDS
+    ]
+    curves = (
+        reportable(version.indicators, results)
+        .group_by("subgroup", "level")
+        .agg(*scaled, "flagged", pl.col("extrapolated").cast(pl.Int8), "note")
+        .rows_by_key(("subgroup", "level"), named=True, unique=True)
+    )
+    return {
+        "name": say.version_name(version),
+        "key": key(version, results),
+        "thresholds": version.indicators["threshold"].unique().sort().to_list(),
+        "measures": [
+            {"name": name, "label": column(name).heading, "digits": places}
+            for name, places in digits.items()
+        ],
+        "groups": [
+            _group(row, curves[row["subgroup"], row["level"]], version, results)
+            for row in standing(version, results).iter_rows(named=True)
+        ],
+        "charts": [
+            Chart(chart.title, chart.caption, graphs.with_cursor(chart.spec))
+            for chart in four_graphs(version, results)
+        ],
+    }
+
+
+def _group(
+    row: dict[str, Any], curve: dict[str, list[Any]], version: VersionResults, results: Results
+) -> dict[str, Any]:
+    name = say.group_name(row["subgroup"], row["level"])
+    if row["too_small"]:
+        return {"name": name, "about": f"{say.too_small(min_group(results))}."}
+    notes: dict[str, list[int]] = {}
+    for step, note in enumerate(curve.pop("note")):
+        if note:
+            notes.setdefault(note, []).append(step)
+    marks = _marks(version, row["subgroup"], row["level"], row["threshold"])
+    return {
+        "name": name,
+        "about": f"{row['screened']:,} screened, {row['verified']:,} with a valid result, "
+        f"{row['confirmed']:,} confirmed. Basis: {row['basis']}.",
+        "threshold": row["threshold"],
+        "marks": list(marks.items()),
+        "notes": list(notes.items()),
+        "curve": curve,
+    }
+
+
+def _marks(
+    version: VersionResults, subgroup: str, level: str, in_force: float | None
+) -> dict[float, str]:
+    if version.threshold is None or in_force is None:
+        return {}
+    advised = {(r.subgroup, r.level): r for r in version.recommendations}
+    advice = advised.get((subgroup, level)) or advised.get((EVERYONE, EVERYONE))
+    marks = {}
+    if advice and advice.decision == "change" and advice.recommended_threshold is not None:
+        marks[advice.recommended_threshold] = f"Advised {advice.recommended_threshold:g}"
+    return marks | {in_force: f"{'Now' if version.recommendations else 'At'} {in_force:g}"}
+
+
+def _measures(results: Results) -> list[str]:
+    plain = ["sensitivity", "tests_saved", "nnt", "specificity", "ppv"]
+    return list(dict.fromkeys([*(governed(name, results.settings) for name in plain), *plain]))

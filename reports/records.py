@@ -1,0 +1,87 @@
+"""The parts of a report that show how far to trust it: data quality, history and method."""
+
+import polars as pl
+
+from ..stats.activity import failed_checks, intake_totals, problems_by_reason
+from ..stats.counts import EVERYONE
+from ..stats.results import Records, Results
+from ..stats.standing import min_group
+from . import wording as say
+from .blocks import Block, Bullets, Text, table
+
+MOST_ROWS = 100
+
+
+def quality(results: Results, records: Records) -> list[Block]:
+    rows = intake_totals(records.intake)
+    intake = (
+        f"{say.plural(rows['read'], 'row')} came in {say.plural(rows['files'], 'file')}: "
+        f"{rows['kept']:,} were kept, {rows['repeated']:,} were repeats and "
+        f"{rows['set_aside']:,} were set aside."
+    )
+    if results.period or results.site:
+        intake += " These counts cover the whole programme, from its start."
+    failed = failed_checks(results, records)
+    checks = f"{len(failed):,} of {say.plural(len(records.quality), 'monthly site check')} failed."
+    unused = records.intake.filter(pl.col("status") != "loaded")
+    return [
+        Text(f"{intake} {checks if len(records.quality) else ''}".strip()),
+        *_listed("Files not in use", unused, ["file", "status", "note"]),
+        *_listed("Problems in rows", problems_by_reason(records), ["reason", "column", "rows"]),
+        *_listed(
+            "Failed checks",
+            failed,
+            ["site", "month", "check", "value", "expected"],
+            min_group(results),
+        ),
+    ]
+
+
+def history(records: Records) -> list[Block]:
+    advice = _named(records.recommendations).reverse()
+    thresholds = _named(records.thresholds).sort("from", descending=True, maintain_order=True)
+    decided = ["as_of", "group", "decision", "current_threshold", "recommended_threshold", "status"]
+    return [
+        *_listed("Thresholds in force", thresholds, ["group", "threshold", "from", "to"]),
+        *_listed("Recommendations, latest first", advice, [*decided, "reason"]),
+        *_listed("Alerts, latest first", records.alerts.reverse(), ["raised_on", "title"]),
+    ]
+
+
+def method(results: Results) -> list[Block]:
+    lines = [
+        "CAD (computer-aided detection) scores each chest X-ray. People at or above the threshold "
+        "are flagged for an Xpert test. A lower threshold finds more TB and uses more tests.",
+        "TB here means TB that Xpert detects, so sensitivity is against Xpert, which itself "
+        "misses some TB.",
+        "The share of TB found is measured when everyone was tested, estimated when a random "
+        "audit stands for the untested, and otherwise extrapolated, as a rough range only.",
+        '"Likely" marks a 95% interval: about 19 in 20 such ranges hold the true value.',
+    ]
+    if settings := results.settings:
+        children = "" if settings.calibration.include_children else "children under 15, "
+        lines.append(
+            f"Calibration leaves out {children}excluded periods and months before a shift in "
+            "scores. Raising the threshold needs stronger evidence than lowering it."
+        )
+    lines.append(
+        f"Groups of under {min_group(results):,} people show no figures. This report supports a "
+        "decision: it is not a medical device, and it changes no threshold."
+    )
+    return [Bullets(lines)]
+
+
+def _listed(title: str, rows: pl.DataFrame, names: list[str], minimum: int = 0) -> list[Block]:
+    if len(rows) > MOST_ROWS:
+        title += f" ({MOST_ROWS} of {len(rows):,}; the workbook has the rest)"
+    return [table(title, rows.head(MOST_ROWS), names, minimum)] if len(rows) else []
+
+
+def _named(rows: pl.DataFrame) -> pl.DataFrame:
+    names = [
+        f"{product} {version}" + ("" if group[0] == EVERYONE else f", {say.group_name(*group)}")
+        for product, version, *group in rows.select(
+            "product", "version", "subgroup", "level"
+        ).rows()
+    ]
+    return rows.with_columns(group=pl.Series(names, dtype=pl.String))

@@ -1,0 +1,210 @@
+"""What each part of a report says. The page shows every part, and the brief a few."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from ..schemas.settings import Settings
+from ..stats.activity import activity, calendar, changes, programme_activity
+from ..stats.counts import EVERYONE
+from ..stats.results import Results, VersionResults
+from ..stats.standing import aims, audit_plan, focus, governed, min_group, reportable, standing
+from . import graphs
+from . import wording as say
+from .blocks import Bars, Block, Bullets, Chart, Text, table
+from .columns import column
+
+MOST_CHARTED_GROUPS = 30
+
+
+def each_version(
+    results: Results, part: Callable[[VersionResults, Results], list[Block]]
+) -> list[Block]:
+    blocks: list[Block] = []
+    for version in results.versions:
+        content = part(version, results)
+        if content and len(results.versions) > 1:
+            blocks.append(Text(say.version_name(version), "heading"))
+        blocks += content
+    return blocks
+
+
+def named_standing(version: VersionResults, results: Results) -> pl.DataFrame:
+    groups = standing(version, results)
+    names = [say.group_name(*group) for group in groups.select("subgroup", "level").rows()]
+    return groups.with_columns(group=pl.Series(names, dtype=pl.String))
+
+
+def subgroups(version: VersionResults, results: Results) -> list[Block]:
+    groups = named_standing(version, results)
+    if len(groups) == 1 or focus(version) is None:
+        return []
+    # A programme's sites have a section of their own.
+    apart = pl.col("subgroup").eq("site") & pl.lit(version.timeline is not None)
+    measures = [governed(m, results.settings) for m in ("sensitivity", "tests_saved", "nnt")]
+    measures += [aim.measure for aim in aims(results.settings) if aim.measure not in measures]
+    # The decision on everyone weighs more than one interval, so only the headline gives it.
+    listed = groups.filter(~apart).with_columns(
+        pl.when(pl.col("subgroup") != EVERYONE).then("verdict")
+    )
+    names = ["group", "verdict", "screened", "confirmed", *measures]
+    return [
+        *comparison(groups, results, MOST_CHARTED_GROUPS),
+        table("Each group at its threshold", listed, names, min_group(results)),
+    ]
+
+
+def comparison(groups: pl.DataFrame, results: Results, most: int) -> list[Chart]:
+    """The groups side by side, one chart for each aim. Of too many, the weakest are shown."""
+    charts = []
+    for aim in aims(results.settings):
+        known = groups.filter(pl.col(f"{aim.measure}_low").is_not_null())
+        caption = "The dot is the best estimate and the line its likely range."
+        if known[aim.measure].has_nulls():
+            caption += " A dashed line is only a rough range."
+        if results.settings is None:
+            caption += " The target is WHO's minimum for a triage test."
+        if len(known) > most:
+            weakness = -pl.col("nnt_low") if aim.measure == "nnt" else pl.col(f"{aim.measure}_high")
+            size = pl.len().over("subgroup")
+            rank = weakness.rank("ordinal").over("subgroup")
+            # Small subgroups stay whole, and the large ones share the room that is left.
+            order = pl.struct(pl.when(size > 6).then(rank).otherwise(0).alias("rank"))
+            caption += f" Of {len(known):,} groups, {most} are shown: the weakest of each kind."
+            known = known.filter(order.rank("ordinal") <= most)
+        if len(known) > 1:
+            title = f"{column(aim.measure).heading}, by group"
+            charts.append(Chart(title, caption, graphs.side_by_side(known, aim)))
+    return charts
+
+
+def accuracy(version: VersionResults, results: Results) -> list[Block]:
+    summary = reportable(version.summary, results).filter(pl.col("auc").is_not_null())
+    everyone = summary.filter(subgroup=EVERYONE).select("auc", "auc_low", "auc_high").drop_nulls()
+    text = (
+        "Area under the ROC curve: {:.3f} (likely {:.3f} to {:.3f}). "
+        "1 is perfect, and 0.5 is no better than chance."
+    )
+    return [Text(text.format(*row)) for row in everyone.rows()]
+
+
+def cascade(results: Results, settings: Settings) -> list[Block]:
+    total = programme_activity(results.versions, settings).row(0, named=True)
+    if total["too_small"] or not total["screened"]:
+        return [Text(f"{say.too_small(min_group(results))}.")]
+    steps = [
+        ("Screened", "screened", ""),
+        ("Flagged by CAD", "flagged", _of(total["flagged_share"], "those screened")),
+        ("Tested", "flagged_tested", _of(total["follow_through"], "those flagged")),
+        ("TB confirmed", "flagged_confirmed", _of(total["positivity"], "valid results")),
+    ]
+    lines = [
+        f"Below the threshold, {total['audit_tested']:,} were tested in the random audit and "
+        f"{total['other_tested']:,} for other reasons.",
+        f"In all, {total['confirmed']:,} had TB confirmed; "
+        f"{say.plural(total['pending'], 'result')} may still come.",
+    ]
+    if total["nns"]:
+        lines.append(f"Number needed to screen: {say.decimal(total['nns'])} for each person found.")
+    if total["rif_known"]:
+        lines.append(
+            f"Rifampicin resistance: {total['rif_resistant']:,} of the {total['rif_known']:,} "
+            f"with a result for it ({total['rif_share']:.1%})."
+        )
+    if costs := settings.costs:
+        each = total["cost_per_case"]
+        per_case = f", or {say.money(each, costs)} for each person found" if each else ""
+        what = "X-rays and cartridges" if costs.screen else "Cartridges"
+        lines.append(f"{what} cost {say.money(total['cost'], costs)}{per_case}.")
+    rows = [(label, f"{total[name]:,}", total[name], detail) for label, name, detail in steps]
+    return [Bars(rows), Bullets(lines)]
+
+
+def trends(results: Results, settings: Settings) -> list[Block]:
+    months = pl.concat(
+        activity(version, settings, "month").with_columns(name=pl.lit(say.version_name(version)))
+        for version in results.versions
+    )
+    labels, moves = _labels(months), changes(results.versions)
+    if len(labels) < 2:
+        return [Text("Trends appear once there are two months of screening.")]
+    captions = {
+        "flagged_share": "Of people screened.",
+        "follow_through": "The latest month may still be filling in.",
+        "positivity": "Of flagged people with a valid result.",
+    }
+    charts = [
+        Chart(column(name).heading, caption, graphs.trend(_labelled(months), name, labels, moves))
+        for name, caption in captions.items()
+    ]
+    events = [
+        f"{say.month(move.month)}: {say.version_name(move.version)} "
+        + ("came into use." if move.threshold is None else f"moved to {move.threshold:g}.")
+        for move in moves
+    ]
+    events += [drift.description for version in results.versions for drift in version.drifts]
+    return [*charts, Bullets(events)]
+
+
+def workload(results: Results, settings: Settings) -> list[Block]:
+    months, capacity = programme_activity(results.versions, settings, "month"), None
+    if not results.site:
+        capacity = settings.limits.tests_per_month
+    caption = "By month of X-ray. The grey part is demand that has not been met."
+    if capacity:
+        over = months.filter(pl.col("cartridges") > capacity)
+        caption += f" Use passed capacity in {len(over)} of {say.plural(len(months), 'month')}."
+    elif not results.site:
+        caption += " No monthly capacity is on record."
+    names = ["month", "screened", "flagged", "cartridges", "confirmed", "pending", "nns"]
+    names += ["cost"] if settings.costs else []
+    shown = _labelled(months.filter(~pl.col("too_small")))
+    chart = Chart(
+        "Cartridges each month", caption, graphs.workload(shown, _labels(months), capacity)
+    )
+    by_month = table("Month by month, latest first", months.reverse(), names, min_group(results))
+    return [chart, by_month] if len(shown) else [by_month]
+
+
+def sites(version: VersionResults, results: Results) -> list[Block]:
+    if results.settings is None or not len(rows := activity(version, results.settings, "site")):
+        return []
+    measure = governed("sensitivity", results.settings)
+    judged = standing(version, results).filter(subgroup="site")
+    judged = judged.select(pl.col("level").alias("site"), "verdict", pl.col(f"^{measure}.*$"))
+    own = [version.site_thresholds.get(site, version.threshold) for site in rows["site"]]
+    rows = rows.with_columns(threshold=pl.Series(own, dtype=pl.Float64))
+    rows = rows.join(judged, on="site", how="left").sort(
+        pl.col("verdict").eq_missing("falls short"), "screened", "site",
+        descending=[True, True, False], nulls_last=True,
+    )  # fmt: skip
+    names = ["threshold", "screened", "flagged_share", "follow_through", "confirmed", "nns"]
+    names = ["site", "verdict", measure, *names] if len(judged) else ["site", *names]
+    title = "Sites that fall short first, then the largest" if len(judged) else "Largest first"
+    return [table(title, rows, names, min_group(results))]
+
+
+def audit(version: VersionResults, results: Results) -> list[Block]:
+    plan = audit_plan(version)
+    if plan is None or not plan.instructions:
+        return []
+    return [
+        Text(
+            "Only tests of people below the threshold, picked at random, can show how much TB "
+            'is missed. Pick them as follows, and record their referral as "audit".'
+        ),
+        Bullets(list(plan.instructions)),
+        Text(f"That is {say.plural(plan.tests, 'test')} in about {say.months(plan.months)}."),
+    ]
+
+
+def _of(share: float | None, whole: str) -> str:
+    return "" if share is None else f"{say.percent(share)} of {whole}"
+
+
+def _labels(months: pl.DataFrame) -> list[str]:
+    return [say.month(month) for month in calendar(months["month"])]
+
+
+def _labelled(months: pl.DataFrame) -> pl.DataFrame:
+    return months.with_columns(label=pl.Series(map(say.month, months["month"]), dtype=pl.String))

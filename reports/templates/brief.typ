@@ -1,0 +1,102 @@
+// Everything arrives as JSON strings, which Typst prints and never reads as markup.
+#let content = json(bytes(sys.inputs.content))
+#let (ink, grey, line, wash, blue) = ("#1b2733", "#55616c", "#d9dfe4", "#f3f6f9", "#0072b2").map(rgb)
+#let tones = (hold: "#00609a", change: "#a84700", conflict: "#7a2a5c")
+#let aside(body) = text(size: 8.5pt, fill: grey, body)
+
+#set document(title: content.name + ": CAD threshold brief")
+#set text(font: ("Arial", "Liberation Sans", "Helvetica", "DejaVu Sans"), size: 9.5pt, fill: ink)
+#set par(leading: 0.55em, spacing: 0.9em)
+#set list(spacing: 0.7em)
+#set page(
+  paper: "a4",
+  margin: (x: 16mm, top: 15mm, bottom: 19mm),
+  footer: context aside(grid(
+    columns: (1fr, auto),
+    gutter: 12pt,
+    content.name,
+    counter(page).display("1 / 1", both: true),
+  )),
+)
+#show heading.where(level: 1): it => block(
+  width: 100%, above: 16pt, below: 9pt, inset: (bottom: 5pt), stroke: (bottom: 1pt + ink),
+  sticky: true, text(size: 12.5pt, it.body),
+)
+// A name with no spaces in it may break anywhere.
+#show regex("\S{30,}"): it => it.text.clusters().map(box).join()
+
+#let titled(title, colour, body) = block(breakable: false, below: 11pt, {
+  block(below: 6pt, text(weight: "bold", fill: colour, title))
+  body
+})
+
+#let facts(facts) = grid(
+  columns: (1fr,) * calc.max(3, facts.len()),
+  column-gutter: 12pt,
+  row-gutter: 5.5pt,
+  ..facts.enumerate().map(((x, fact)) => (
+    grid.cell(x: x, y: 0, stroke: (top: 0.5pt + line), inset: (top: 5pt), text(size: 8.5pt, fact.label)),
+    grid.cell(x: x, y: 1, text(size: 15pt, weight: "bold", fact.value)),
+    grid.cell(x: x, y: 2, aside(fact.detail)),
+  )).flatten(),
+)
+
+#let headline(it) = {
+  let tone = rgb(tones.at(it.tone, default: "#33414e"))
+  let part = block.with(width: 100%, inset: 11pt, spacing: 0pt)
+  block(above: 12pt, stroke: 0.5pt + line, radius: 5pt, clip: true, {
+    part(fill: tone, sticky: true, text(fill: white, weight: "bold", {
+      if it.version != "" { block(below: 7pt, it.version) }
+      text(size: 18pt, it.action)
+    }))
+    if it.panels != () {
+      part(for panel in it.panels { titled(panel.title, tone, facts(panel.facts)) })
+    }
+    part(fill: wash, {
+      titled(if it.tone == "plain" { "In brief" } else { "Why" }, tone, it.reason)
+      if it.steps != () { titled("Next steps", tone, list(..it.steps)) }
+      if it.notes != () { titled("Take note", tone, list(..it.notes)) }
+    })
+  })
+}
+
+#let bars(rows) = grid(
+  columns: (auto, auto, 1fr, auto),
+  column-gutter: 9pt,
+  row-gutter: 5pt,
+  align: (left + horizon, right + horizon, left + horizon, left + horizon),
+  ..rows.map(((label, value, length, detail)) => (
+    label,
+    strong(value),
+    rect(width: 100% * length / rows.first().at(2), height: 10pt, fill: blue),
+    aside(detail),
+  )).flatten(),
+)
+
+#let chart(it) = block(breakable: false, {
+  block(below: 4pt, [#strong(it.title) \ #aside(it.caption)])
+  image(bytes(it.spec.svg), format: "svg", width: 100%, alt: "Chart: " + it.title)
+})
+
+#aside(strong[TB screening · CAD threshold brief])
+#block(above: 7pt, below: 7pt, text(size: 16pt, weight: "bold", content.name))
+#aside(content.stamp.join(" · "))
+#for it in content.headlines { headline(it) }
+#list(..content.notes)
+
+#for (title, blocks) in content.sections {
+  let charts = blocks.filter(it => it.kind == "chart")
+  block(breakable: false, above: 16pt, width: 100%, {
+    heading(title)
+    if charts != () {
+      let across = if charts.first().spec.wide { 1 } else { 2 }
+      grid(columns: (1fr,) * across, column-gutter: 14pt, row-gutter: 8pt, ..charts.map(chart))
+    }
+    for it in blocks {
+      if it.kind == "bars" { bars(it.rows) }
+      if it.kind == "bullets" { list(..it.lines) }
+      if it.kind == "text" { par(it.text) }
+      if it.kind == "aside" { par(aside(it.text)) }
+    }
+  })
+}

@@ -1,0 +1,94 @@
+document.documentElement.classList.add("scripted");
+
+const WIDEST_CHART = 760;
+
+// Draws a chart as wide as its place, now and whenever that changes.
+function draw(place, spec) {
+  const width = () => Math.min(place.clientWidth, WIDEST_CHART);
+  const sized = { ...spec, width: width(), autosize: { type: "fit-x", contains: "padding" } };
+  const compiled = vegaLite.compile(sized, { config: THEME }).spec;
+  const view = new vega.View(vega.parse(compiled), {
+    renderer: "svg",
+    container: place,
+    logLevel: vega.Error,
+  });
+  new ResizeObserver(() => width() && view.width(width()).runAsync()).observe(place);
+  return view;
+}
+
+// One row for each threshold. The page holds figures as whole numbers of their last digit.
+function curveOf(group, { thresholds, measures }) {
+  const marks = new Map(group.marks);
+  return thresholds.map((threshold, step) => {
+    const extrapolated = Boolean(group.curve.extrapolated[step]);
+    const row = { threshold, extrapolated, mark: marks.get(threshold) };
+    for (const { name, digits } of measures) {
+      for (const column of [name, `${name}_low`, `${name}_high`]) {
+        const value = group.curve[column][step];
+        row[column] = value === null ? null : value / 10 ** digits;
+      }
+    }
+    return row;
+  });
+}
+
+// A figure, and how sure it is in plain words.
+function inWords(row, name) {
+  const write = (value) => (name === "nnt" ? value.toFixed(1) : `${(value * 100).toFixed(1)}%`);
+  const [value, low, high] = [row[name], row[`${name}_low`], row[`${name}_high`]];
+  const limits = low === null || high === null ? "" : `${write(low)} to ${write(high)}`;
+  if (value === null) return ["Not known", limits && `Roughly ${limits}`];
+  return [write(value), limits && `Likely ${limits}`];
+}
+
+function explore(root) {
+  const find = (selector) => root.querySelector(selector);
+  const data = JSON.parse(find("script").textContent);
+  const [picker, slider] = [find("select"), find("input")];
+  const places = [...root.querySelectorAll("[data-curve]")];
+  const views = places.map((place) => draw(place, JSON.parse(place.dataset.curve)));
+  let group, curve;
+  let moved = false;
+
+  function show(name, ...texts) {
+    const lines = root.querySelectorAll(`[data-measure="${name}"] dd`);
+    texts.forEach((text, index) => (lines[index].textContent = text));
+  }
+
+  function slide() {
+    const step = slider.valueAsNumber;
+    const threshold = data.thresholds[step];
+    find("output").textContent = threshold;
+    slider.setAttribute("aria-valuetext", threshold);
+    if (!curve) return;
+    for (const { name } of data.measures) show(name, ...inWords(curve[step], name));
+    show("flagged", group.curve.flagged[step].toLocaleString("en"));
+    find(".note").textContent = group.notes.find(([, steps]) => steps.includes(step))?.[0] ?? "";
+    for (const view of views) view.signal("chosen", threshold).runAsync();
+  }
+
+  function pick() {
+    group = data.groups[picker.selectedIndex];
+    curve = group.curve && curveOf(group, data);
+    find(".about").textContent = group.about;
+    find(".figures").hidden = !curve;
+    if (curve) {
+      if (!moved) slider.value = data.thresholds.indexOf(group.threshold);
+      // Each view writes on the rows that it is given, so each gets its own.
+      for (const view of views) view.data("curve", structuredClone(curve)).resize();
+    }
+    slide();
+  }
+
+  picker.addEventListener("change", pick);
+  slider.addEventListener("input", () => {
+    moved = true;
+    slide();
+  });
+  pick();
+}
+
+document.querySelectorAll(".explorer").forEach(explore);
+for (const place of document.querySelectorAll("[data-chart]")) {
+  draw(place, JSON.parse(place.dataset.chart)).runAsync();
+}

@@ -1,0 +1,138 @@
+"""The report's tables as an XLSX workbook."""
+
+from datetime import date, datetime, time
+from io import BytesIO
+from typing import Any
+
+import polars as pl
+from xlsxwriter import Workbook
+
+from ..stats.activity import activity, failed_checks, programme_activity
+from ..stats.results import Results, VersionResults
+from ..stats.standing import GROUP, audit_plan, landmarks, min_group, reportable, standing
+from . import wording as say
+from .columns import column
+from .headline import headline_text
+
+WIDEST = 60
+PAGE_WIDTH = 110
+
+
+def workbook(results: Results) -> bytes:
+    tables = {
+        name: _noted(frame, min_group(results))
+        for name, frame in _tables(results).items()
+        if len(frame)
+    }
+    saved = BytesIO()
+    # Text is written as text, so a name such as "=SUM(A1)" never runs.
+    with Workbook(saved, {"in_memory": True}) as book:
+        # Dating the file by its data, not the clock, makes equal results give equal bytes.
+        created = datetime.combine(results.as_of or date(2000, 1, 1), time())
+        book.set_properties({"title": say.printable(results.name), "created": created})
+        _write_overview(book, results)
+        for name, frame in tables.items():
+            _write_table(book, name, frame)
+        _write_table(book, "Columns", _glossary(tables))
+    return saved.getvalue()
+
+
+def _tables(results: Results) -> dict[str, pl.DataFrame]:
+    def stacked(make: Any) -> pl.DataFrame:
+        frames = [_labelled(make(version), version) for version in results.versions]
+        return pl.concat(frames, how="diagonal_relaxed") if frames else pl.DataFrame()
+
+    tables = {
+        "Groups": stacked(lambda version: standing(version, results)),
+        "Indicators": stacked(lambda version: reportable(landmarks(version), results)),
+        "Summary": stacked(lambda version: reportable(version.summary, results)),
+    }
+    if (settings := results.settings) and results.versions:
+        tables |= {
+            "Totals": programme_activity(results.versions, settings),
+            "Months": stacked(lambda version: activity(version, settings, "month")),
+            "Sites": stacked(lambda version: activity(version, settings, "site")),
+            "Audit plan": stacked(_bands),
+        }
+    if records := results.records:
+        tables |= {
+            "Recommendations": records.recommendations,
+            "Thresholds": records.thresholds,
+            "Alerts": records.alerts,
+            "Files": records.intake,
+            "Problems": records.problem_counts,
+            "Failed checks": failed_checks(results, records),
+        }
+    return tables
+
+
+def _bands(version: VersionResults) -> pl.DataFrame:
+    plan = audit_plan(version)
+    names = ("start", "stop", "every", "tests_per_month")
+    return pl.DataFrame(map(vars, plan.bands if plan else ()), dict.fromkeys(names, pl.Float64))
+
+
+def _labelled(frame: pl.DataFrame, version: VersionResults) -> pl.DataFrame:
+    keys = [name for name in GROUP[2:] if name in frame.columns]
+    named = frame.with_columns(product=pl.lit(version.product), version=pl.lit(version.version))
+    return named.select(*GROUP[:2], *keys, pl.exclude(*GROUP))
+
+
+def _noted(frame: pl.DataFrame, minimum: int) -> pl.DataFrame:
+    if "too_small" not in frame.columns:
+        return frame
+    if frame["too_small"].any():
+        note = pl.col("note") if "note" in frame.columns else None
+        small = pl.when("too_small").then(pl.lit(say.too_small(minimum)))
+        frame = frame.with_columns(note=small.otherwise(note))
+    return frame.drop("too_small")
+
+
+def _glossary(tables: dict[str, pl.DataFrame]) -> pl.DataFrame:
+    sheets: dict[str, list[str]] = {}
+    for sheet, frame in tables.items():
+        for name in frame.columns:
+            sheets.setdefault(name, []).append(sheet)
+    rows = [(name, column(name).meaning, ", ".join(where)) for name, where in sheets.items()]
+    return pl.DataFrame(
+        rows, dict.fromkeys(("column", "meaning", "sheets"), pl.String), orient="row"
+    )
+
+
+def _write_overview(book: Workbook, results: Results) -> None:
+    sheet = book.add_worksheet("Overview")
+    sheet.hide_gridlines(2)
+    sheet.set_column(0, 0, PAGE_WIDTH, book.add_format({"text_wrap": True, "valign": "top"}))
+    title, *lines = headline_text(results).split("\n")
+    sheet.write_string(0, 0, title, book.add_format({"bold": True, "font_size": 16}))
+    guide = (
+        "Indicators gives every threshold for everyone. For other groups it gives every fifth, "
+        "with those in force or advised; `itsc export` gives them all. The last sheet explains "
+        "the columns."
+    )
+    for row, line in enumerate([*lines, "", guide], start=1):
+        sheet.write_string(row, 0, line)
+    sheet.fit_to_pages(1, 0)
+
+
+def _write_table(book: Workbook, name: str, frame: pl.DataFrame) -> None:
+    sheet = book.add_worksheet(name)
+    heading = book.add_format({"bold": True, "bg_color": "#e3eef6", "bottom": 1, "align": "left"})
+    for place, series in enumerate(frame):
+        text = series.dtype == pl.String
+        longest = max(map(len, series.drop_nulls().unique()), default=0) if text else 10
+        look = {"num_format": column(series.name).style.excel, "text_wrap": longest > WIDEST}
+        style = book.add_format(look | {"valign": "top"})
+        sheet.set_column(place, place, min(max(longest, len(series.name)) + 4, WIDEST), style)
+        sheet.write_string(0, place, series.name, heading)
+        write = sheet.write_string if text else sheet.write
+        if series.dtype.is_numeric():
+            write = sheet.write_number
+        for row, value in enumerate(series, start=1):
+            if value is not None:
+                write(row, place, value, style)
+    keys = [name for name in frame.columns[:5] if name in (*GROUP, "threshold", "site", "month")]
+    sheet.freeze_panes(1, len(keys))
+    sheet.autofilter(0, 0, len(frame), frame.width - 1)
+    sheet.set_landscape()
+    sheet.repeat_rows(0)

@@ -1,0 +1,117 @@
+"""How each group stands against the goal, at the threshold that applies to it."""
+
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+import polars as pl
+
+from ..schemas.settings import Report, Settings
+from .activity import withhold_small
+from .counts import EVERYONE
+from .recommendation import AuditPlan
+from .results import Results, VersionResults
+
+GROUP = ("product", "version", "subgroup", "level")
+WHO_SENSITIVITY = 0.90
+
+
+@dataclass(frozen=True)
+class Aim:
+    """A goal or a floor, as a target for one column of the indicators."""
+
+    measure: str
+    target: float
+    passable: float  # the target, eased by its tolerance
+
+    def met_by(self, value: Any) -> Any:
+        """Works on a number or on a Polars expression."""
+        return value <= self.passable if self.measure == "nnt" else value >= self.passable
+
+
+def governed(measure: str, settings: Settings | None) -> str:
+    """Where symptoms also lead to a test, the goal is about symptoms and CAD together."""
+    both = settings and settings.algorithm == "symptom_or_cad"
+    return f"algorithm_{measure}" if both and measure in ("sensitivity", "tests_saved") else measure
+
+
+def aims(settings: Settings | None) -> list[Aim]:
+    """The goal, then any floor on sensitivity. A study is held to WHO's minimum."""
+    if settings is None:
+        return [Aim("sensitivity", WHO_SENSITIVITY, WHO_SENSITIVITY)]
+    goal, floor = settings.goal, settings.limits.min_sensitivity
+    measure = {"testing_rate": "tests_saved", "positivity": "ppv"}.get(goal.kind, goal.kind)
+    target, passable = goal.share, goal.share - goal.margin
+    if goal.kind == "nnt":
+        target, passable = goal.target, 1 / passable if passable > 0 else inf
+    found = [Aim(governed(measure, settings), target, passable)]
+    if goal.kind != "sensitivity" and floor is not None:
+        found.append(Aim(governed("sensitivity", settings), floor, floor))
+    return found
+
+
+def min_group(results: Results) -> int:
+    return (results.settings.report if results.settings else Report()).min_group
+
+
+def reportable(table: pl.DataFrame, results: Results) -> pl.DataFrame:
+    """Indicators or a summary, with no figures for small groups."""
+    # A study has no settings to change, so the file as a whole is shown however short it is.
+    exempt = pl.col("subgroup").eq(EVERYONE) & pl.lit(results.settings is None)
+    minimum = pl.when(exempt).then(0).otherwise(min_group(results))
+    return withhold_small(table, minimum, keep=(*GROUP, "threshold"))
+
+
+def focus(version: VersionResults) -> float | None:
+    """The threshold in force or, without one, the highest that reaches WHO's minimum."""
+    if version.threshold is not None:
+        return version.threshold
+    reaching = version.indicators.filter(
+        pl.col("subgroup") == EVERYONE, pl.col("sensitivity") >= WHO_SENSITIVITY
+    )
+    return max(reaching["threshold"], default=None)
+
+
+def standing(version: VersionResults, results: Results) -> pl.DataFrame:
+    """One row of indicators for each group, everyone first, with a `verdict` on the aims."""
+    own = {("site", site): threshold for site, threshold in version.site_thresholds.items()}
+    own |= {(r.subgroup, r.level): r.current_threshold for r in version.recommendations}
+    groups = version.indicators.select("subgroup", "level").unique(maintain_order=True)
+    usual = focus(version) or 0.0
+    wanted = pl.Series([own.get(group, usual) for group in groups.rows()], dtype=pl.Float64)
+    rows = groups.with_columns(threshold=wanted).join(
+        version.indicators, on=("subgroup", "level", "threshold"), maintain_order="left"
+    )
+    rows = rows.sort(pl.col("subgroup") != EVERYONE, maintain_order=True)
+    return reportable(rows.with_columns(verdict=_verdict(aims(results.settings))), results)
+
+
+def landmarks(version: VersionResults) -> pl.DataFrame:
+    """Every threshold for everyone; for other groups every fifth, and any in force or advised."""
+    named = {focus(version), *version.site_thresholds.values()}
+    for advice in version.recommendations:
+        named |= {advice.current_threshold, advice.recommended_threshold}
+    named |= {step * version.scale / 100 for step in range(0, 101, 5)}
+    wanted = [float(threshold) for threshold in named if threshold is not None]
+    return version.indicators.filter(
+        pl.col("subgroup").eq(EVERYONE) | pl.col("threshold").is_in(wanted)
+    )
+
+
+def audit_plan(version: VersionResults) -> AuditPlan | None:
+    """The audit that a decision waits for, or else the routine one."""
+    return next((advice.audit for advice in version.recommendations if advice.audit), version.audit)
+
+
+def _verdict(wanted: list[Aim]) -> pl.Expr:
+    """Only an interval that lies wholly on one side of a target settles anything."""
+    ends = [aim.met_by(pl.col(aim.measure + end)) for aim in wanted for end in ("_low", "_high")]
+    lows, highs = ends[::2], ends[1::2]
+    short = pl.any_horizontal(~low & ~high for low, high in zip(lows, highs, strict=True))
+    return (
+        pl.when(short)
+        .then(pl.lit("falls short"))
+        .when(pl.all_horizontal(ends))
+        .then(pl.lit("meets the goal"))
+        .otherwise(pl.lit("not yet clear"))
+    )
