@@ -1,11 +1,16 @@
 """What each threshold finds, misses and costs in a population, as in the WHO/TDR calculator."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
+from .counts import Floats
+from .intervals import Limited
+
 KEYS = ("product", "version", "subgroup", "level", "threshold", "basis")
+CELLS = ("cases_found", "cases_missed", "false_positives", "true_negatives")
+ENDINGS = ("", "_low", "_high")
 
 
 @dataclass(frozen=True)
@@ -21,35 +26,6 @@ class Workload:
     tests_per_day: float = 12  # by one instrument
 
 
-class _Range(NamedTuple):
-    """An estimate and its 95% limits."""
-
-    value: pl.Expr
-    low: pl.Expr
-    high: pl.Expr
-
-    def scaled(self, factor: float, plus: float = 0) -> "_Range":
-        return _Range(*(part * factor + plus for part in self))
-
-    def complement(self) -> "_Range":
-        return _Range(1 - self.value, 1 - self.high, 1 - self.low)
-
-    def inverse(self) -> "_Range":
-        return _Range(1 / self.value, 1 / self.high, 1 / self.low)
-
-    def times(self, other: "_Range") -> "_Range":
-        """The product of independent estimates, whose log-scale errors add in quadrature."""
-
-        def limit(mine: pl.Expr, theirs: pl.Expr, side: int) -> pl.Expr:
-            error = ((mine / self.value).log() ** 2 + (theirs / other.value).log() ** 2).sqrt()
-            joint = self.value * other.value * (side * error).exp()
-            # An estimate that is zero or missing has no log, but its limits still multiply.
-            return pl.when(joint.is_finite()).then(joint).otherwise(mine * theirs)
-
-        low, high = limit(self.low, other.low, -1), limit(self.high, other.high, 1)
-        return _Range(self.value * other.value, low, high)
-
-
 def cost_table(
     indicators: pl.DataFrame, work: Workload, prevalence: float | None = None
 ) -> pl.DataFrame:
@@ -59,71 +35,83 @@ def cost_table(
     the score alone, so cases among those tested below the threshold still count as missed.
     """
     runs = 1 / (1 - work.failure_rate)
-    flagged = _indicator("tests_saved").complement()
+    flagged = _indicator(indicators, "tests_saved").complement()
     # Per person screened: what everyone costs, and what being flagged adds.
     base_runs, added_runs = runs * work.tested_below, runs * (1 - work.tested_below)
     base, added = work.screen_cost + base_runs * work.test_cost, added_runs * work.test_cost
-    cells, per_case = (
-        _at_own_prevalence(flagged, base, added)
-        if prevalence is None
-        else _at_prevalence(prevalence, base, added)
-    )
-    people = {name: share.scaled(work.population) for name, share in cells.items()}
-    cartridges = flagged.scaled(added_runs, base_runs).scaled(work.population)
-    busy = cartridges.scaled(1 / (work.days * work.tests_per_day))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        if prevalence is None:
+            cells, per_case = _at_own_prevalence(indicators, flagged, base, added)
+        else:
+            cells, per_case = _at_prevalence(indicators, prevalence, base, added)
+    people = {name: _scaled(each, work.population) for name, each in zip(CELLS, cells, strict=True)}
+    cartridges = _scaled(_scaled(flagged, added_runs, base_runs), work.population)
+    busy = np.array(cartridges) / (work.days * work.tests_per_day)
     figures = {
         **people,
-        "tests": flagged.scaled(work.population),
+        "tests": _scaled(flagged, work.population),
         "cartridges": cartridges,
-        "instruments": _Range(*(part.round(9).ceil() for part in busy)),
-        "total_cost": flagged.scaled(added, base).scaled(work.population),
+        "instruments": Limited(*np.ceil(busy.round(9))),
+        "total_cost": _scaled(_scaled(flagged, added, base), work.population),
         "cost_per_case": per_case,
-        "false_positive_cost": people["false_positives"].scaled(runs * work.test_cost),
+        "false_positive_cost": _scaled(people["false_positives"], runs * work.test_cost),
     }
     return indicators.select(
         *(key for key in KEYS if key in indicators.columns),
         population=pl.lit(float(work.population)),
         **{
-            name + end: pl.when(part.is_finite()).then(part)
+            name + end: pl.Series(np.where(np.isfinite(part), part, np.nan), nan_to_null=True)
             for name, figure in figures.items()
-            for end, part in zip(("", "_low", "_high"), figure, strict=True)
+            for end, part in zip(ENDINGS, figure, strict=True)
         },
     )
 
 
 def _at_own_prevalence(
-    flagged: _Range, base: float, added: float
-) -> tuple[dict[str, _Range], _Range]:
+    indicators: pl.DataFrame, flagged: Limited, base: float, added: float
+) -> tuple[list[Limited], Limited]:
     """From predictive values, so that cases found are known even when cases missed are not."""
-    ppv = _indicator("ppv", among=pl.col("tests_saved") < 1)
-    npv = _indicator("npv", among=pl.col("tests_saved") > 0)
-    cells = {
-        "cases_found": flagged.times(ppv),
-        "cases_missed": flagged.complement().times(npv.complement()),
-        "false_positives": flagged.times(ppv.complement()),
-        "true_negatives": flagged.complement().times(npv),
-    }
-    return cells, flagged.inverse().scaled(base, added).times(ppv.inverse())
+    spared = flagged.complement()
+    # A share of nobody could be anything. Whatever it is, it counts no people.
+    none = np.zeros(len(indicators))
+    anything = Limited(none, none, none + 1)
+    ppv = anything.where(flagged.value == 0, _indicator(indicators, "ppv"))
+    npv = anything.where(spared.value == 0, _indicator(indicators, "npv"))
+    cells = [
+        _product(flagged, ppv),
+        _product(spared, npv.complement()),
+        _product(flagged, ppv.complement()),
+        _product(spared, npv),
+    ]
+    return cells, _product(_scaled(flagged.reciprocal(), base, added), ppv.reciprocal())
 
 
 def _at_prevalence(
-    prevalence: float, base: float, added: float
-) -> tuple[dict[str, _Range], _Range]:
-    sensitivity, specificity = _indicator("sensitivity"), _indicator("specificity")
-    found, false = sensitivity.scaled(prevalence), specificity.complement().scaled(1 - prevalence)
-    cells = {
-        "cases_found": found,
-        "cases_missed": sensitivity.complement().scaled(prevalence),
-        "false_positives": false,
-        "true_negatives": specificity.scaled(1 - prevalence),
-    }
-    return cells, false.scaled(added, base).times(found.inverse()).scaled(1, added)
+    indicators: pl.DataFrame, prevalence: float, base: float, added: float
+) -> tuple[list[Limited], Limited]:
+    caught, cleared = _indicator(indicators, "sensitivity"), _indicator(indicators, "specificity")
+    found, false = _scaled(caught, prevalence), _scaled(cleared.complement(), 1 - prevalence)
+    missed, true = _scaled(caught.complement(), prevalence), _scaled(cleared, 1 - prevalence)
+    overhead = _product(_scaled(false, added, base), found.reciprocal())
+    return [found, missed, false, true], _scaled(overhead, 1, added)
 
 
-def _indicator(name: str, among: pl.Expr | None = None) -> _Range:
-    parts = pl.col(name), pl.col(f"{name}_low"), pl.col(f"{name}_high")
-    if among is None:
-        return _Range(*parts)
-    # A share of nobody could be anything. Whatever it is, it counts no people.
-    anything = zip(parts, (0.0, 0.0, 1.0), strict=True)
-    return _Range(*(pl.when(among).then(part).otherwise(stand_in) for part, stand_in in anything))
+def _indicator(indicators: pl.DataFrame, name: str) -> Limited:
+    return Limited(*(indicators[name + end].to_numpy() for end in ENDINGS))
+
+
+def _scaled(figure: Limited, factor: float, plus: float = 0) -> Limited:
+    return Limited(*(part * factor + plus for part in figure))
+
+
+def _product(first: Limited, second: Limited) -> Limited:
+    """Of independent estimates, whose errors on the log scale add in quadrature."""
+    value = first.value * second.value
+
+    def limit(one: Floats, other: Floats, side: int) -> Floats:
+        error = np.hypot(np.log(one / first.value), np.log(other / second.value))
+        joint = value * np.exp(side * error)
+        # An estimate that is zero or missing has no log, but its limits still multiply.
+        return np.where(np.isfinite(joint), joint, one * other)
+
+    return Limited(value, limit(first.low, second.low, -1), limit(first.high, second.high, 1))

@@ -1,0 +1,50 @@
+"""Picking a threshold from a fully tested study, and how much picking it there flatters it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .counts import Floats
+from .evidence import at_or_above
+from .intervals import TAIL, clopper_pearson
+from .spread import Spread
+
+RESAMPLES = 4_000
+
+
+def highest_meeting(goal: float | Floats, sensitivity: Floats) -> NDArray[np.int64]:
+    """The step of the highest threshold that meets a goal, or -1. Thresholds run down axis 0."""
+    # 0.9 may arrive as 0.8999999999999999.
+    return np.asarray((sensitivity >= goal - 1e-12).sum(axis=0) - 1)
+
+
+def chosen_threshold(spread: Spread, goal: float) -> dict[str, float | None]:
+    """The threshold for a sensitivity goal, with Harrell's bootstrap correction for optimism.
+
+    Each resample picks its own threshold. The optimism is how much better that threshold does in
+    the resample than in the study. Only cases pick it, so specificity is not flattered.
+    """
+    total = round(spread.cases.sum())
+    sensitivity = at_or_above(spread.cases) / total
+    step = int(highest_meeting(goal, sensitivity))
+
+    # Empty steps are left out, so that rounding can never deal them a case.
+    (held,) = np.nonzero(spread.cases)
+    draws = np.random.default_rng(0).multinomial(total, spread.cases[held] / total, RESAMPLES)
+    resampled = at_or_above(draws.T.astype(float)) / total
+    picks = highest_meeting(goal, resampled)
+    optimism = np.mean(resampled[picks, np.arange(RESAMPLES)] - sensitivity[held[picks]])
+    ends = np.quantile(spread.thresholds[held[picks]], [TAIL, 1 - TAIL], method="nearest")
+
+    low, high = clopper_pearson(at_or_above(spread.cases), total)
+    assured = int(highest_meeting(goal, low))
+    return {
+        "threshold": spread.thresholds[step],
+        "threshold_low": ends[0],
+        "threshold_high": ends[1],
+        "assured_threshold": spread.thresholds[assured] if assured >= 0 else None,
+        "apparent_sensitivity": sensitivity[step],
+        "optimism": float(optimism),
+        "sensitivity": sensitivity[step] - optimism,
+        "sensitivity_low": max(0, low[step] - optimism),
+        "sensitivity_high": high[step] - optimism,
+    }
