@@ -39,6 +39,20 @@ class Goal(Table):
     def target(self) -> float:
         return float(getattr(self, self.kind))
 
+    @property
+    def share(self) -> float:
+        """The goal as a share to reach: of cases found, of tests saved, or of tests confirmed."""
+        if self.kind == "testing_rate":
+            return 1 - self.target
+        return 1 / self.target if self.kind == "nnt" else self.target
+
+    @property
+    def margin(self) -> float:
+        """The tolerance on that share. Two points would swallow a positivity of 2% whole."""
+        if self.kind in ("positivity", "nnt") and "tolerance" not in self.model_fields_set:
+            return min(self.tolerance, self.share / 10)
+        return self.tolerance
+
 
 class Limits(Table):
     tests_per_month: PositiveInt | None = None

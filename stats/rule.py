@@ -1,0 +1,187 @@
+"""The ITSC decision, from draws alone. Thresholds here are steps: positions on the grid.
+
+A threshold changes only when two things hold at once. The goal is all but ruled out, at a level
+strict enough to bear a look every day, and the threshold is probably outside the tolerance too.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..schemas.goals import Goal, Limits
+from .evidence import Flags
+from .knowledge import RANGE_DOUBT, Knowledge, Share
+from .recommendation import Decision
+
+# Chances of being wrong that one look may take. benchmarks/calibration.py measures what they
+# add up to over two years of looks.
+CUT_DOUBT = 0.005
+RAISE_DOUBT = 0.0025
+UNSAFE_DOUBT = 0.01  # that a raise lands below the least sensitivity allowed
+TOLERANCE_DOUBT = 0.25
+# A hold says that sensitivity is known to within this.
+PRECISION = 0.04
+MIN_CASES = 10
+
+Ground = Literal[
+    "met",
+    "short",  # of the goal
+    "beyond",  # the goal, at a needless cost
+    "under_floor",
+    "over_cap",
+    "few_cases",
+    "flagged_only",
+    "no_audit",
+    "unclear",
+    "raise_unproven",
+    "raise_barred",
+    "goal_or_cap",
+    "goal_or_floor",
+    "cap_or_floor",
+    "out_of_reach",
+    "best_use",
+    "better_use",
+]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    decision: Decision
+    ground: Ground
+    step: int | None = None  # to change to; in a conflict, a cut that need not wait for its end
+    sides: tuple[int, ...] = ()  # of a conflict
+
+
+@dataclass(frozen=True)
+class Rule:
+    goal: Goal
+    limits: Limits
+    within_cap: int | None = 0  # the lowest step that the cap on tests allows, if any does
+    may_raise: bool = True
+    leniency: float = 1.0  # scales the doubts: down for many groups, up for a standing change
+
+    def decide(self, known: Knowledge, current: int) -> Verdict:
+        if known.estimate.confirmed < MIN_CASES:
+            return Verdict("collect", "few_cases")
+        if known.estimate.flagged_only:
+            return Verdict("collect", "flagged_only")
+        if self.goal.kind == "sensitivity":
+            return self._for_sensitivity(known, current)
+        return self._for_workload(known, current)
+
+    @property
+    def least(self) -> float:
+        """The sensitivity under which no raise may land."""
+        tolerated = self.goal.target - self.goal.tolerance if self.goal.sensitivity else 0
+        return max(tolerated, self.limits.min_sensitivity or 0)
+
+    def safe(self, known: Knowledge) -> Flags:
+        """The steps that a raise may land on."""
+        doubt = RANGE_DOUBT if known.extrapolated else UNSAFE_DOUBT
+        return known.sensitivity.at_least(min(doubt * self.leniency, RANGE_DOUBT)) >= self.least
+
+    def alike(self, known: Knowledge, one: int, other: int) -> bool:
+        """Whether two steps serve the goal equally, to within its tolerance."""
+        share = self._measure(known).middle
+        return bool(abs(share[one] - share[other]) <= self.goal.margin)
+
+    def _measure(self, known: Knowledge) -> Share:
+        if self.goal.kind == "sensitivity":
+            return known.sensitivity
+        return known.positivity if self.goal.kind in ("positivity", "nnt") else known.tests_saved
+
+    def _for_sensitivity(self, known: Knowledge, current: int) -> Verdict:
+        sensitivity, goal = known.sensitivity, max(self.goal.target, self.least)
+        probably_safe = sensitivity.at_least(TOLERANCE_DOUBT) >= self.least
+        # Without an audit a cut cannot be taken back, so it aims at the middle of the range.
+        best = highest((sensitivity.middle >= goal) & (probably_safe | known.extrapolated))
+        short = self._ruled_out(known, goal) & (sensitivity.at_most(TOLERANCE_DOUBT) < self.least)
+        if self.within_cap is None:
+            return Verdict("conflict", "goal_or_cap", sides=(best,))
+        if short[self.within_cap]:
+            nearer = self.within_cap if self.within_cap < current else None
+            return Verdict("conflict", "goal_or_cap", nearer, (best, self.within_cap))
+        wanted = max(best, self.within_cap)
+        if short[current]:
+            return Verdict("change", "short", wanted)
+        if known.extrapolated:
+            return Verdict("collect", "no_audit")
+        if current < self.within_cap:
+            return self._raise(known, current, wanted, "over_cap", self.within_cap)
+        ample = goal + self.goal.tolerance
+        if best > current and self._clears(sensitivity, goal, ample)[current]:
+            # Each change is a request to the vendor, so wait for one that does most of the job.
+            halfway = (sensitivity.middle[current] + goal) / 2
+            enough = min(best, highest(sensitivity.middle > halfway) + 1)
+            return self._raise(known, current, best, "beyond", enough)
+        middle = sensitivity.middle[current]
+        close = middle >= self.least and (middle <= ample or best <= current)
+        if close and sensitivity.precision[current] <= PRECISION:
+            return Verdict("hold", "met")
+        return Verdict("collect", "unclear")
+
+    def _for_workload(self, known: Knowledge, current: int) -> Verdict:
+        """Each of these goals favours a higher threshold, so the lowest that meets it is best."""
+        share, goal, margin = self._measure(known), self.goal.share, self.goal.margin
+        ceiling = highest(known.sensitivity.at_least(TOLERANCE_DOUBT) >= self.least)
+        under_floor = self._ruled_out(known, self.least)
+        best, passable = _lowest(share.middle >= goal), _lowest(share.middle >= goal - margin)
+        short = (share.at_most(RAISE_DOUBT * self.leniency) < goal) & (
+            share.at_most(TOLERANCE_DOUBT) < goal - margin
+        )
+        # What keeps the floor is offered with a margin, as it would be for a raise.
+        kept = highest(self.safe(known))
+        if self.within_cap is None:
+            return Verdict("conflict", "cap_or_floor", sides=(kept,))
+        if under_floor[self.within_cap]:
+            return Verdict("conflict", "cap_or_floor", sides=(self.within_cap, kept))
+        if short[~under_floor].all():
+            rescue = max(kept, self.within_cap) if under_floor[current] else None
+            if best is None:
+                return Verdict("conflict", "out_of_reach", rescue, (kept,))
+            return Verdict("conflict", "goal_or_floor", rescue, (best, kept))
+        if best is None or passable is None:
+            return Verdict("collect", "unclear")
+        wanted = max(best, self.within_cap)
+        if under_floor[current]:
+            return Verdict("change", "under_floor", max(min(wanted, ceiling), self.within_cap))
+        if short[current] and best > current:
+            return self._raise(known, current, wanted, "short", max(passable, current + 1))
+        if current < self.within_cap:
+            return self._raise(known, current, wanted, "over_cap", self.within_cap)
+        if wanted < current and self._clears(share, goal, goal + margin)[current]:
+            return Verdict("change", "beyond", wanted)
+        close = share.middle[current] >= goal - margin
+        doubt = RANGE_DOUBT if known.extrapolated else TOLERANCE_DOUBT
+        if close and known.sensitivity.at_least(doubt)[current] >= self.least:
+            return Verdict("hold", "met")
+        return Verdict("collect", "no_audit" if known.extrapolated and close else "unclear")
+
+    def _raise(
+        self, known: Knowledge, current: int, wanted: int, ground: Ground, enough: int
+    ) -> Verdict:
+        """As far toward the wanted step as is safe, provided that is far enough to be worth it."""
+        step = min(wanted, highest(self.safe(known)))
+        if not self.may_raise or known.poorly_followed:
+            return Verdict("collect", "raise_barred")
+        if step < enough or step <= current:
+            return Verdict("collect", "raise_unproven")
+        return Verdict("change", ground, step)
+
+    def _ruled_out(self, known: Knowledge, sensitivity: float) -> Flags:
+        doubt = RANGE_DOUBT if known.extrapolated else CUT_DOUBT
+        return known.sensitivity.at_most(min(doubt * self.leniency, 0.1)) < sensitivity
+
+    def _clears(self, share: Share, goal: float, ample: float) -> Flags:
+        certain = share.at_least(RAISE_DOUBT * self.leniency) > goal
+        return certain & (share.at_least(TOLERANCE_DOUBT) > ample)
+
+
+def highest(steps: Flags) -> int:
+    # Zero flags everyone, so it always keeps sensitivity.
+    return int(np.flatnonzero(steps).max(initial=0))
+
+
+def _lowest(steps: Flags) -> int | None:
+    return int(steps.argmax()) if steps.any() else None
