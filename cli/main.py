@@ -3,9 +3,10 @@
 import io
 import sys
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Group, Parameter
 
 from ..schemas.errors import ItscError, UsageError
+from . import analyse, programme, views
 from .output import say
 
 app = App(
@@ -15,6 +16,24 @@ app = App(
     version_flags=(),
     result_action="return_int_as_exit_code_else_zero",
 )
+SECTIONS = {
+    "Run a programme": [
+        programme.demo,
+        programme.init,
+        programme.run,
+        views.status,
+        programme.apply,
+        views.report,
+        views.export,
+        views.lists,
+        programme.withdraw,
+    ],
+    "Study and plan": [analyse.analyse],
+}
+for order, (title, commands) in enumerate(SECTIONS.items()):
+    section = Group(title, sort_key=order)
+    for place, command in enumerate(commands):
+        app.command(command, group=section, sort_key=place)
 
 
 def main(arguments: list[str] | None = None) -> int:

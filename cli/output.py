@@ -1,7 +1,7 @@
 """Tables and progress, the same way in every command."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -21,7 +21,11 @@ Output = Annotated[Path | None, Parameter(help="Write the table to this file.")]
 
 
 def emit(
-    table: "pl.DataFrame", format: Format, output: Output, *, readable: str | None = None
+    table: "pl.DataFrame",
+    format: Format,
+    output: Output,
+    *,
+    readable: Callable[[], str] | None = None,
 ) -> None:
     """Print or save a table. `readable` stands in for it when a person is reading."""
     if format is None and output is not None and output.suffix.lower() in (".csv", ".json"):
@@ -31,7 +35,7 @@ def emit(
     elif format == "json":
         text = table.write_json() + "\n"
     else:
-        text = (as_text(table) if readable is None else readable) + "\n"
+        text = (as_text(table) if readable is None else readable()) + "\n"
     if output is None:
         sys.stdout.write(text)
     else:

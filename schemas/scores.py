@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from .errors import UsageError
+
 # Units in one point of score. A score of 100 still fits 32 bits.
 UNIT = 10_000_000
 GRID_STEPS = 100
@@ -9,6 +11,16 @@ GRID_STEPS = 100
 
 def to_units(score: float) -> int:
     return round(score * UNIT)
+
+
+def check_threshold(threshold: float, scale: int) -> None:
+    if not 0 <= threshold <= scale:
+        raise UsageError(f"A threshold of {threshold:g} is off the scale of 0 to {scale}.")
+    if scale == 100 and 0 < threshold < 1:
+        raise UsageError(
+            f"A threshold of {threshold:g} does not suit a scale of 100. "
+            f"Set the scale to 1, or the threshold to {threshold * 100:g}."
+        )
 
 
 def threshold_grid(scale: int, in_force: Iterable[float] = ()) -> list[int]:

@@ -11,6 +11,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, ValidationError, m
 from .errors import UsageError
 from .goals import Calibration, Goal, Limits
 from .operation import Alerts, Quality, Schedule
+from .scores import check_threshold
 from .sources import Source, Xpert
 from .table import Table
 
@@ -40,13 +41,7 @@ class Cad(Span):
 
     @model_validator(mode="after")
     def _threshold_fits_scale(self) -> Self:
-        if self.threshold > self.scale:
-            raise ValueError(f"threshold {self.threshold:g} is off the scale of 0 to {self.scale}")
-        if self.scale == 100 and 0 < self.threshold < 1:
-            raise ValueError(
-                f"threshold {self.threshold:g} does not suit a scale of 100. "
-                f"Write scale = 1, or threshold = {self.threshold * 100:g}"
-            )
+        check_threshold(self.threshold, self.scale)
         return self
 
 

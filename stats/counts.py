@@ -37,6 +37,7 @@ TIMELINE = pl.Schema(
         "month": pl.Date,  # its first day
         "threshold": pl.Float64,  # in force for these people
         "excluded": pl.Boolean,  # inside an [[exclude]] span
+        "decided": pl.Boolean,  # false where another version's read chose who was tested
         **CELL,
         "tested": pl.Int64,
         "cartridges": pl.Int64,
@@ -75,3 +76,5 @@ class Assumptions:
     trace: Literal["confirmed", "negative", "unverified"] = "confirmed"
     xpert_specificity: float = 1.0
     prevalence: float | None = None
+    # A threshold of zero has been in force, so it is no surprise if nobody is below it.
+    zero_threshold: bool = False

@@ -1,0 +1,122 @@
+"""Locks, creates, checks and migrates the store file."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+import duckdb
+from filelock import FileLock, Timeout
+
+from ..schemas.errors import ItscError, UsageError
+from .store import Store
+
+WAIT_VARIABLE = "ITSC_WAIT_SECONDS"
+WAIT_SECONDS = 120
+CONFIG: dict[str, str | bool | int | float | list[str]] = {
+    # Extensions would otherwise fetch themselves from the internet.
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    # A query must not pick up a Python variable that happens to share a table's name.
+    "python_enable_replacements": False,
+    # Work past this spills into the store folder. Each thread needs its own share of it.
+    "memory_limit": "1GB",
+    "threads": min(os.cpu_count() or 1, 4),
+    "preserve_insertion_order": False,
+}
+
+
+def store_path(folder: Path) -> Path:
+    return folder / "store" / "itsc.duckdb"
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Sole use of the store. Readers wait too, since in DuckDB a reader blocks the writer."""
+    private = store_path(folder).parent
+    private.mkdir(mode=0o700, exist_ok=True)
+    try:
+        wait = float(os.environ.get(WAIT_VARIABLE, WAIT_SECONDS))
+    except ValueError:
+        raise UsageError(f"Set {WAIT_VARIABLE} to a number of seconds.") from None
+    try:
+        lock = FileLock(private / "lock").acquire(timeout=wait)
+    except Timeout:
+        raise ItscError(
+            f"Another itsc command is still using {folder} after {wait:g} seconds. "
+            "Nothing was changed. Try again when it has finished."
+        ) from None
+    with lock:
+        yield
+
+
+@contextmanager
+def open_store(folder: Path) -> Iterator[Store]:
+    """The programme's store at the current format, made if need be."""
+    path = store_path(folder)
+    with locked(folder):
+        try:
+            _bring_up_to_date(path)
+            with _connect(path) as connection:
+                yield Store(connection)
+        except (duckdb.OperationalError, duckdb.FatalException) as error:
+            # These kinds speak of files and memory. Other kinds may quote a cell.
+            raise ItscError(
+                f"{path} cannot be used: {str(error).splitlines()[0]}\n"
+                "Close any program that has it open and check the free disk space. "
+                "If it is damaged, put back a backup with `itsc restore`."
+            ) from None
+
+
+def migrations() -> list[str]:
+    """The scripts in order. A store's format is the number of them that it has had."""
+    scripts = sorted((files(__package__) / "migrations").iterdir(), key=lambda file: file.name)
+    return [script.read_text(encoding="utf-8") for script in scripts]
+
+
+def store_format(path: Path) -> int:
+    """The format of a store that this release can open, read without changing the file."""
+    with _connect(path, read_only=True) as connection:
+        try:
+            [(found,)] = connection.sql("SELECT max(format) FROM formats").fetchall()
+        except duckdb.CatalogException:
+            raise ItscError(f"{path} is not an itsc store. Move it out of the way.") from None
+    if found > len(migrations()):
+        raise ItscError(
+            f"{path} was written by a newer itsc (store format {found}). "
+            "It has not been touched. Upgrade itsc to use it."
+        )
+    return int(found)
+
+
+def _bring_up_to_date(path: Path) -> None:
+    if not path.exists():
+        # Built under another name, so that a crash cannot leave half a store.
+        draft = path.with_suffix(".new")
+        for leftover in path.parent.glob(f"{draft.name}*"):
+            leftover.unlink()
+        _migrate(draft, 0)
+        draft.chmod(0o600)
+        draft.replace(path)
+    elif (found := store_format(path)) < len(migrations()):
+        _connect(path).close()  # folds the write-ahead log into the file
+        shutil.copy(path, path.with_suffix(f".format-{found}.duckdb"))
+        _migrate(path, found)
+
+
+def _migrate(path: Path, start: int) -> None:
+    with _connect(path) as connection:
+        connection.begin()
+        connection.execute("CREATE TABLE IF NOT EXISTS formats (format INTEGER NOT NULL)")
+        for number, script in enumerate(migrations()[start:], start + 1):
+            connection.execute(script)
+            connection.execute("INSERT INTO formats VALUES (?)", [number])
+        connection.commit()
+
+
+def _connect(path: Path, *, read_only: bool = False) -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(path.resolve(), read_only=read_only, config=CONFIG)
+    connection.execute("SET enable_progress_bar = false")
+    return connection

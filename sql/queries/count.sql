@@ -1,0 +1,100 @@
+-- Episodes to counts. Nothing that leaves these queries describes one person.
+
+-- name: versions
+SELECT version_id, product, version, min(screened_on) AS first_day, max(screened_on) AS last_day,
+    profile_id
+FROM episodes JOIN versions USING (version_id)
+GROUP BY ALL;
+
+-- name: prepare
+CREATE OR REPLACE TEMP TABLE spans AS FROM incoming_spans;
+CREATE OR REPLACE TEMP TABLE steps AS FROM incoming_steps;
+
+CREATE OR REPLACE TEMP VIEW cells AS
+SELECT
+    episodes.version_id, episodes.profile_id, own.span_id, own.child, step,
+    date_trunc('month', screened_on)::DATE AS month,
+    coalesce(deciding_score >= deciding.threshold, score >= own.threshold) AS flagged,
+    deciding_version_id IS NULL AS decided,
+    greatest(xpert, culture) AS outcome,
+    screened_on, score, referral, symptoms, xpert, culture, rif_resistant, cartridges
+FROM episodes
+JOIN spans AS own
+    ON own.profile_id = episodes.profile_id AND own.version_id = episodes.version_id
+    AND screened_on BETWEEN own.first_day AND own.last_day
+LEFT JOIN spans AS deciding
+    ON deciding.profile_id = episodes.profile_id AND deciding.version_id = deciding_version_id
+    AND screened_on BETWEEN deciding.first_day AND deciding.last_day
+JOIN steps
+    ON steps.version_id = episodes.version_id AND bucket = score // own.bucket_size
+    AND score >= low AND score < high;
+
+-- name: timeline
+WITH tallies AS (
+    SELECT
+        version_id, span_id, month, decided, step, flagged, referral, symptoms, child,
+        count(*) AS screened,
+        count(*) FILTER (outcome > 'failed'::outcome) AS verified,
+        count(*) FILTER (outcome >= 'trace'::outcome) AS confirmed,
+        count(*) FILTER (outcome = 'trace'::outcome) AS trace,
+        count(*) FILTER (
+            screened_on > $settled AND coalesce(outcome = 'failed'::outcome, true)
+        ) AS pending,
+        count(xpert) AS tested,
+        sum(cartridges)::BIGINT AS cartridges,
+        count(rif_resistant) AS rif_known,
+        count(*) FILTER (rif_resistant) AS rif_resistant
+    FROM cells
+    GROUP BY ALL
+)
+SELECT * REPLACE (referral::VARCHAR AS referral) FROM tallies;
+
+-- name: groups
+-- Each subgroup column is counted on its own, which keeps the result small.
+WITH tallies AS (
+    SELECT
+        profile_id, stratum, superseded, step, flagged, referral, symptoms, child,
+        count(*) AS screened,
+        count(*) FILTER (outcome > 'failed'::outcome) AS verified,
+        count(*) FILTER (outcome >= 'trace'::outcome) AS confirmed,
+        count(*) FILTER (outcome = 'trace'::outcome) AS trace,
+        count(*) FILTER (
+            screened_on > $settled AND coalesce(outcome = 'failed'::outcome, true)
+        ) AS pending
+    FROM cells JOIN strata USING (span_id, month)
+    WHERE version_id = $version_id
+    GROUP BY ALL
+)
+SELECT
+    subgroup, level, stratum, superseded, step, flagged,
+    referral::VARCHAR AS referral, symptoms, child,
+    sum(COLUMNS('^(screened|verified|confirmed|trace|pending)$'))::BIGINT
+FROM tallies JOIN memberships USING (profile_id)
+GROUP BY ALL;
+
+-- name: scores
+SELECT
+    subgroup, level, score,
+    count(*) AS verified,
+    count(*) FILTER (outcome >= 'trace'::outcome) AS confirmed,
+    count(*) FILTER (outcome = 'trace'::outcome) AS trace
+FROM cells SEMI JOIN strata USING (span_id, month) JOIN memberships USING (profile_id)
+WHERE version_id = $version_id AND outcome > 'failed'::outcome
+GROUP BY ALL;
+
+-- name: paired_reads
+SELECT
+    if(version_id = $old, score, deciding_score) AS old_score,
+    if(version_id = $old, deciding_score, score) AS new_score,
+    count(*) AS people,
+    count(*) FILTER (greatest(xpert, culture) >= 'trace'::outcome) AS confirmed
+FROM episodes
+WHERE (version_id = $old AND deciding_version_id = $new)
+    OR (version_id = $new AND deciding_version_id = $old)
+GROUP BY ALL;
+
+-- name: reference
+-- For a check-the-negatives design: people with an Xpert result, and a culture if it was negative.
+SELECT flagged, xpert::VARCHAR AS xpert, culture::VARCHAR AS culture, count(*) AS people
+FROM cells WHERE version_id = $version_id
+GROUP BY ALL;

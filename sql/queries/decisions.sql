@@ -1,0 +1,58 @@
+-- name: applied
+SELECT product, version, subgroup, level, threshold, start
+FROM applied_thresholds ORDER BY position;
+
+-- name: apply
+INSERT INTO applied_thresholds
+SELECT count(*), $product, $version, $subgroup, $level, $threshold, $start FROM applied_thresholds;
+
+UPDATE recommendations SET status = 'applied'
+WHERE status = 'open' AND product = $product AND version = $version
+    AND ($subgroup = 'all' OR (subgroup = $subgroup AND level = $level));
+
+-- name: latest
+SELECT product, version, subgroup, level, decision, current_threshold, recommended_threshold, status
+FROM recommendations
+QUALIFY position = max(position) OVER (PARTITION BY product, version, subgroup, level);
+
+-- name: announced
+-- What managers have been told since this group's threshold last moved.
+WITH own AS (
+    FROM recommendations
+    WHERE product = $product AND version = $version AND subgroup = $subgroup AND level = $level
+)
+SELECT recommended_threshold FROM own
+WHERE announced AND position > (
+    SELECT coalesce(max(position), -1) FROM own WHERE current_threshold <> $current_threshold
+);
+
+-- name: supersede
+UPDATE recommendations SET status = 'superseded'
+WHERE status = 'open' AND product = $product AND version = $version
+    AND subgroup = $subgroup AND level = $level;
+
+-- name: recommend
+INSERT INTO recommendations
+SELECT
+    count(*), $as_of, $product, $version, $subgroup, $level, $decision, $current_threshold,
+    $recommended_threshold, $reason, $status, $announced,
+    $data_cut_off, $data_digest, $settings, $software
+FROM recommendations;
+
+-- name: raise_alert
+INSERT OR IGNORE INTO alerts (position, key, kind, raised_on, title, body)
+SELECT count(*), $key, $kind, $raised_on, $title, $body FROM alerts
+RETURNING key;
+
+-- name: shown_in_reports
+SELECT key, kind FROM alerts UNION ALL SELECT file, status FROM inbox ORDER BY ALL;
+
+-- name: alert_texts
+SELECT position, kind, raised_on, title, body, key FROM alerts;
+
+-- name: live_data
+SELECT file, digest, records FROM live_saves ORDER BY file, save_id;
+
+-- name: keep_figures
+CREATE OR REPLACE TABLE indicators AS FROM incoming_indicators;
+CREATE OR REPLACE TABLE summary AS FROM incoming_summary;

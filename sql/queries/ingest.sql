@@ -1,0 +1,59 @@
+-- name: inbox
+SELECT file, signature, reading, digest, status FROM inbox;
+
+-- name: note_look
+INSERT OR REPLACE INTO inbox VALUES ($file, $signature, $reading, $digest, $status, $note);
+
+-- name: forget_absent
+-- A file that was never loaded leaves no trace once it is taken away.
+DELETE FROM inbox WHERE status <> 'loaded' AND NOT list_contains($present::VARCHAR[], file);
+
+-- name: latest_save
+SELECT save_id, digest FROM saves WHERE file = $file ORDER BY save_id DESC LIMIT 1;
+
+-- name: next_save_id
+SELECT coalesce(max(save_id), 0) + 1 FROM saves;
+
+-- name: clear_save
+DELETE FROM screening_rows WHERE save_id = $save_id;
+DELETE FROM result_rows WHERE save_id = $save_id;
+DELETE FROM row_problems WHERE save_id = $save_id;
+DELETE FROM saves WHERE save_id = $save_id;
+
+-- name: add_save
+INSERT INTO saves VALUES ($save_id, $file, $digest, $lines, $records, false);
+
+-- name: profiles
+FROM profiles;
+
+-- name: add_profiles
+INSERT INTO profiles BY NAME FROM incoming;
+
+-- name: add_screenings
+INSERT INTO screening_rows BY NAME SELECT $save_id AS save_id, * FROM incoming;
+
+-- name: add_results
+INSERT INTO result_rows BY NAME
+SELECT
+    $save_id AS save_id,
+    * EXCLUDE (test, rif),
+    test = 'culture' AS culture,
+    rif = 'resistant' AS rif_resistant
+FROM incoming;
+
+-- name: add_problems
+INSERT INTO row_problems BY NAME SELECT $save_id AS save_id, * FROM incoming;
+
+-- name: saves_named
+SELECT digest, digest IN (FROM withdrawn) FROM saves WHERE file = $file ORDER BY save_id DESC;
+
+-- name: saves_holding
+SELECT digest, digest IN (FROM withdrawn) FROM saves WHERE digest = $digest;
+
+-- name: withdraw
+INSERT OR IGNORE INTO withdrawn VALUES ($digest);
+UPDATE saves SET linked = false WHERE digest = $digest;
+
+-- name: reinstate
+DELETE FROM withdrawn WHERE digest = $digest;
+UPDATE saves SET linked = false WHERE digest = $digest;

@@ -1,0 +1,347 @@
+-- Rows to episodes. A person's episodes depend on that person's rows alone, so only people whose
+-- rows changed are linked again, a batch at a time.
+
+-- name: dates
+SELECT max(dated) FILTER (dated <= $as_of), count(*) FILTER (dated > $as_of)
+FROM (
+    SELECT save_id, screened_on AS dated FROM screening_rows
+    UNION ALL
+    SELECT save_id, tested_on FROM result_rows
+)
+SEMI JOIN live_saves USING (save_id);
+
+-- name: workload
+SELECT count(*) FILTER (NOT linked), coalesce(sum(records) FILTER (NOT linked), 0),
+    coalesce(sum(records), 0)
+FROM saves;
+
+-- name: sites
+SELECT site FROM profiles UNION SELECT site FROM result_rows;
+
+-- name: versions
+SELECT product, version, version_id FROM versions;
+
+-- name: add_version
+INSERT INTO versions SELECT count(*), $product, $version FROM versions;
+
+-- name: prepare
+CREATE OR REPLACE TEMP TABLE readings AS FROM incoming_readings;
+CREATE OR REPLACE TEMP TABLE places AS FROM incoming_places;
+CREATE OR REPLACE TEMP TABLE facts AS FROM incoming_facts;
+
+CREATE OR REPLACE TEMP TABLE shared_cartridges AS
+SELECT * FROM result_rows
+WHERE cartridge IN (
+    SELECT cartridge FROM result_rows
+    WHERE cartridge IS NOT NULL
+    GROUP BY cartridge
+    HAVING min(person_id) <> max(person_id)
+);
+
+-- A later save may have moved a cartridge to the right person. Otherwise it belongs to nobody.
+CREATE OR REPLACE TEMP TABLE disputed AS
+WITH claims AS (
+    SELECT *, save_id < max(save_id) OVER (PARTITION BY cartridge, file) AS replaced
+    FROM shared_cartridges JOIN live_saves USING (save_id)
+    WHERE tested_on <= $as_of
+)
+SELECT save_id, cartridge, CASE
+    WHEN replaced THEN 'replaced'
+    WHEN count(DISTINCT person_id) FILTER (NOT replaced) OVER (PARTITION BY cartridge) > 1
+        THEN 'shared_cartridge'
+END AS finding
+FROM claims
+QUALIFY row_number() OVER (PARTITION BY save_id, cartridge) = 1;
+
+CREATE OR REPLACE TEMP TABLE changed AS
+WITH dated_rows AS NOT MATERIALIZED (
+    SELECT save_id, person_id, screened_on AS dated FROM screening_rows
+    UNION ALL
+    SELECT save_id, person_id, tested_on FROM result_rows
+)
+SELECT person_id, dated FROM dated_rows
+WHERE NOT $everyone AND save_id IN (SELECT save_id FROM saves WHERE NOT linked)
+UNION ALL
+SELECT person_id, dated FROM dated_rows
+WHERE NOT $everyone
+    AND dated > least($as_of, $linked_to)::DATE AND dated <= greatest($as_of, $linked_to)::DATE
+UNION ALL
+SELECT person_id, tested_on FROM shared_cartridges WHERE NOT $everyone;
+
+-- name: changed
+-- How many rows changed, and the dates of the results that they could bear on.
+SELECT count(*), min(dated) - $days_before::INTEGER, max(dated) + $days_after::INTEGER FROM changed;
+
+-- name: forget_everyone
+TRUNCATE episodes;
+TRUNCATE findings;
+
+-- name: forget_changed
+DELETE FROM episodes WHERE person_id IN (SELECT person_id FROM changed);
+DELETE FROM findings WHERE person_id IN (SELECT person_id FROM changed);
+
+-- name: xrays
+CREATE OR REPLACE TEMP TABLE xray_rows AS
+SELECT
+    screening_rows.*, screening_rows.rowid AS row_id, file_rank, place, sex, precedence,
+    CASE WHEN score <= top_score THEN version_id END AS version_id
+FROM screening_rows
+JOIN live_saves USING (save_id)
+JOIN readings
+    ON readings.profile_id = screening_rows.profile_id
+    AND screened_on BETWEEN first_day AND last_day
+WHERE screened_on <= $as_of
+    AND hash(person_id) % $batches = $batch
+    AND ($everyone OR person_id IN (SELECT person_id FROM changed));
+
+INSERT INTO findings
+SELECT save_id, sheet, line, parts, person_id, screened_on, NULL, 'no_version'
+FROM xray_rows WHERE version_id IS NULL;
+
+-- Most people have one row, and need none of the sorting below.
+CREATE OR REPLACE TEMP TABLE several AS
+FROM xray_rows
+SEMI JOIN (
+    SELECT person_id FROM xray_rows GROUP BY person_id HAVING count(*) > 1
+) USING (person_id)
+WHERE version_id IS NOT NULL;
+
+CREATE OR REPLACE TEMP TABLE judged AS
+WITH RECURSIVE
+superseding AS (
+    -- A later save of a file replaces a record, even where it corrects the record's site.
+    SELECT *, save_id < greatest(
+        max(save_id) OVER (
+            PARTITION BY person_id, file_rank, screened_on, version_id, screened_at, place
+        ),
+        max(save_id) OVER (
+            PARTITION BY person_id, file_rank, screened_on, version_id, score, sex, age
+        )
+    ) AS replaced
+    FROM several
+),
+weighed AS (
+    SELECT *, count(DISTINCT score) OVER day AS images, max(score) OVER day AS highest
+    FROM superseding JOIN facts USING (profile_id)
+    WHERE NOT replaced
+    WINDOW day AS (PARTITION BY person_id, save_id, place, screened_on, screened_at, version_id)
+),
+ordered AS (
+    -- Within a day, the file with most images comes first, then the one with the highest score.
+    SELECT *, row_number() OVER (
+        PARTITION BY person_id
+        ORDER BY screened_on, screened_at, images DESC, highest DESC, list_count(levels) DESC,
+            file_rank, sheet, line, version_id
+    ) AS turn
+    FROM weighed
+),
+copies AS (
+    SELECT *, turn > min(turn) OVER same AS copy,
+        CASE WHEN profile_id <> first(profile_id) OVER same THEN
+            len(list_filter(list_zip(levels, first(levels) OVER same), lambda l: l[1] <> l[2])) > 0
+        END OR referral <> first(referral) OVER same OR symptoms <> first(symptoms) OVER same
+        AS contradicts
+    FROM ordered
+    WINDOW same AS (
+        PARTITION BY person_id, place, screened_on, screened_at, version_id, score ORDER BY turn
+    )
+),
+openings AS (
+    -- An episode opens with the first X-ray after the window of the one before.
+    SELECT person_id, place, min(screened_on) AS opened_on FROM weighed GROUP BY ALL
+    UNION ALL
+    SELECT person_id, place, min(screened_on)
+    FROM openings JOIN weighed USING (person_id, place)
+    WHERE screened_on > opened_on + $days_after::INTEGER
+    GROUP BY ALL
+),
+windowed AS (
+    SELECT *,
+        min(sex) FILTER (NOT copy) OVER stay <> max(sex) FILTER (NOT copy) OVER stay
+        OR max(age) FILTER (NOT copy) OVER stay - min(age) FILTER (NOT copy) OVER stay > 1
+        AS two_people
+    FROM copies JOIN openings USING (person_id, place)
+    WHERE screened_on BETWEEN opened_on AND opened_on + $days_after::INTEGER
+    WINDOW stay AS (PARTITION BY person_id, place, opened_on)
+),
+visited AS (
+    SELECT *, min(row_id) OVER (
+        PARTITION BY person_id, place, opened_on, CASE WHEN two_people THEN (sex, age) END
+    ) AS visit
+    FROM windowed
+)
+SELECT
+    row_id, visit, save_id, sheet, line, parts, person_id, place, sex, age, screened_on,
+    profile_id, version_id, precedence, score,
+    max(symptoms) OVER (PARTITION BY visit) AS symptoms,
+    max(referral) OVER (PARTITION BY visit) AS referral,
+    turn = min(turn) FILTER (NOT copy) OVER (PARTITION BY visit, version_id) AS scores,
+    CASE
+        WHEN copy AND contradicts THEN 'screening_conflict'
+        WHEN copy THEN 'repeated'
+        WHEN save_id <> first(save_id) OVER (
+            PARTITION BY visit, screened_on, screened_at, version_id ORDER BY copy, turn
+        ) THEN 'screening_conflict'
+    END AS finding
+FROM visited;
+
+INSERT INTO findings
+SELECT save_id, sheet, line, parts, person_id, screened_on, NULL, finding
+FROM judged WHERE finding IS NOT NULL
+UNION ALL
+SELECT save_id, sheet, line, parts, person_id, screened_on, NULL, 'replaced'
+FROM several ANTI JOIN judged USING (row_id);
+
+CREATE OR REPLACE TEMP VIEW images AS
+SELECT
+    row_id AS visit, person_id, place, sex, age, screened_on, profile_id, version_id, score,
+    symptoms, referral, true AS scores
+FROM xray_rows ANTI JOIN several USING (row_id)
+WHERE version_id IS NOT NULL
+UNION ALL BY NAME
+SELECT
+    visit, person_id, place, sex, age, screened_on, profile_id, version_id, score,
+    symptoms, referral, scores
+FROM judged WHERE finding IS NULL;
+
+-- name: results
+CREATE OR REPLACE TEMP TABLE runs AS
+WITH chosen AS (
+    SELECT result_rows.*, result_rows.rowid AS row_id, file_rank, place, disputed.finding
+    FROM result_rows
+    JOIN live_saves USING (save_id)
+    JOIN places ON places.site IS NOT DISTINCT FROM result_rows.site
+    LEFT JOIN disputed USING (save_id, cartridge)
+    WHERE tested_on <= $as_of
+        AND hash(person_id) % $batches = $batch
+        AND ($everyone OR person_id IN (SELECT person_id FROM changed))
+),
+candidates AS (
+    -- Place 0 is a site left unnamed, which matches any.
+    SELECT row_id, visit, images.place, sex, age, tested_on - screened_on AS days,
+        0 IN (chosen.place, images.place) OR chosen.place = images.place AS here,
+        days BETWEEN -$days_before::INTEGER AND $days_after::INTEGER AS in_time
+    FROM chosen JOIN images USING (person_id)
+    WHERE here OR in_time
+),
+nearest AS (
+    -- Of two X-rays equally near, the one before the test wins.
+    SELECT row_id, arg_min(visit, 2 * abs(days) + (days < 0)::INTEGER) AS visit,
+        min(place) <> max(place) OR min(sex) <> max(sex) OR max(age) - min(age) > 1 AS two_people
+    FROM candidates WHERE here AND in_time GROUP BY row_id
+),
+missed AS (
+    SELECT row_id, bool_or(in_time) AS elsewhere
+    FROM candidates WHERE NOT (here AND in_time) GROUP BY row_id
+)
+SELECT
+    chosen.* EXCLUDE (finding),
+    coalesce(finding, CASE
+        WHEN two_people THEN 'two_people'
+        WHEN visit IS NOT NULL THEN NULL
+        WHEN elsewhere THEN 'other_site'
+        WHEN NOT elsewhere THEN 'outside_window'
+        ELSE 'no_screening'
+    END) AS finding,
+    CASE WHEN finding IS NULL AND two_people IS NOT true THEN visit END AS visit
+FROM chosen LEFT JOIN nearest USING (row_id) LEFT JOIN missed USING (row_id);
+
+CREATE OR REPLACE TEMP TABLE surplus AS
+WITH
+superseding AS (
+    SELECT *, outcome = 'failed' AS failed, save_id < CASE
+        WHEN cartridge IS NULL
+        THEN max(save_id) OVER (PARTITION BY person_id, file_rank, place, tested_on, culture, failed)
+        ELSE max(save_id) OVER (PARTITION BY person_id, file_rank, cartridge)
+    END OR finding IS NOT DISTINCT FROM 'replaced' AS replaced
+    FROM runs
+    SEMI JOIN (SELECT person_id FROM runs GROUP BY person_id HAVING count(*) > 1) USING (person_id)
+),
+ordered AS (
+    -- A record with a cartridge number comes first, then the one that detected more.
+    SELECT *, row_number() OVER (
+        PARTITION BY person_id
+        ORDER BY cartridge IS NULL, visit IS NULL, outcome DESC, rif_resistant DESC,
+            file_rank, sheet, line
+    ) AS turn
+    FROM superseding WHERE NOT replaced
+),
+originals AS (
+    SELECT row_id, outcome, CASE
+        WHEN cartridge IS NULL THEN first((row_id, outcome)) OVER (
+            PARTITION BY person_id, coalesce(visit, -1 - place), tested_on, culture, failed
+            ORDER BY turn
+        )
+        ELSE first((row_id, outcome)) OVER (PARTITION BY person_id, cartridge ORDER BY turn)
+    END AS original
+    FROM ordered
+)
+SELECT row_id, 'replaced' AS finding FROM superseding WHERE replaced
+UNION ALL
+SELECT row_id, if(outcome = original[2], 'repeated', 'result_conflict')
+FROM originals WHERE row_id <> original[1];
+
+INSERT INTO findings
+SELECT save_id, sheet, line, parts, person_id, tested_on, site,
+    coalesce(surplus.finding, runs.finding) AS found
+FROM runs LEFT JOIN surplus USING (row_id)
+WHERE found IS NOT NULL;
+
+-- name: episodes
+INSERT INTO episodes
+WITH tests AS (
+    SELECT visit,
+        max(outcome) FILTER (NOT culture) AS xpert,
+        max(outcome) FILTER (culture) AS culture,
+        max(rif_resistant) AS rif_resistant,
+        count(*) FILTER (NOT culture) AS cartridges,
+        count(*) FILTER (NOT culture AND outcome = 'failed') AS failed_runs,
+        min(tested_on) FILTER (outcome <> 'failed') AS verified_on
+    FROM runs ANTI JOIN surplus USING (row_id)
+    WHERE visit IS NOT NULL
+    GROUP BY visit
+),
+deciding AS (
+    SELECT visit, arg_min(version_id, precedence) AS by_version,
+        arg_min(score, precedence) AS by_score
+    FROM judged WHERE scores GROUP BY visit HAVING count(*) > 1
+)
+SELECT
+    person_id, screened_on, profile_id, version_id, score,
+    nullif(by_version, version_id), CASE WHEN by_version <> version_id THEN by_score END,
+    symptoms, referral, xpert, culture, rif_resistant,
+    coalesce(cartridges, 0), coalesce(failed_runs, 0), verified_on - screened_on
+FROM images LEFT JOIN tests USING (visit) LEFT JOIN deciding USING (visit)
+WHERE scores;
+
+-- name: near_misses
+-- The one finding that depends on other people's rows, so it is settled by date, not by person.
+CREATE OR REPLACE TEMP MACRO likeness(id) AS
+regexp_replace(regexp_replace(upper(id), '(^|[^0-9])0+', '\1', 'g'), '[^\pL0-9]', '', 'g');
+
+CREATE OR REPLACE TEMP TABLE strays AS
+SELECT DISTINCT person_id, dated FROM findings
+WHERE finding IN ('no_screening', 'near_miss') AND dated BETWEEN $first AND $last;
+
+UPDATE findings SET finding = if(near, 'near_miss', 'no_screening')
+FROM (
+    SELECT strays.*, count(episodes.person_id) > 0 AS near
+    FROM strays LEFT JOIN (
+        FROM episodes
+        WHERE screened_on >= (SELECT min(dated) FROM strays) - $days_after::INTEGER
+    ) AS episodes
+        ON likeness(episodes.person_id) = likeness(strays.person_id)
+        AND dated - screened_on BETWEEN -$days_before::INTEGER AND $days_after::INTEGER
+    GROUP BY ALL
+) AS matched
+WHERE findings.person_id = matched.person_id AND findings.dated = matched.dated
+    AND finding IN ('no_screening', 'near_miss');
+
+-- name: finish
+UPDATE saves SET linked = true WHERE NOT linked;
+DROP VIEW images;
+DROP TABLE xray_rows;
+DROP TABLE several;
+DROP TABLE judged;
+DROP TABLE runs;
+DROP TABLE changed;

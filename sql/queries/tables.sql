@@ -1,0 +1,107 @@
+-- The tables that users ask for.
+
+-- name: indicators
+SELECT * EXCLUDE (position) FROM indicators ORDER BY position;
+
+-- name: summary
+SELECT * EXCLUDE (position) FROM summary ORDER BY position;
+
+-- name: recommendations
+SELECT * EXCLUDE (position, announced) FROM recommendations ORDER BY position;
+
+-- name: alerts
+SELECT key, kind, raised_on, title, delivered FROM alerts ORDER BY position;
+
+-- name: intake
+WITH lines AS (
+    SELECT save_id,
+        bool_or(finding IN ('set_aside', 'no_version')) AS set_aside,
+        count(*) >= max(parts) AS repeated
+    FROM (
+        SELECT save_id, sheet, line, 0 AS parts, 'set_aside' AS finding
+        FROM row_problems WHERE set_aside
+        UNION ALL
+        SELECT save_id, sheet, line, parts, finding FROM findings
+        WHERE finding IN ('no_version', 'repeated', 'screening_conflict', 'result_conflict')
+    )
+    GROUP BY save_id, sheet, line
+),
+totals AS (
+    SELECT save_id, count(*) FILTER (set_aside) AS set_aside,
+        count(*) FILTER (repeated AND NOT set_aside) AS repeated
+    FROM lines GROUP BY save_id
+),
+retained AS (
+    SELECT file, sum(records - coalesce(replaced, 0))::BIGINT AS retained
+    FROM live_saves LEFT JOIN (
+        SELECT save_id, count(*) AS replaced FROM findings WHERE finding = 'replaced' GROUP BY ALL
+    ) USING (save_id)
+    WHERE NOT latest
+    GROUP BY file
+),
+shown AS (
+    -- The save in use, or the withdrawn one where none is.
+    SELECT file, save_id, lines, digest IN (FROM withdrawn) AS withdrawn FROM saves
+    QUALIFY row_number() OVER (PARTITION BY file ORDER BY withdrawn, save_id DESC) = 1
+)
+SELECT
+    file,
+    coalesce(lines, 0)::BIGINT AS read,
+    (read - if(withdrawn, read, coalesce(totals.repeated + totals.set_aside, 0))) AS kept,
+    coalesce(totals.repeated * (NOT withdrawn)::INTEGER, 0) AS repeated,
+    if(withdrawn, read, coalesce(totals.set_aside, 0)) AS set_aside,
+    if(status = 'loaded' AND withdrawn, 'withdrawn', status) AS status,
+    coalesce(note, CASE
+        WHEN digest IN (FROM withdrawn) AND NOT withdrawn
+        THEN 'The latest save is withdrawn. These counts are from the one before.'
+        WHEN retained > 0
+        THEN format('{:,} record(s) from earlier saves are no longer in this file.', retained)
+            || ' They are kept.'
+    END) AS note
+FROM inbox
+LEFT JOIN shown USING (file) LEFT JOIN totals USING (save_id) LEFT JOIN retained USING (file)
+ORDER BY file;
+
+-- name: prepare_problems
+CREATE OR REPLACE TEMP TABLE reasons AS FROM incoming_reasons;
+
+CREATE OR REPLACE TEMP VIEW problems AS
+WITH standing AS (
+    -- A later save that shares records with an earlier one is its correction. One that shares
+    -- none is another export under the same name, and the earlier problems still stand.
+    SELECT save_id, if(latest, file, file || ' (earlier save)') AS file FROM live_saves
+    WHERE latest
+        OR (records > 0 AND save_id NOT IN (SELECT save_id FROM findings WHERE finding = 'replaced'))
+)
+SELECT file, sheet, line, "column", reason, person_id, value, site, dated, invalid_image
+FROM (
+    FROM row_problems
+    UNION ALL BY NAME
+    SELECT *, false AS invalid_image FROM findings JOIN reasons USING (finding)
+)
+JOIN standing USING (save_id);
+
+-- name: problems
+SELECT file, line, "column", reason, sheet FROM problems ORDER BY file, sheet, line, "column", reason;
+
+-- name: problem_total
+SELECT count(DISTINCT (file, sheet, line)) FROM problems;
+
+-- name: problem_counts
+SELECT file, "column", reason, count(*) AS rows FROM problems GROUP BY ALL ORDER BY ALL;
+
+-- name: rows_to_fix
+-- Identifies people.
+SELECT file, sheet, line, "column", value, person_id, reason FROM problems ORDER BY ALL;
+
+-- name: awaiting
+-- Identifies people. Needs count.prepare.
+SELECT
+    site, person_id, screened_on, product, version, score / $unit AS score,
+    if(xpert IS NULL, 'no result', 'the run failed') AS status
+FROM episodes
+JOIN versions USING (version_id)
+JOIN spans USING (profile_id, version_id)
+WHERE screened_on BETWEEN first_day AND last_day AND deciding_version_id IS NULL
+    AND score >= threshold AND coalesce(greatest(xpert, culture) = 'failed', true)
+ORDER BY site, screened_on, person_id;

@@ -1,0 +1,83 @@
+"""An open store: named queries in, Polars frames out."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import duckdb
+import polars as pl
+
+
+class Store:
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self._connection = connection
+
+    def run(self, query: str, /, **arguments: object) -> None:
+        """Run `file.name`. An argument is a `$parameter`, or a table if it is a frame."""
+        with self._executed(query, arguments):
+            pass
+
+    def rows(self, query: str, /, **arguments: object) -> list[tuple[Any, ...]]:
+        with self._executed(query, arguments) as result:
+            return result.fetchall()
+
+    def value(self, query: str, /, **arguments: object) -> Any:
+        rows = self.rows(query, **arguments)
+        return rows[0][0] if rows else None
+
+    def frame(self, query: str, /, **arguments: object) -> pl.DataFrame:
+        with self._executed(query, arguments) as result:
+            return pl.DataFrame(result)
+
+    def recall(self, name: str) -> str | None:
+        remembered: str | None = self.value("state.recall", name=name)
+        return remembered
+
+    def remember(self, **values: str | None) -> None:
+        for name, value in values.items():
+            self.run("state.remember", name=name, value=value)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self._connection.begin()
+        try:
+            yield
+        except BaseException:
+            self._connection.rollback()
+            raise
+        self._connection.commit()
+
+    @contextmanager
+    def _executed(
+        self, query: str, arguments: dict[str, object]
+    ) -> Iterator[duckdb.DuckDBPyRelation]:
+        frames = {k: v for k, v in arguments.items() if isinstance(v, pl.DataFrame)}
+        for name, frame in frames.items():
+            self._connection.register(name, _Stream(frame))
+        file, _, name = query.partition(".")
+        for statement in self._connection.extract_statements(_named_queries(file)[name]):
+            parameters = {key: arguments[key] for key in statement.named_parameters}
+            result = self._connection.sql(statement.query, params=parameters)
+        yield result
+        for name in frames:
+            self._connection.unregister(name)
+
+
+class _Stream:
+    """Shows DuckDB only the Arrow stream of a frame, which needs no pyarrow."""
+
+    def __init__(self, frame: pl.DataFrame) -> None:
+        self._frame = frame
+
+    def __arrow_c_stream__(self, requested_schema: object | None = None) -> object:
+        return self._frame.__arrow_c_stream__(requested_schema)
+
+
+@cache
+def _named_queries(file: str) -> dict[str, str]:
+    text = (files(__package__) / "queries" / f"{file}.sql").read_text(encoding="utf-8")
+    parts = re.split(r"^-- name: (\w+)$", text, flags=re.MULTILINE)
+    return dict(zip(parts[1::2], parts[2::2], strict=True))

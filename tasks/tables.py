@@ -1,0 +1,45 @@
+"""The programme's tables, as users see them."""
+
+import polars as pl
+
+from ..schemas.findings import REASONS
+from ..schemas.tables import TableName
+from ..sql.store import Store
+from ..stats.results import Records
+from .run import Run
+from .thresholds import thresholds_table
+
+
+def table(run: Run, name: TableName) -> pl.DataFrame:
+    if name == "thresholds":
+        return thresholds_table(run)
+    if name == "problems":
+        prepare_problems(run.store)
+    return run.store.frame(f"tables.{name}")
+
+
+def records(run: Run) -> Records:
+    prepare_problems(run.store)
+    return Records(
+        thresholds=table(run, "thresholds"),
+        recommendations=table(run, "recommendations"),
+        alerts=table(run, "alerts"),
+        intake=table(run, "intake"),
+        problem_counts=run.store.frame("tables.problem_counts"),
+        quality=pl.DataFrame(
+            schema={
+                "site": pl.String,
+                "month": pl.Date,
+                "check": pl.String,
+                "value": pl.Float64,
+                "expected": pl.String,
+                "passed": pl.Boolean,
+            }
+        ),
+    )
+
+
+def prepare_problems(store: Store) -> None:
+    rows = [(finding, *advice) for finding, advice in REASONS.items()]
+    reasons = pl.DataFrame(rows, ["finding", "column", "reason"], orient="row")
+    store.run("tables.prepare_problems", incoming_reasons=reasons)
