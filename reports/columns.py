@@ -53,4 +53,4 @@ def column(name: str) -> Column:
         side = "lower" if end == "low" else "upper"
         meaning = f"The {side} 95% limit of {stem}, or that end of its range when extrapolated."
         return Column(name, COLUMNS[stem].style, meaning)
-    return COLUMNS[name]
+    return COLUMNS.get(name) or Column(name, STYLES["text"], "")

@@ -6,13 +6,19 @@ import polars as pl
 
 from ..stats.counts import EVERYONE
 from ..stats.results import Results, VersionResults
-from ..stats.standing import aims, focus, governed, min_group, reportable, standing
+from ..stats.standing import aims, focus, governed, min_group, new_threshold, reportable, standing
 from . import graphs
 from . import wording as say
 from .blocks import Chart
 from .columns import column
 
 ENDS = ("", "_low", "_high")
+NEEDS_NO_CASES = 1  # the place of tests saved among the four graphs
+BASES = {
+    "measured": "Everyone was tested, so the figures are measured.",
+    "estimated": "The untested are estimated from comparable people who were tested.",
+    "extrapolated": "What lies below the threshold is extrapolated.",
+}
 
 
 def four_graphs(version: VersionResults, results: Results) -> list[Chart]:
@@ -30,16 +36,17 @@ def everyones_graphs(version: VersionResults, results: Results) -> list[Chart]:
     marks = _marks(version, EVERYONE, EVERYONE, focus(version))
     return [
         Chart(chart.title, chart.caption, graphs.filled(chart.spec, curve, marks))
-        for chart in four_graphs(version, results)
+        for place, chart in enumerate(four_graphs(version, results))
+        if everyone["confirmed"][0] or place == NEEDS_NO_CASES
     ]
 
 
 def key(version: VersionResults, results: Results) -> str:
     """How to read the graphs, and why they may differ from the headline."""
     lines = ["The blue band is the likely range (95% interval)."]
-    if version.indicators["extrapolated"].any():
+    if version.indicators.filter(pl.col("confirmed") > 0)["extrapolated"].any():
         lines.append(
-            "Grey hatching is extrapolated: nobody with such scores was tested at random, "
+            "Any grey hatching is extrapolated: nobody with such scores was tested at random, "
             "so it is only a rough range."
         )
     measure = governed("sensitivity", results.settings)
@@ -47,7 +54,7 @@ def key(version: VersionResults, results: Results) -> str:
         lines.append("Blue is symptoms and CAD together; the thin grey line is CAD alone.")
     now = version.recommendations[0].now if version.recommendations else None
     everyone = standing(version, results).row(0, named=True)
-    if now and not everyone["too_small"]:
+    if now and everyone["confirmed"]:
         ours = (now.sensitivity.estimate, now.sensitivity.low, now.sensitivity.high)
         pairs = zip(ours, (everyone[measure + end] for end in ENDS), strict=True)
         if any((a and say.percent(a)) != (b and say.percent(b)) for a, b in pairs):
@@ -59,8 +66,8 @@ def key(version: VersionResults, results: Results) -> str:
 
 
 def explorer(version: VersionResults, results: Results) -> dict[str, Any]:
-    """What the page's script needs. Figures are whole numbers of their last shown digit."""
-    digits = {measure: 1 if measure == "nnt" else 3 for measure in _measures(results)}
+    """What the page's script needs. Figures are scaled to whole numbers, which are shorter."""
+    digits = {measure: 4 if measure == "nnt" else 3 for measure in _measures(results)}
     scaled = [
         (pl.col(measure + end) * 10**places).round().cast(pl.Int64, strict=False)
         for measure, places in digits.items()
@@ -77,7 +84,7 @@ def explorer(version: VersionResults, results: Results) -> dict[str, Any]:
         "key": key(version, results),
         "thresholds": version.indicators["threshold"].unique().sort().to_list(),
         "measures": [
-            {"name": name, "label": column(name).heading, "digits": places}
+            {"name": name, "label": _label(name, results), "digits": places}
             for name, places in digits.items()
         ],
         "groups": [
@@ -105,7 +112,8 @@ def _group(
     return {
         "name": name,
         "about": f"{row['screened']:,} screened, {row['verified']:,} with a valid result, "
-        f"{row['confirmed']:,} confirmed. Basis: {row['basis']}.",
+        f"{row['confirmed']:,} confirmed. {BASES[row['basis']] if row['confirmed'] else ''}",
+        "onlyChart": None if row["confirmed"] else NEEDS_NO_CASES,
         "threshold": row["threshold"],
         "marks": list(marks.items()),
         "notes": list(notes.items()),
@@ -121,11 +129,16 @@ def _marks(
     advised = {(r.subgroup, r.level): r for r in version.recommendations}
     advice = advised.get((subgroup, level)) or advised.get((EVERYONE, EVERYONE))
     marks = {}
-    if advice and advice.decision == "change" and advice.recommended_threshold is not None:
-        marks[advice.recommended_threshold] = f"Advised {advice.recommended_threshold:g}"
+    if advice and (new := new_threshold(advice)) is not None:
+        marks[new] = f"Advised {new:g}"
     return marks | {in_force: f"{'Now' if version.recommendations else 'At'} {in_force:g}"}
+
+
+def _label(measure: str, results: Results) -> str:
+    alone = governed(measure, results.settings) != measure
+    return column(measure).heading + ", CAD alone" * alone
 
 
 def _measures(results: Results) -> list[str]:
     plain = ["sensitivity", "tests_saved", "nnt", "specificity", "ppv"]
-    return list(dict.fromkeys([*(governed(name, results.settings) for name in plain), *plain]))
+    return list(dict.fromkeys([*(governed(name, results.settings) for name in plain[:2]), *plain]))

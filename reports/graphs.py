@@ -18,7 +18,7 @@ MOST_LABEL_PIXELS = 140
 def framework(sensitivity: str, saved: str, scale: int, aims: list[Aim]) -> list[Chart]:
     """The four graphs of the Decision Analysis Framework, waiting for a group's `curve`."""
     goals = {aim.measure: aim.target for aim in aims}
-    along = _axis("threshold", "Threshold", [0, scale], "~g")
+    along = _axis("threshold", "Threshold", [0, scale], ",~f")
     across = _axis(saved, "Xpert tests saved", [0, 1], "%")
     return [
         Chart(title, caption, _curve(x, measure, goals.get(measure)))
@@ -40,17 +40,18 @@ def filled(spec: Spec, curve: pl.DataFrame, marks: dict[float, str]) -> Spec:
 def side_by_side(groups: pl.DataFrame, aim: Aim) -> Spec:
     """Each group's estimate and interval, against the target."""
     measure, share = aim.measure, aim.measure != "nnt"
-    x = _axis("low", None, None, "%" if share else "~g")
-    x["scale"] = {"zero": False}
+    x = _axis("low", None, None, "%" if share else ",~f")
+    x["scale"] = {"zero": False, "nice": False, "padding": 8}
     labels = {"labelLimit": MOST_LABEL_PIXELS, "labelColor": INK, "ticks": False, "domain": False}
     y = {"field": "group", "sort": groups["group"].to_list(), "title": None, "axis": labels}
     rough = {"condition": {"test": "datum.value === null", "value": [3, 3]}, "value": [1, 0]}
+    reach = {"x": x, "x2": {"field": "high"}, "y": y, "strokeDash": rough}
     rows = groups.select("group", value=measure, low=f"{measure}_low", high=f"{measure}_high")
     return {
         "data": {"values": rows.to_dicts()},
-        "height": {"step": 20},
+        "height": 20 * len(groups),
         "layer": [
-            _layer("rule", {"x": x, "x2": {"field": "high"}, "y": y, "strokeDash": rough}, size=2),
+            _layer("rule", reach, size=2, color=BLUE),
             _layer("circle", {"x": x | {"field": "value"}, "y": y}, size=70, opacity=1),
             *_target("x", aim.target, f"Target {percent(aim.target) if share else aim.target}"),
         ],
@@ -115,7 +116,7 @@ def workload(months: pl.DataFrame, labels: list[str], capacity: int | None) -> S
 
 def _curve(x: Spec, measure: str, target: float | None) -> Spec:
     share = column(measure).style.excel.endswith("%")
-    y = _axis(measure, None, [0, 1] if share else None, "%" if share else "~g")
+    y = _axis(measure, None, [0, 1] if share else None, "%" if share else ",~f")
     band = {"x": x, "y": y | {"field": "low"}, "y2": {"field": "high"}}
     rough = f"(datum.{measure} === null)"
     if not measure.endswith("tests_saved"):  # which needs no results
@@ -127,8 +128,9 @@ def _curve(x: Spec, measure: str, target: float | None) -> Spec:
         # Where few people are flagged the upper limit soars, and would flatten all the rest.
         y["scale"]["nice"] = False
         steps += [
-            {"joinaggregate": [{"op": "max", "field": "low", "as": "top"}]},
-            {"calculate": "min(datum.high || 1 / 0, 2.5 * datum.top)", "as": "high"},
+            {"calculate": "datum.nnt || datum.low", "as": "middle"},
+            {"joinaggregate": [{"op": "max", "field": "middle", "as": "top"}]},
+            {"calculate": "min(datum.high || 1 / 0, 2 * datum.top)", "as": "high"},
         ]
     in_order = {"order": {"field": "threshold", "type": "quantitative"}}
     marked = _layer("rule", {"x": x, "color": _by_mark(), "strokeDash": _by_mark([5, 3], [1, 0])})
@@ -136,7 +138,7 @@ def _curve(x: Spec, measure: str, target: float | None) -> Spec:
     label["mark"] |= {"fontWeight": "bold", "align": {"expr": _AWAY_FROM_THE_OTHER}}
     layers = [
         _where(f"!{rough}", _layer("area", band, color=SKY, opacity=0.7)),
-        _where(rough, _layer("rule", band, color=GREY, opacity=0.45)),
+        _where(rough, _layer("rule", band, color="#a3adb6")),
         _where(rough, _layer("line", {"x": x, "y": y} | in_order, strokeDash=[4, 3])),
         _where(f"!{rough}", _layer("line", {"x": x, "y": y} | in_order)),
         _where("datum.mark", marked),

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -76,10 +77,10 @@ def _sections(results: Results) -> list[tuple[str, list[Block]]]:
 @cache
 def _vega() -> str:
     """The chart library as one script. Bundling it takes longer than a run, so it is kept."""
-    kept = Path.home() / ".cache" / "itsc" / f"vega-{vl_convert.__version__}.js"
+    kept = Path.home() / ".cache" / "itsc" / f"vega-{metadata.version('vl-convert-python')}.js"
     with suppress(OSError):
         return kept.read_text(encoding="utf-8")
-    script = vl_convert.javascript_bundle()
+    script = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
     with suppress(OSError):
         kept.parent.mkdir(parents=True, exist_ok=True)
         with NamedTemporaryFile(dir=kept.parent, delete=False) as draft:

@@ -8,7 +8,16 @@ from ..schemas.settings import Settings
 from ..stats.activity import activity, calendar, changes, programme_activity
 from ..stats.counts import EVERYONE
 from ..stats.results import Results, VersionResults
-from ..stats.standing import aims, audit_plan, focus, governed, min_group, reportable, standing
+from ..stats.standing import (
+    aims,
+    audit_plan,
+    focus,
+    governed,
+    min_group,
+    reportable,
+    standing,
+    weakest,
+)
 from . import graphs
 from . import wording as say
 from .blocks import Bars, Block, Bullets, Chart, Text, table
@@ -47,7 +56,7 @@ def subgroups(version: VersionResults, results: Results) -> list[Block]:
     listed = groups.filter(~apart).with_columns(
         pl.when(pl.col("subgroup") != EVERYONE).then("verdict")
     )
-    names = ["group", "verdict", "screened", "confirmed", *measures]
+    names = ["group", "verdict", *measures, "screened", "confirmed"]
     return [
         *comparison(groups, results, MOST_CHARTED_GROUPS),
         table("Each group at its threshold", listed, names, min_group(results)),
@@ -65,13 +74,8 @@ def comparison(groups: pl.DataFrame, results: Results, most: int) -> list[Chart]
         if results.settings is None:
             caption += " The target is WHO's minimum for a triage test."
         if len(known) > most:
-            weakness = -pl.col("nnt_low") if aim.measure == "nnt" else pl.col(f"{aim.measure}_high")
-            size = pl.len().over("subgroup")
-            rank = weakness.rank("ordinal").over("subgroup")
-            # Small subgroups stay whole, and the large ones share the room that is left.
-            order = pl.struct(pl.when(size > 6).then(rank).otherwise(0).alias("rank"))
-            caption += f" Of {len(known):,} groups, {most} are shown: the weakest of each kind."
-            known = known.filter(order.rank("ordinal") <= most)
+            caption += f" {most} of {len(known):,} groups: of a long list, only the weakest."
+            known = weakest(known, aim, most)
         if len(known) > 1:
             title = f"{column(aim.measure).heading}, by group"
             charts.append(Chart(title, caption, graphs.side_by_side(known, aim)))
@@ -99,10 +103,10 @@ def cascade(results: Results, settings: Settings) -> list[Block]:
         ("TB confirmed", "flagged_confirmed", _of(total["positivity"], "valid results")),
     ]
     lines = [
-        f"Below the threshold, {total['audit_tested']:,} were tested in the random audit and "
+        f"Tested below the threshold: {total['audit_tested']:,} in the random audit, and "
         f"{total['other_tested']:,} for other reasons.",
-        f"In all, {total['confirmed']:,} had TB confirmed; "
-        f"{say.plural(total['pending'], 'result')} may still come.",
+        f"TB confirmed in all, above or below it: {total['confirmed']:,}.",
+        f"Results pending: {total['pending']:,}.",
     ]
     if total["nns"]:
         lines.append(f"Number needed to screen: {say.decimal(total['nns'])} for each person found.")
@@ -180,7 +184,7 @@ def sites(version: VersionResults, results: Results) -> list[Block]:
     )  # fmt: skip
     names = ["threshold", "screened", "flagged_share", "follow_through", "confirmed", "nns"]
     names = ["site", "verdict", measure, *names] if len(judged) else ["site", *names]
-    title = "Sites that fall short first, then the largest" if len(judged) else "Largest first"
+    title = "Any that fall short, then the largest" if len(judged) else "Largest first"
     return [table(title, rows, names, min_group(results))]
 
 

@@ -8,6 +8,7 @@ from ..schemas.settings import Costs
 from ..stats.counts import EVERYONE
 from ..stats.recommendation import Interval
 from ..stats.results import VersionResults
+from ..stats.wording import about
 
 MISSING = "–"
 SUBGROUP_NAMES = {"age_band": "Age", "hiv": "HIV", "prior_tb": "Previous TB"}
@@ -21,6 +22,10 @@ def printable(text: str) -> str:
 
 def count(value: float) -> str:
     return f"{value:,.0f}"
+
+
+def rough(expected: float) -> str:
+    return about(expected).removesuffix(".0")
 
 
 def percent(share: float) -> str:

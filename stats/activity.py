@@ -6,6 +6,7 @@ from datetime import date
 import polars as pl
 
 from ..schemas.settings import Costs, Settings
+from .recommendation import AuditPlan
 from .results import Records, Results, VersionResults
 
 _FLAGGED = pl.col("flagged").fill_null(False)
@@ -57,10 +58,14 @@ def price(tests: float, costs: Costs) -> float:
     return tests * costs.test
 
 
+def audit_pace(plan: AuditPlan) -> float:
+    return sum(band.tests_per_month for band in plan.bands)
+
+
 def changes(versions: tuple[VersionResults, ...]) -> list[Change]:
     """Every change after the programme's first month, oldest first."""
     found = []
-    thresholds = pl.col("threshold").unique().sort()
+    thresholds = pl.col("threshold").drop_nulls().unique().sort()
     monthly = [
         _deciding(v).group_by("month").agg(thresholds).sort("month").collect() for v in versions
     ]
@@ -102,7 +107,7 @@ def failed_checks(results: Results, records: Records) -> pl.DataFrame:
 def _deciding(version: VersionResults) -> pl.LazyFrame:
     """Where two versions read one X-ray, the person counts under the one that decided."""
     assert version.timeline is not None
-    return version.timeline.lazy().filter(pl.col("threshold").is_not_null())
+    return version.timeline.lazy().filter("decided")
 
 
 def _without_trace(settings: Settings) -> list[pl.Expr]:

@@ -9,11 +9,12 @@ import polars as pl
 from ..schemas.settings import Report, Settings
 from .activity import withhold_small
 from .counts import EVERYONE
-from .recommendation import AuditPlan
+from .recommendation import AuditPlan, Recommendation
 from .results import Results, VersionResults
 
 GROUP = ("product", "version", "subgroup", "level")
 WHO_SENSITIVITY = 0.90
+FEW_LEVELS = 6
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,16 @@ class Aim:
     target: float
     passable: float  # the target, eased by its tolerance
 
-    def met_by(self, value: Any) -> Any:
+    def met_by(self, value: Any, *, fully: bool = False) -> Any:
         """Works on a number or on a Polars expression."""
-        return value <= self.passable if self.measure == "nnt" else value >= self.passable
+        bound = self.target if fully else self.passable
+        return value <= bound if self.measure == "nnt" else value >= bound
+
+    @property
+    def ends(self) -> tuple[pl.Expr, pl.Expr]:
+        """The worse end of the interval, and the better."""
+        low, high = pl.col(f"{self.measure}_low"), pl.col(f"{self.measure}_high")
+        return (high, low) if self.measure == "nnt" else (low, high)
 
 
 def governed(measure: str, settings: Settings | None) -> str:
@@ -98,20 +106,34 @@ def landmarks(version: VersionResults) -> pl.DataFrame:
     )
 
 
+def new_threshold(advice: Recommendation) -> float | None:
+    """Where the advice is to move to, if anywhere. A conflict too may call for a cut meanwhile."""
+    moves = advice.recommended_threshold != advice.current_threshold
+    return advice.recommended_threshold if moves else None
+
+
 def audit_plan(version: VersionResults) -> AuditPlan | None:
     """The audit that a decision waits for, or else the routine one."""
     return next((advice.audit for advice in version.recommendations if advice.audit), version.audit)
 
 
+def weakest(groups: pl.DataFrame, aim: Aim, most: int) -> pl.DataFrame:
+    """At most so many groups. Subgroups of few levels stay whole; the rest keep their worst."""
+    best_case = aim.ends[1].rank("ordinal", descending=aim.measure == "nnt").over("subgroup")
+    turn = pl.when(pl.len().over("subgroup") > FEW_LEVELS).then(best_case).otherwise(0)
+    return groups.filter(turn.rank("ordinal") <= most)
+
+
 def _verdict(wanted: list[Aim]) -> pl.Expr:
-    """Only an interval that lies wholly on one side of a target settles anything."""
-    ends = [aim.met_by(pl.col(aim.measure + end)) for aim in wanted for end in ("_low", "_high")]
-    lows, highs = ends[::2], ends[1::2]
-    short = pl.any_horizontal(~low & ~high for low, high in zip(lows, highs, strict=True))
+    """Chance alone should give neither verdict, so each needs the whole interval on its side."""
+    short = pl.any_horizontal(
+        ~aim.met_by(aim.ends[1], fully=True) & ~aim.met_by(pl.coalesce(aim.measure, aim.ends[1]))
+        for aim in wanted
+    )
     return (
         pl.when(short)
         .then(pl.lit("falls short"))
-        .when(pl.all_horizontal(ends))
+        .when(pl.all_horizontal(aim.met_by(aim.ends[0]) for aim in wanted))
         .then(pl.lit("meets the goal"))
         .otherwise(pl.lit("not yet clear"))
     )

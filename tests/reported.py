@@ -46,6 +46,7 @@ def timeline(*cells):
         "month": date(2025, 1, 1),
         "threshold": 60,
         "excluded": False,
+        "decided": True,
         "flagged": True,
         "referral": None,
         "symptoms": None,
@@ -77,9 +78,9 @@ def people(sites, months, audit, prevalence):
         **dict.fromkeys(("confirmed", "rif_known"), tested * tb),
         "rif_resistant": tested * tb * (rng.random(size) < 0.05),
     }
-    return pl.DataFrame(columns, schema_overrides={"referral": pl.String}).with_columns(
-        screened=1, trace=0, pending=0, child=False, excluded=False, threshold=60, stratum=0
-    )
+    alike = {"screened": 1, "trace": 0, "pending": 0, "threshold": 60, "stratum": 0}
+    rows = pl.DataFrame(columns, schema_overrides={"referral": pl.String})
+    return rows.with_columns(**alike, child=False, excluded=False, decided=True)
 
 
 def version(sites=None, months=6, audit=0.2, prevalence=0.12, advice="change", algorithm="cad"):

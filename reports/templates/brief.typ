@@ -78,6 +78,24 @@
   image(bytes(it.spec.svg), format: "svg", width: 100%, alt: "Chart: " + it.title)
 })
 
+#let listing(it) = {
+  block(below: 4pt, strong(it.title))
+  set text(size: 8pt)
+  let across = it.headings.len()
+  let cell((value, small)) = if small == "" { value } else [#value \ #text(size: 7pt, fill: grey, small)]
+  table(
+    columns: (1fr,) + it.headings.slice(1).map(name => if name.len() > 14 { 21mm } else { 15mm }),
+    inset: (x: 2pt, y: 3.5pt),
+    stroke: (x, y) => (bottom: 0.5pt + line),
+    align: (x, y) => if it.numeric.at(x) { right } else { left } + if y == 0 { bottom } else { top },
+    table.header(..it.headings.map(name => text(fill: grey, weight: "bold", name))),
+    ..it.rows.map(row => (
+      ..row.slice(0, -1).map(cell),
+      table.cell(colspan: across - row.len() + 1, cell(row.last())),
+    )).flatten(),
+  )
+}
+
 #aside(strong[TB screening · CAD threshold brief])
 #block(above: 7pt, below: 7pt, text(size: 16pt, weight: "bold", content.name))
 #aside(content.stamp.join(" · "))
@@ -94,6 +112,7 @@
     }
     for it in blocks {
       if it.kind == "bars" { bars(it.rows) }
+      if it.kind == "table" { listing(it) }
       if it.kind == "bullets" { list(..it.lines) }
       if it.kind == "text" { par(it.text) }
       if it.kind == "aside" { par(aside(it.text)) }

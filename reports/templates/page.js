@@ -1,22 +1,18 @@
 document.documentElement.classList.add("scripted");
 
 const WIDEST_CHART = 760;
+const PLAIN = { mode: "vega-lite", renderer: "svg", actions: false, tooltip: false, logLevel: 1 };
 
 // Draws a chart as wide as its place, now and whenever that changes.
-function draw(place, spec) {
+async function draw(place, spec) {
   const width = () => Math.min(place.clientWidth, WIDEST_CHART);
   const sized = { ...spec, width: width(), autosize: { type: "fit-x", contains: "padding" } };
-  const compiled = vegaLite.compile(sized, { config: THEME }).spec;
-  const view = new vega.View(vega.parse(compiled), {
-    renderer: "svg",
-    container: place,
-    logLevel: vega.Error,
-  });
+  const { view } = await vegaEmbed(place, sized, { config: THEME, defaultStyle: false, ...PLAIN });
   new ResizeObserver(() => width() && view.width(width()).runAsync()).observe(place);
   return view;
 }
 
-// One row for each threshold. The page holds figures as whole numbers of their last digit.
+// One row for each threshold. The page holds figures scaled to whole numbers.
 function curveOf(group, { thresholds, measures }) {
   const marks = new Map(group.marks);
   return thresholds.map((threshold, step) => {
@@ -41,12 +37,12 @@ function inWords(row, name) {
   return [write(value), limits && `Likely ${limits}`];
 }
 
-function explore(root) {
+async function explore(root) {
   const find = (selector) => root.querySelector(selector);
   const data = JSON.parse(find("script").textContent);
   const [picker, slider] = [find("select"), find("input")];
   const places = [...root.querySelectorAll("[data-curve]")];
-  const views = places.map((place) => draw(place, JSON.parse(place.dataset.curve)));
+  const views = await Promise.all(places.map((at) => draw(at, JSON.parse(at.dataset.curve))));
   let group, curve;
   let moved = false;
 
@@ -73,6 +69,7 @@ function explore(root) {
     find(".about").textContent = group.about;
     find(".figures").hidden = !curve;
     if (curve) {
+      places.forEach((at, index) => (at.parentNode.hidden = index !== (group.onlyChart ?? index)));
       if (!moved) slider.value = data.thresholds.indexOf(group.threshold);
       // Each view writes on the rows that it is given, so each gets its own.
       for (const view of views) view.data("curve", structuredClone(curve)).resize();
@@ -90,5 +87,5 @@ function explore(root) {
 
 document.querySelectorAll(".explorer").forEach(explore);
 for (const place of document.querySelectorAll("[data-chart]")) {
-  draw(place, JSON.parse(place.dataset.chart)).runAsync();
+  draw(place, JSON.parse(place.dataset.chart));
 }
