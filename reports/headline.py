@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..schemas.settings import Settings
 from ..stats.activity import programme_activity
 from ..stats.recommendation import Recommendation
 from ..stats.results import Results, VersionResults
