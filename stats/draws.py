@@ -1,6 +1,7 @@
 """Fixed random numbers, so that the same counts always give the same limits."""
 
 from functools import cache
+from typing import cast
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -13,12 +14,18 @@ _LOWEST, _HIGHEST, _PER_DOUBLING = -6, 20, 4
 _LAGS = 1000
 
 
+def single(values: Floats) -> Floats:
+    """In single precision, which is ample for draws and several times quicker."""
+    return cast(Floats, values.astype(np.float32))
+
+
 @cache
 def normals(rows: int, stream: int = 0) -> Floats:
     """Rows of standard normal draws, with means, variances and covariances made exact."""
     half = np.random.default_rng(stream).standard_normal((rows, DRAWS // 2))
     half = np.linalg.solve(np.linalg.cholesky(half @ half.T / half.shape[1]), half)
-    return np.hstack([half, -half])
+    # Each draw is next to its opposite, so that any run of columns is balanced too.
+    return single(np.dstack([half, -half]).reshape(rows, DRAWS))
 
 
 def resampled(counts: Floats, first_lag: int = 0) -> Floats:
@@ -30,7 +37,7 @@ def resampled(counts: Floats, first_lag: int = 0) -> Floats:
     typical = np.clip(counts.mean(axis=1), 2.0**_LOWEST, 2.0**_HIGHEST)
     shape = np.rint((np.log2(typical) - _LOWEST) * _PER_DOUBLING).astype(int)
     lag = (first_lag + np.arange(len(counts))) % _LAGS
-    return np.multiply(counts, _gamma_table()[shape, lag])
+    return np.multiply(single(counts), _gamma_table()[shape, lag])
 
 
 @cache
@@ -39,4 +46,4 @@ def _gamma_table() -> Floats:
     # different lags, which keeps them independent.
     shapes = np.logspace(_LOWEST, _HIGHEST, (_HIGHEST - _LOWEST) * _PER_DOUBLING + 1, base=2)
     table = np.random.default_rng(0).standard_gamma(shapes[:, None], (len(shapes), DRAWS + _LAGS))
-    return sliding_window_view(table / table.mean(axis=1, keepdims=True), DRAWS, axis=1)
+    return sliding_window_view(single(table / table.mean(axis=1, keepdims=True)), DRAWS, axis=1)

@@ -10,7 +10,7 @@ import polars as pl
 from scipy.special import ndtr
 
 from .counts import EVERYONE, Assumptions, Counts, Floats
-from .draws import normals, resampled
+from .draws import normals, resampled, single
 from .evidence import (
     SAMPLED,
     YES,
@@ -23,7 +23,7 @@ from .evidence import (
     unsupported_steps,
 )
 from .intervals import divide
-from .risk import Curve, fit_risks, prior_curve, subgroup_prior
+from .risk import Curve, Filled, blank_curve, fill
 
 Basis = Literal["measured", "estimated", "extrapolated"]
 Group = tuple[str, str]  # subgroup and level
@@ -54,9 +54,7 @@ class Estimate:
     basis: Basis
     thresholds: Floats
     evidence: Evidence
-    # Cases by step, the best estimate first and any draws after. Under symptom_or_cad a second
-    # run of steps follows, for those referred on symptoms.
-    filled: Floats
+    filled: Filled
     extrapolated: Flags  # thresholds that flag people for whom no random result speaks
     flagged_only: bool  # nobody below the threshold was recorded, so their number is unknown
 
@@ -92,18 +90,18 @@ class Estimate:
 
     @cached_property
     def cases(self) -> Floats:
-        return self._merged(self.filled[:, 0])
+        return self.by_step(self.filled.best)
 
     @cached_property
     def case_draws(self) -> Floats:
         """Steps by draws. They allow for the missing results and for chance in who was screened."""
-        return self._merged(self._draws)
+        return self._by_score + self._on_symptoms if self._has_symptom_rule else self._by_score
 
     @cached_property
     def other_draws(self) -> Floats:
         """Likewise for people without TB."""
-        others = np.maximum(self.people[:, None] - self._merged(self._completions), 0)
-        return resampled(others + self._half_at_each_end(), first_lag=len(self.filled))
+        others = single(self.people[:, None]) - self._completed(self.evidence.screened > 0)
+        return resampled(np.maximum(others, 0) + self._half_at_each_end(), 2 * len(self.thresholds))
 
     @cached_property
     def cad(self) -> Yield:
@@ -113,43 +111,48 @@ class Estimate:
     @cached_property
     def algorithm(self) -> Yield:
         """Referral as the programme does it."""
-        steps = len(self.thresholds)
-        if len(self.filled) == steps:
+        if not self._has_symptom_rule:
             return self.cad
-        people = total_by(_slots(self.evidence, steps), self.evidence.screened, 2 * steps)
-        parts = people, self.filled[:, 0], self._draws
-        return Yield(*(at_or_above(part)[:steps] for part in parts))
+        always = self.evidence.on_symptoms
+        referred, found = (
+            at_or_above(self.by_step(rows * ~always)) + rows[always].sum()
+            for rows in (self.evidence.screened, self.filled.best)
+        )
+        return Yield(referred, found, at_or_above(self._by_score) + self._on_symptoms.sum(axis=0))
 
     def by_step(self, rows: Floats) -> Floats:
         """Totals of a column of the evidence."""
         return total_by(self.evidence.step, rows, len(self.thresholds))
 
     @property
-    def _completions(self) -> Floats:
-        return self.filled[:, 1:] if self.filled.shape[1] > 1 else self.filled
+    def _has_symptom_rule(self) -> bool:
+        return bool(self.evidence.on_symptoms.any())
 
     @cached_property
-    def _draws(self) -> Floats:
-        counts = self._completions.copy()
-        counts[: len(self.thresholds)] += self._half_at_each_end()
-        draws = resampled(counts)
+    def _by_score(self) -> Floats:
+        """Draws of the cases that only their score can bring to a test."""
+        draws = resampled(self._completed(~self.evidence.on_symptoms) + self._half_at_each_end())
         if self.flagged_only:
-            share_recorded = ndtr(normals(1, stream=2)[0])
-            draws[0] += draws.sum(axis=0) * (1 / share_recorded - 1)
+            share_recorded = ndtr(normals(1, stream=3)[0])
+            draws[0] += self.cases.sum() * (1 / share_recorded - 1)
         return draws
+
+    @cached_property
+    def _on_symptoms(self) -> Floats:
+        return resampled(self._completed(self.evidence.on_symptoms), len(self.thresholds))
+
+    def _completed(self, rows: Flags) -> Floats:
+        """Cases in some rows of the evidence, by step, under each draw of the missing results."""
+        best, uncertain, draws = self.filled
+        in_step = np.arange(len(self.thresholds))[:, None] == self.evidence.step[uncertain]
+        certain = self.by_step(best * (rows & ~uncertain))
+        return single(certain[:, None]) + single(in_step & rows[uncertain]) @ draws
 
     def _half_at_each_end(self) -> Floats:
         # Jeffreys' prior, at every threshold at once: ten found of ten is not certainly 100%.
-        ends = (
-            self.evidence.step[[self.evidence.step.argmin(), self.evidence.step.argmax()]]
-            if self.screened
-            else np.array([0, 0])
-        )
-        return total_by(ends, np.full(2, 0.5), len(self.thresholds))[:, None]
-
-    def _merged(self, slots: Floats) -> Floats:
-        steps = len(self.thresholds)
-        return slots if len(slots) == steps else slots[:steps] + slots[steps:]
+        occupied = self.people > 0
+        ends = np.array([occupied.argmax(), len(occupied) - 1 - occupied[::-1].argmax()])
+        return single(total_by(ends, np.full(2, 0.5), len(occupied))[:, None])
 
 
 def estimate(cells: pl.DataFrame | Cells, thresholds: Floats, assumptions: Assumptions) -> Estimate:
@@ -172,12 +175,11 @@ def each_group(counts: Counts, assumptions: Assumptions) -> Iterator[tuple[Group
     flagged_only = _flagged_only(everyone, assumptions)
     whole, curve = _estimate(everyone, counts.thresholds, assumptions, None, flagged_only)
     yield (EVERYONE, EVERYONE), whole
-    prior = subgroup_prior(curve) if curve else None
     for group, cells in groups.items():
         if cells.screened.sum() == whole.screened:
             yield group, whole
         else:
-            yield group, _estimate(cells, counts.thresholds, assumptions, prior, flagged_only)[0]
+            yield group, _estimate(cells, counts.thresholds, assumptions, curve, flagged_only)[0]
 
 
 def _split(counts: pl.DataFrame) -> dict[Group, Cells]:
@@ -193,11 +195,7 @@ def _split(counts: pl.DataFrame) -> dict[Group, Cells]:
 def _flagged_only(cells: Cells, assumptions: Assumptions) -> bool:
     present = cells.take(cells.screened > 0)
     all_flagged = (present.flagged == YES).all() and present.step.all()
-    return bool(all_flagged) and not getattr(assumptions, "zero_threshold", False)
-
-
-def _slots(evidence: Evidence, steps: int) -> np.ndarray:
-    return evidence.step + steps * evidence.on_symptoms
+    return bool(all_flagged) and not assumptions.zero_threshold
 
 
 def _estimate(
@@ -209,18 +207,13 @@ def _estimate(
 ) -> tuple[Estimate, Curve | None]:
     steps = len(thresholds)
     evidence = gather(cells.take(cells.screened > 0), steps, assumptions)
-    slots = _slots(evidence, steps)
-    size = steps * (2 if assumptions.algorithm == "symptom_or_cad" else 1)
     false_rate = 1 - assumptions.xpert_specificity
     basis: Basis
     if evidence.unverified.any() or (false_rate and evidence.confirmed.any()):
-        curve, risks = fit_risks(evidence, prior or prior_curve(evidence, steps), false_rate)
-        rows = evidence.confirmed[:, None] * risks.genuine
-        rows = rows + evidence.unverified[:, None] * risks.untested
-        filled = (np.arange(size)[:, None] == slots) @ rows
+        curve, filled = fill(evidence, prior or blank_curve(evidence, steps), false_rate)
         basis, unsupported = "estimated", unsupported_steps(evidence)
     else:
-        filled = total_by(slots, evidence.confirmed, size)[:, None]
+        filled = Filled(evidence.confirmed, evidence.unverified > 0, single(np.empty((0, 1))))
         basis, unsupported, curve = "measured", 0, None
     if flagged_only:
         unsupported = max(unsupported, min(evidence.step, default=steps))

@@ -231,9 +231,9 @@ def _in_order(groups: Mapping[Group, object]) -> list[Group]:
 def _auc(
     estimate: Estimate, scores: pl.DataFrame | None, assumptions: Assumptions
 ) -> tuple[float, float, float]:
-    if estimate.flagged_only or not estimate.confirmed or scores is None:
+    if estimate.flagged_only or not estimate.confirmed:
         return np.nan, np.nan, np.nan
-    if estimate.basis == "measured":
+    if estimate.basis == "measured" and scores is not None:
         order = scores["score"].arg_sort()
         score, *counts = (
             scores[name].gather(order).to_numpy()
