@@ -5,11 +5,14 @@ import polars as pl
 from scipy.special import ndtr
 
 from .auc import placements
+from .counts import Floats
+from .evidence import total_by
 from .intervals import Z, divide
 from .selection import highest_meeting
 
 # WHO's 2014 minimum for a triage test.
 WHO_SENSITIVITY, WHO_SPECIFICITY = 0.9, 0.7
+GROUP = ["subgroup", "level"]
 
 
 def paired_delong(
@@ -21,9 +24,9 @@ def paired_delong(
     """
     cases, others = (people * has_tb).to_numpy(), (people * ~has_tb).to_numpy()
 
-    def placed(score: pl.Series) -> np.ndarray:
+    def placed(score: pl.Series) -> Floats:
         rank = score.rank("dense").to_numpy() - 1
-        return np.array(placements(np.bincount(rank, cases), np.bincount(rank, others)))[:, rank]
+        return np.array(placements(total_by(rank, cases), total_by(rank, others)))[:, rank]
 
     gains = placed(second) - placed(first)
     difference = divide(cases @ gains[0], cases.sum())
@@ -32,33 +35,57 @@ def paired_delong(
         for weights, gain in zip((cases, others), gains, strict=True)
     )
     error = np.sqrt(variance)
-    z = divide(difference, error) if error > 0 else np.nan
+    z = float(difference / error) if error > 0 else np.nan
     return {
         "auc_difference": float(difference),
         "auc_difference_low": float(difference - Z * error),
         "auc_difference_high": float(difference + Z * error),
-        "z": float(z),
+        "z": z,
         "p_value": float(2 * ndtr(-abs(z))),
     }
 
 
-def at_sensitivity(curve: pl.DataFrame, goals: pl.Series | list[float]) -> pl.DataFrame:
-    """For each goal, the row of one group's indicators that meets it with the fewest tests."""
-    return curve[highest_meeting(np.asarray(goals), curve["sensitivity"].to_numpy()[:, None])]
+def side_by_side(
+    curves: list[pl.DataFrame],
+    summaries: list[pl.DataFrame],
+    tests: pl.DataFrame,
+    goal: float,
+    threshold: float | None,
+) -> pl.DataFrame:
+    """A row for each group and score, from each score's indicators and summary.
 
+    Each score takes its highest threshold that meets `goal`. Given a `threshold`, the first score
+    takes that instead, and the others must find as many cases as it does there.
+    """
+    keys, curve = [*GROUP, "score"], pl.concat(curves)
+    first = pl.col("score") == curves[0]["score"][0]
+    meets = pl.col("sensitivity") >= goal
+    if threshold is not None:
+        given = first & (pl.col("threshold") == threshold)
+        to_match = pl.col("sensitivity").filter(given).first().over(GROUP)
+        meets = given | (~first & (pl.col("sensitivity") >= to_match))
 
-def against_who(curve: pl.DataFrame) -> pl.DataFrame:
-    """Whether some threshold reaches both of WHO's figures, by the point estimates."""
-    return at_sensitivity(curve, [WHO_SENSITIVITY]).select(
-        pl.col("threshold", "specificity", "specificity_low", "specificity_high").name.prefix(
-            "who_"
-        ),
+    def highest(among: pl.Expr) -> pl.DataFrame:
+        return curve.filter(among).unique(keys, keep="last")
+
+    matched = highest(meets).select(
+        *keys, "threshold", "^(sensitivity|specificity|tests_saved|nnt).*$"
+    )
+    who = highest(pl.col("sensitivity") >= WHO_SENSITIVITY).select(
+        *keys,
+        pl.col("^(threshold|specificity.*)$").name.prefix("who_"),
         meets_who=pl.col("specificity") >= WHO_SPECIFICITY,
     )
+    table = pl.concat(summary.with_row_index() for summary in summaries)
+    table = table.sort("index", maintain_order=True)
+    for part in (tests, matched, who):
+        table = table.join(part, on=keys, how="left", maintain_order="left")
+    return table.select(*keys, pl.exclude(*keys, "index", "verified", "basis", "note"), "note")
 
 
 def matching(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
     """For each threshold on the first score, the highest on the second that finds as many cases."""
-    columns = pl.col("threshold", "sensitivity", "tests_saved")
-    matched = at_sensitivity(second, first["sensitivity"])
+    columns = pl.col("score", "threshold", "sensitivity", "tests_saved")
+    goals, curve = first["sensitivity"].to_numpy(), second["sensitivity"].to_numpy()
+    matched = second[highest_meeting(goals, curve[:, None])]
     return first.select(columns).hstack(matched.select(columns.name.prefix("matching_")))

@@ -8,12 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy.special import betaln, gammaln
+
+from .counts import Floats
+from .evidence import Ints
 
 DRAWS = 100_000
 # Up to this many totals, and splits of each, are summed one by one; more are sampled evenly.
 TOTALS, SPLITS = 2_000, 200
+
+
+Numbers = Ints | Floats
 
 
 class Observed(NamedTuple):
@@ -43,6 +48,33 @@ def reference_bias(scenarios: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def observed_cells(outcomes: pl.DataFrame) -> tuple[Observed, float]:
+    """The four counts, and the least share with a result at any stage on either side.
+
+    `outcomes` has `people` by `flagged`, `xpert` and `culture`, each true, false or null. Those
+    with results stand for the rest at their stage, and the counts add up to the former alone.
+    """
+
+    def people(*among: pl.Expr) -> float:
+        return float(outcomes.filter(*among)["people"].sum())
+
+    xpert, culture = pl.col("xpert"), pl.col("culture")
+    cases, others, followed, complete = [], [], [], 0.0
+    for side in (pl.col("flagged"), ~pl.col("flagged")):
+        everyone, positive, negative = people(side), people(side, xpert), people(side, ~xpert)
+        cultured = people(side, ~xpert, culture.is_not_null())
+        by_culture = negative * people(side, ~xpert, culture) / max(cultured, 1)
+        cases.append(everyone * (positive + by_culture) / max(positive + negative, 1))
+        others.append(everyone - cases[-1])
+        followed += [
+            (positive + negative) / max(everyone, 1),
+            cultured / negative if negative else 1,
+        ]
+        complete += positive + cultured
+    shrink = complete / max(sum(cases + others), 1)
+    return Observed(*(round(cell * shrink) for cell in cases + others)), min(followed)
+
+
 def covariance_limits(specificity: float, xpert_specificity: float) -> tuple[float, float]:
     """The covariances that leave every joint outcome with a probability of zero or more."""
     sp, b = specificity, xpert_specificity
@@ -63,7 +95,7 @@ def adjust_for_reference(seen: Observed, prior: tuple[float, float]) -> pl.DataF
     rng = np.random.default_rng(0)
     in_tp, in_fn = _hidden_false_positives(seen, prior, rng)
     cases, others, hidden = seen.tp + seen.fn, seen.fp + seen.tn, in_tp + in_fn
-    quantities = {
+    quantities: dict[str, tuple[float | None, Numbers, Numbers]] = {
         "sensitivity": (seen.tp / cases, seen.tp - in_tp + 1, seen.fn - in_fn + 1),
         "specificity": (seen.tn / others, seen.tn + in_fn + 1, seen.fp + in_tp + 1),
         "prevalence": (cases / (cases + others), cases - hidden + 1, others + hidden + 1),
@@ -79,7 +111,7 @@ def adjust_for_reference(seen: Observed, prior: tuple[float, float]) -> pl.DataF
 
 def _hidden_false_positives(
     seen: Observed, prior: tuple[float, float], rng: np.random.Generator
-) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+) -> tuple[Ints, Ints]:
     """Draws of how many of `tp`, and of `fn`, do not have TB."""
     cases, others = seen.tp + seen.fn, seen.fp + seen.tn
     total = np.arange(0, cases + 1, cases // TOTALS + 1)[:, None]

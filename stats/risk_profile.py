@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy.optimize import isotonic_regression, minimize
 from scipy.special import expit, logit
 
 from .counts import Floats
+from .evidence import Ints, total_by
 from .intervals import clopper_pearson
 from .spread import Spread
 
@@ -21,8 +21,7 @@ STIFFNESS = 5.0
 
 def binned_risk(spread: Spread) -> Floats:
     bins = _bins(spread)
-    risk: Floats = np.bincount(bins, spread.cases)[bins] / np.bincount(bins, spread.people)[bins]
-    return risk
+    return total_by(bins, spread.cases)[bins] / total_by(bins, spread.people)[bins]
 
 
 def isotonic_risk(spread: Spread) -> Floats:
@@ -117,5 +116,5 @@ def _percentiles(spread: Spread) -> Floats:
     return middle
 
 
-def _bins(spread: Spread) -> NDArray[np.int64]:
+def _bins(spread: Spread) -> Ints:
     return (_percentiles(spread) * BINS).astype(np.int64)

@@ -1,23 +1,39 @@
 """Picking a threshold from a fully tested study, and how much picking it there flatters it."""
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
 from .counts import Floats
-from .evidence import at_or_above
+from .evidence import Ints, at_or_above
 from .intervals import TAIL, clopper_pearson
 from .spread import Spread
 
 RESAMPLES = 4_000
 
 
-def highest_meeting(goal: float | Floats, sensitivity: Floats) -> NDArray[np.int64]:
+def highest_meeting(goal: float | Floats, sensitivity: Floats) -> Ints:
     """The step of the highest threshold that meets a goal, or -1. Thresholds run down axis 0."""
-    # 0.9 may arrive as 0.8999999999999999.
-    return np.asarray((sensitivity >= goal - 1e-12).sum(axis=0) - 1)
+    return np.asarray((sensitivity >= goal).sum(axis=0) - 1)
 
 
-def chosen_threshold(spread: Spread, goal: float) -> dict[str, float | None]:
+def chosen_thresholds(indicators: pl.DataFrame, goal: float) -> pl.DataFrame:
+    """A row for each group: its threshold, and the other indicators there. Empty with no cases."""
+    group = ["subgroup", "level"]
+    choices = [
+        dict(zip(group, key, strict=True)) | _choice(Spread.of(curve), goal)
+        for key, curve in indicators.filter(pl.col("confirmed") > 0).group_by(group)
+    ]
+    chosen = pl.DataFrame(choices, schema_overrides={"assured_threshold": pl.Float64})
+    rest = indicators.select(*group, "threshold", "^(specificity|ppv|npv|nnt|tests_saved).*$")
+    return (
+        indicators.select(*group, "screened", "confirmed")
+        .unique(maintain_order=True)
+        .join(chosen, on=group, how="left", maintain_order="left")
+        .join(rest, on=[*group, "threshold"], how="left", maintain_order="left")
+    )
+
+
+def _choice(spread: Spread, goal: float) -> dict[str, float | None]:
     """The threshold for a sensitivity goal, with Harrell's bootstrap correction for optimism.
 
     Each resample picks its own threshold. The optimism is how much better that threshold does in
@@ -45,6 +61,6 @@ def chosen_threshold(spread: Spread, goal: float) -> dict[str, float | None]:
         "apparent_sensitivity": sensitivity[step],
         "optimism": float(optimism),
         "sensitivity": sensitivity[step] - optimism,
-        "sensitivity_low": max(0, low[step] - optimism),
+        "sensitivity_low": max(0.0, low[step] - optimism),
         "sensitivity_high": high[step] - optimism,
     }

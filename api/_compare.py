@@ -1,0 +1,120 @@
+"""CAD products or versions on the same X-rays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from itsc import _checks as check
+from itsc._answer import Answer
+from itsc._cohort import check_scale, cohort_of
+from itsc.readers.study import Study, read_study
+from itsc.reports import planning_charts as charts
+from itsc.schemas.errors import UsageError
+from itsc.schemas.scores import UNIT
+from itsc.stats.comparison import WHO_SENSITIVITY, matching, paired_delong, side_by_side
+from itsc.stats.counts import EVERYONE, Assumptions
+from itsc.stats.indicators import tables
+from itsc.tasks.study import problem_lines, study_counts
+
+
+def compare(
+    data: Any,
+    *,
+    score: Sequence[str],
+    result: str,
+    by: str | Sequence[str] = (),
+    scale: int | Sequence[int] | None = None,
+    sensitivity: float | None = None,
+    threshold: float | None = None,
+    prevalence: float | None = None,
+) -> Answer:
+    """AUC, DeLong's paired test, tests saved at equal sensitivity, and WHO's minimum.
+
+    There is a row for each group and score, and later scores are tested against the first. They
+    are matched at a `sensitivity` (default 0.9), or at what `threshold` gives on the first score.
+    """
+    names = check.several(score)
+    if len(names) < 2:
+        raise UsageError("Name two different score columns to compare.")
+    if sensitivity is not None and threshold is not None:
+        raise UsageError("Match the scores at a sensitivity or at a threshold, not at both.")
+    check.shares(sensitivity=sensitivity, prevalence=prevalence)
+    check.numbers(threshold=threshold)
+    declared = _declared(scale, len(names))
+    study = read_study(data, scores=names, result=result, by=check.several(by), scale=declared)
+    scales = declared or [_scale_of(study, index) for index in range(len(names))]
+    check_scale(scales[0], check.several(threshold))
+
+    notes, curves, summaries = problem_lines(study), [], []
+    for index, name in enumerate(names):
+        in_force = None if index else threshold
+        counts, exact = study_counts(study, index, scale=scales[index], threshold=in_force)
+        assumptions = Assumptions(prevalence=prevalence, zero_threshold=threshold == 0)
+        curve, summary = tables(counts, exact, assumptions)
+        cohort_of(curve, notes).require_all_tested("A fair comparison")
+        curves.append(curve.with_columns(score=pl.lit(name)))
+        summaries.append(summary.with_columns(score=pl.lit(name)))
+
+    table = side_by_side(
+        curves, summaries, _tests(study, names), sensitivity or WHO_SENSITIVITY, threshold
+    )
+    whole = [curve.filter(subgroup=EVERYONE) for curve in curves]
+    details = {
+        "curves": pl.concat(curves).select("score", pl.exclude("score")),
+        "matching": pl.concat(matching(whole[0], other) for other in whole[1:]),
+    }
+    findings = _findings(table.filter(subgroup=EVERYONE).to_dicts())
+    return Answer(table, findings, notes, details, lambda: charts.comparison(pl.concat(whole)))
+
+
+def _declared(scale: int | Sequence[int] | None, scores: int) -> list[int] | None:
+    scales = list(scale) if isinstance(scale, Sequence) else check.several(scale)
+    for each in scales:
+        check_scale(each, ())
+    if len(scales) not in (0, 1, scores):
+        raise UsageError("Give one scale for all the scores, or one for each.")
+    return scales * scores if len(scales) == 1 else scales or None
+
+
+def _scale_of(study: Study, index: int) -> int:
+    # The scale only spaces the thresholds here, so it can safely be read off the scores.
+    return 100 if (study.rows[f"score_{index}"] > UNIT).any() else 1
+
+
+def _tests(study: Study, names: list[str]) -> pl.DataFrame:
+    rows = study.rows.with_columns(
+        pl.lit(EVERYONE).alias(f"by:{EVERYONE}"), has_tb=pl.col("outcome") != "not_detected"
+    )
+    tests = [
+        {"subgroup": column.removeprefix("by:"), "level": level, "score": name}
+        | paired_delong(part["score_0"], part[f"score_{index}"], part["has_tb"], part["people"])
+        for column in rows.columns
+        if column.startswith("by:")
+        for (level,), part in rows.group_by(column)
+        for index, name in enumerate(names[1:], 1)
+    ]
+    return pl.DataFrame(tests).fill_nan(None)
+
+
+def _findings(rows: list[dict[str, Any]]) -> list[str]:
+    first, findings = rows[0], []
+    for row in rows[1:]:
+        areas = f"AUC is {first['auc']:.6f} for {first['score']} and {row['auc']:.6f} for "
+        areas += row["score"]
+        if (p := row["p_value"]) is not None:
+            chance = "p < 0.0001" if p < 0.0001 else f"p = {p:.2g}"
+            areas += f" (paired DeLong z = {row['z']:.3f}, {chance})"
+        findings += [
+            f"{areas}.",
+            f"A threshold of {row['threshold']:g} on {row['score']} finds "
+            f"{row['sensitivity']:.1%} of cases and saves {row['tests_saved']:.1%} of tests, "
+            f"against {first['sensitivity']:.1%} and {first['tests_saved']:.1%} for "
+            f"{first['threshold']:g} on {first['score']}.",
+        ]
+    return findings + [
+        f"{row['score']} {'meets' if row['meets_who'] else 'falls short of'} WHO's minimum of 70% "
+        f"specificity at 90% sensitivity, with {row['who_specificity']:.1%} "
+        f"({row['who_specificity_low']:.1%} to {row['who_specificity_high']:.1%})."
+        for row in rows
+    ]
