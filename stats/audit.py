@@ -10,6 +10,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
+from ..schemas.settings import Settings
 from .counts import Floats
 from .demand import Month
 from .knowledge import Knowledge
@@ -25,6 +26,7 @@ THINNEST = 0.25
 WORTH_A_BAND = 0.04
 # A plan made before there are cases to size it by is looked at again after this many months.
 FIRST_REVIEW = 3
+USUAL_MONTHS = 6
 EASY_TO_COUNT = np.array(
     [*range(1, 11), 12, *(n * 10**k for k in range(6) for n in (15, 20, 25, 30, 40, 50, 75, 100))]
 )
@@ -47,7 +49,7 @@ class _Bands:
 
     def variance(self, every: Floats) -> Floats:
         """Of sensitivity, from one month: chance in who comes, and chance in who is audited."""
-        sensitivity = 1 - self.missed.sum() / self.cases
+        sensitivity = np.clip(1 - self.missed.sum() / self.cases, 0.01, 0.999)
         sampling = (sensitivity / self.cases) ** 2 * ((every - 1) @ self.missed)
         return np.asarray(sensitivity * (1 - sensitivity) / self.cases + sampling)
 
@@ -59,7 +61,7 @@ def plan_audit(
     *,
     budget: float | None = None,
     precision: float = PRECISION,
-    months: float = FIRST_REVIEW,
+    months: int | None = None,
     known_within: float = math.inf,
 ) -> AuditPlan | None:
     """The fullest audit within a monthly budget or, without one, the least that is precise in time.
@@ -71,34 +73,37 @@ def plan_audit(
         return None
     choices = bands.choices()
     tests = (bands.people / choices).sum(axis=1)
-    needed = bands.variance(choices) * Z**2 * (precision**-2 - known_within**-2)
-    if known.estimate.confirmed < MIN_CASES:
-        budget = budget or USUAL_SHARE * bands.people.sum()
-        needed = np.full(len(choices), FIRST_REVIEW)
-    if budget is None:
-        pick = min(int((needed > months).sum()), len(choices) - 1)
+    # Precisions add as their inverse squares do.
+    gain = 1 / (Z**2 * bands.variance(choices))
+    needed = np.ceil((precision**-2 - known_within**-2) / gain)
+    sized = known.estimate.confirmed >= MIN_CASES
+    if budget is None and sized:
+        pick = min(int((needed > (months or USUAL_MONTHS)).sum()), len(choices) - 1)
     else:
-        pick = max(int((tests <= budget * (1 + 1e-9)).sum()) - 1, 0)
-    duration = max(1, math.ceil(needed[pick]))
+        affordable = tests <= (budget or USUAL_SHARE * bands.people.sum()) * (1 + 1e-9)
+        pick = max(int(affordable.sum()) - 1, 0)
+    length = max(1, int(needed[pick])) if sized else FIRST_REVIEW
+    if months and (budget or not sized):
+        length = months
+    edges = pairwise(known.thresholds[list(bands.edges)].tolist())
     planned = tuple(
         AuditBand(start, stop, int(every), float(people / every))
-        for (start, stop), every, people in zip(
-            pairwise(known.thresholds[list(bands.edges)].tolist()),
-            choices[pick],
-            bands.people,
-            strict=True,
-        )
+        for (start, stop), every, people in zip(edges, choices[pick], bands.people, strict=True)
     )[::-1]
+    reached = float(gain[pick] * length + known_within**-2) ** -0.5 if sized else None
     instructions = tuple(map(_instruction, planned))
-    return AuditPlan(planned, instructions, math.ceil(tests[pick] * duration), duration)
+    return AuditPlan(planned, instructions, math.ceil(tests[pick] * length), length, reached)
 
 
-def usual_budget(known: Knowledge, month: Month, current: int, cap: int | None) -> float:
-    """One in ten, unless fewer will do or the cap on tests leaves less room."""
+def usual_budget(known: Knowledge, month: Month, current: int, settings: Settings) -> float:
+    """As set or else one in ten, unless fewer will do or the cap on tests leaves less room."""
+    if settings.calibration.audit_tests_per_month:
+        return settings.calibration.audit_tests_per_month
     below = month.people * (1 - known.share_referred[current])
-    spare = (cap or math.inf) - month.tests(known)[current] + month.audited * below
+    committed = month.tests(known)[current] - month.audited * below
+    spare = (settings.limits.tests_per_month or math.inf) - committed
     budget = min(USUAL_SHARE * below, max(spare, SMALLEST_SHARE * below))
-    ample = plan_audit(known, month, current, precision=PRECISION / 2)
+    ample = plan_audit(known, month, current, precision=PRECISION / 2, months=FIRST_REVIEW)
     return float(min(budget, sum(band.tests_per_month for band in ample.bands)) if ample else 0)
 
 

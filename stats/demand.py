@@ -1,5 +1,6 @@
 """How many people and tests a month brings, at today's thresholds or at another."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -86,11 +87,11 @@ def present_demand(
     timeline: pl.DataFrame,
     assumptions: Assumptions,
     thresholds: Floats,
-    in_force: dict[tuple[str, str], float],
+    in_force: Mapping[tuple[str, str], float],
 ) -> float:
     """Tests a month at the thresholds now in force: a typical month's, or the latest if more."""
-    # A paired read that decided nothing has no threshold, and its tests are the other version's.
-    timeline = timeline.filter(pl.col("threshold").is_not_null())
+    # A paired read that decided nothing causes no tests.
+    timeline = timeline.filter("decided")
     if all(subgroup in ("all", "site") for subgroup, _ in in_force):
         steps = {level: int(np.searchsorted(thresholds, t)) for (_, level), t in in_force.items()}
         step = pl.col("site").replace_strict(steps, default=steps["all"], return_dtype=pl.Int32)

@@ -30,6 +30,13 @@ def low_follow_through(timeline: pl.DataFrame, assumptions: Assumptions) -> str 
     return None
 
 
+def results_awaited(timeline: pl.DataFrame, assumptions: Assumptions) -> bool:
+    """Whether it is too early to tell how many of those sent for a test will have a result."""
+    sent = timeline.filter(referred(assumptions), ~pl.col("excluded"))
+    screened, verified, pending = sent.select("screened", "verified", "pending").sum().row(0)
+    return bool(pending and verified < LOW_FOLLOW_THROUGH * screened)
+
+
 def contradictions(
     timeline: pl.DataFrame, thresholds: Floats, assumptions: Assumptions
 ) -> list[str]:
@@ -53,20 +60,15 @@ def _latest(
 ) -> dict[tuple[str | None, float], pl.DataFrame]:
     """People with no reason to be tested but their score, under each site's latest threshold."""
     age = pl.col("month").rank("dense", descending=True)
-    score = pl.lit(pl.Series(thresholds)).gather(pl.col("step"))
-    # With paired reads, the other version may have decided who was tested.
-    decided_here = (pl.col("flagged") == (score >= pl.col("threshold"))).all().over("site", "month")
     on_score = pl.col("referral").is_null() & ~pl.col("excluded") & pl.col("child").ne_missing(True)
     if assumptions.algorithm == "symptom_or_cad":
         on_score &= pl.col("symptoms").ne_missing(True)
     return (
-        timeline.with_columns(age=age)
+        timeline.filter("decided")
+        .with_columns(age=age)
         .filter(pl.col("age") <= RECENT_MONTHS)
-        .filter(
-            decided_here,
-            pl.col("age").min().over("site", "threshold") == pl.col("age").min().over("site"),
-        )
-        .filter(on_score, pl.col("threshold").is_not_null())
+        .filter(pl.col("age").min().over("site", "threshold") == pl.col("age").min().over("site"))
+        .filter(on_score)
         .select("site", "threshold", pl.col("age", "step", "screened", "tested").cast(pl.Int64))
         .partition_by("site", "threshold", as_dict=True)
     )

@@ -46,6 +46,7 @@ class AuditPlan:
     instructions: tuple[str, ...]  # one line a band, as staff would read it
     tests: int
     months: float
+    precision: float | None = None  # half the width of the 95% interval that it should give
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ def reactive(rehearsal: Rehearsal, stream: Ints, rng: Generator) -> Course:
 
 def itsc(rehearsal: Rehearsal, stream: Ints, rng: Generator) -> Course:
     """Decides as `itsc run` does after every round, and follows each recommendation at once."""
-    course, rule = Course([rehearsal.start]), Rule(rehearsal.goal, Limits())
+    course = Course([rehearsal.start])
     # The flagged, the audited and the untested.
     seen = np.zeros((3, *stream.shape[1:]), np.int64)
     for people in stream:
@@ -105,6 +105,7 @@ def itsc(rehearsal: Rehearsal, stream: Ints, rng: Generator) -> Course:
         seen += flagged, audited, people - flagged - audited
         assumptions = Assumptions(zero_threshold=0 in course.steps)
         known = Knowledge(estimate(_cells(seen), rehearsal.thresholds, assumptions))
+        rule = Rule(rehearsal.goal, Limits(), refining=len(course.steps) > 1)
         course.move(rule.decide(known, course.step).step)
     return course
 

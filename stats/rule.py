@@ -18,11 +18,16 @@ from .recommendation import Decision
 # add up to over two years of looks.
 CUT_DOUBT = 0.005
 RAISE_DOUBT = 0.0025
-UNSAFE_DOUBT = 0.01  # that a raise lands below the least sensitivity allowed
+UNSAFE_DOUBT = 0.02  # that a raise lands below the least sensitivity allowed
 TOLERANCE_DOUBT = 0.25
+MOST_DOUBT = 0.1
+# A threshold that the rule itself chose, on early data, has less claim to be left alone.
+REFINING = 10
 # A hold says that sensitivity is known to within this.
 PRECISION = 0.04
 MIN_CASES = 10
+# A raise may leave this share of the way to the goal.
+LEFT_OVER = 0.2
 
 Ground = Literal[
     "met",
@@ -58,7 +63,8 @@ class Rule:
     goal: Goal
     limits: Limits
     within_cap: int | None = 0  # the lowest step that the cap on tests allows, if any does
-    may_raise: bool = True
+    bar: str = ""  # why no raise is allowed, as a clause
+    refining: bool = False  # an earlier recommendation has been followed
     leniency: float = 1.0  # scales the doubts: down for many groups, up for a standing change
 
     def decide(self, known: Knowledge, current: int) -> Verdict:
@@ -79,7 +85,13 @@ class Rule:
     def safe(self, known: Knowledge) -> Flags:
         """The steps that a raise may land on."""
         doubt = RANGE_DOUBT if known.extrapolated else UNSAFE_DOUBT
-        return known.sensitivity.at_least(min(doubt * self.leniency, RANGE_DOUBT)) >= self.least
+        return known.sensitivity.at_least(doubt * min(self.leniency, 1)) >= self.least
+
+    def barred(self, known: Knowledge) -> str:
+        """Why this group's threshold may not be raised, if it may not."""
+        return (
+            self.bar or known.poorly_followed * "too many of those sent for a test have no result"
+        )
 
     def alike(self, known: Knowledge, one: int, other: int) -> bool:
         """Whether two steps serve the goal equally, to within its tolerance."""
@@ -110,14 +122,17 @@ class Rule:
         if current < self.within_cap:
             return self._raise(known, current, wanted, "over_cap", self.within_cap)
         ample = goal + self.goal.tolerance
-        if best > current and self._clears(sensitivity, goal, ample)[current]:
-            # Each change is a request to the vendor, so wait for one that does most of the job.
-            halfway = (sensitivity.middle[current] + goal) / 2
-            enough = min(best, highest(sensitivity.middle > halfway) + 1)
+        # The threshold is right unless the next one that spares anybody also meets the goal.
+        following = _lowest(known.share_referred < known.share_referred[current])
+        spare = following and self._surely(sensitivity, goal)[following]
+        if spare and sensitivity.at_least(TOLERANCE_DOUBT)[current] > ample:
+            # Each change is a request to the vendor, so wait for one that nearly finishes the job.
+            nearly = goal + (sensitivity.middle[current] - goal) * LEFT_OVER
+            enough = min(best, highest(sensitivity.middle > nearly) + 1)
             return self._raise(known, current, best, "beyond", enough)
         middle = sensitivity.middle[current]
         close = middle >= self.least and (middle <= ample or best <= current)
-        if close and sensitivity.precision[current] <= PRECISION:
+        if close and sensitivity.precision[current] <= PRECISION and not known.poorly_followed:
             return Verdict("hold", "met")
         return Verdict("collect", "unclear")
 
@@ -127,7 +142,7 @@ class Rule:
         ceiling = highest(known.sensitivity.at_least(TOLERANCE_DOUBT) >= self.least)
         under_floor = self._ruled_out(known, self.least)
         best, passable = _lowest(share.middle >= goal), _lowest(share.middle >= goal - margin)
-        short = (share.at_most(RAISE_DOUBT * self.leniency) < goal) & (
+        short = (share.at_most(self._doubt(RAISE_DOUBT)) < goal) & (
             share.at_most(TOLERANCE_DOUBT) < goal - margin
         )
         # What keeps the floor is offered with a margin, as it would be for a raise.
@@ -150,7 +165,8 @@ class Rule:
             return self._raise(known, current, wanted, "short", max(passable, current + 1))
         if current < self.within_cap:
             return self._raise(known, current, wanted, "over_cap", self.within_cap)
-        if wanted < current and self._clears(share, goal, goal + margin)[current]:
+        beyond = self._surely(share, goal) & (share.at_least(TOLERANCE_DOUBT) > goal + margin)
+        if wanted < current and beyond[current]:
             return Verdict("change", "beyond", wanted)
         close = share.middle[current] >= goal - margin
         doubt = RANGE_DOUBT if known.extrapolated else TOLERANCE_DOUBT
@@ -163,7 +179,7 @@ class Rule:
     ) -> Verdict:
         """As far toward the wanted step as is safe, provided that is far enough to be worth it."""
         step = min(wanted, highest(self.safe(known)))
-        if not self.may_raise or known.poorly_followed:
+        if self.barred(known):
             return Verdict("collect", "raise_barred")
         if step < enough or step <= current:
             return Verdict("collect", "raise_unproven")
@@ -171,11 +187,13 @@ class Rule:
 
     def _ruled_out(self, known: Knowledge, sensitivity: float) -> Flags:
         doubt = RANGE_DOUBT if known.extrapolated else CUT_DOUBT
-        return known.sensitivity.at_most(min(doubt * self.leniency, 0.1)) < sensitivity
+        return known.sensitivity.at_most(self._doubt(doubt)) < sensitivity
 
-    def _clears(self, share: Share, goal: float, ample: float) -> Flags:
-        certain = share.at_least(RAISE_DOUBT * self.leniency) > goal
-        return certain & (share.at_least(TOLERANCE_DOUBT) > ample)
+    def _doubt(self, usual: float) -> float:
+        return min(usual * self.leniency * (REFINING if self.refining else 1), MOST_DOUBT)
+
+    def _surely(self, share: Share, goal: float) -> Flags:
+        return share.at_least(self._doubt(RAISE_DOUBT)) > goal
 
 
 def highest(steps: Flags) -> int:

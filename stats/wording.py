@@ -2,7 +2,23 @@
 
 from collections.abc import Sequence
 
+from .counts import EVERYONE
 from .recommendation import Interval
+
+SUBGROUP_NAMES = {"age_band": "Age", "hiv": "HIV", "prior_tb": "Previous TB"}
+
+
+def group_name(subgroup: str, level: str) -> str:
+    if subgroup == EVERYONE:
+        return "Everyone"
+    name = SUBGROUP_NAMES.get(subgroup, subgroup[:1].upper() + subgroup[1:].replace("_", " "))
+    return f"{name}: {level}"
+
+
+def duration(months: float) -> str:
+    if months > 36:
+        return f"{months / 12:,.0f} years"
+    return "a month" if months == 1 else f"{months:g} months"
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:
@@ -20,6 +36,8 @@ def likely(share: Interval) -> str:
     """An estimated share with its limits, or the limits alone."""
     if share.estimate is None:
         return f"somewhere between {share.low:.0%} and {share.high:.0%}"
+    if f"{share.low:.0%}" == f"{share.high:.0%}":
+        return f"{share.estimate:.0%}"
     return f"about {share.estimate:.0%} (likely {share.low:.0%} to {share.high:.0%})"
 
 

@@ -86,6 +86,7 @@ def stream(
             threshold=recorded,
             flagged=pl.col("step") >= recorded,
             symptoms=None,
+            decided=True,
             tested="verified",
             cartridges="verified",
             **dict.fromkeys(["excluded", "child"], False),
