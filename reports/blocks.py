@@ -1,6 +1,6 @@
 """The few kinds of content that both the page and the brief can lay out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
@@ -44,11 +44,20 @@ class Table:
     title: str
     headings: list[str]
     numeric: list[bool]
-    rows: list[list[Cell]] = field(repr=False)  # a short row's last cell spans the rest
+    rows: list[list[Cell]]  # a short row's last cell spans the rest
     kind: str = "table"
 
 
-Block = Text | Bullets | Chart | Bars | Table
+@dataclass(frozen=True)
+class Fold:
+    """Content that the page keeps closed until it is asked for."""
+
+    title: str
+    blocks: list["Block"]
+    kind: str = "fold"
+
+
+Block = Text | Bullets | Chart | Bars | Table | Fold
 
 
 def table(title: str, frame: pl.DataFrame, names: list[str], minimum: int = 0) -> Table:
@@ -68,5 +77,5 @@ def _cell(row: dict[str, Any], name: str) -> Cell:
     value, low, high = row[name], row.get(f"{name}_low"), row.get(f"{name}_high")
     limits = "" if low is None or high is None else say.span(low, high, write)
     if value is None:
-        return (limits, "rough range") if limits else (say.MISSING, "")
-    return write(value), limits
+        return (limits, "rough range") if limits else (column(name).blank, "")
+    return write(value), "" if limits == write(value) else limits

@@ -8,6 +8,7 @@ import typst
 
 from ..schemas.settings import Settings
 from ..stats.results import Results, VersionResults
+from ..stats.standing import retired
 from . import records, sections
 from . import wording as say
 from .blocks import Block, Chart, Table, Text
@@ -39,34 +40,39 @@ def brief(results: Results) -> bytes:
 
 
 def _sections(results: Results) -> list[tuple[str, list[Block]]]:
-    parts = _activity(results, results.settings) if results.settings and results.versions else []
-    # Three pages hold the detail of one version. The page and the workbook have the others.
-    for version in results.versions[:1]:
-        of = f": {say.version_name(version)}" if len(results.versions) > 1 else ""
-        parts += [(title + of, blocks) for title, blocks in _detail(version, results)]
+    parts = _details(results) if results.versions else []
     if results.records:
         parts.append(("Data quality", records.quality(results, results.records)[:1]))
     return [*parts, ("Method", records.method(results))]
 
 
-def _activity(results: Results, settings: Settings) -> list[tuple[str, list[Block]]]:
+def _details(results: Results) -> list[tuple[str, list[Block]]]:
+    """Three pages hold the detail of one version, and less of it for each further headline."""
+    version, settings = results.versions[0], results.settings
+    others = sum(not retired(each, results) for each in results.versions[1:])
+    of = f": {say.version_name(version)}" if len(results.versions) > 1 else ""
+    return [
+        ("From X-ray to diagnosis", sections.cascade(results, settings) if settings else []),
+        ("Workload", _workload(results, settings) if settings and not others else []),
+        (f"What each threshold does{of}", _graphs(version, results)),
+        (f"Groups{of}", _groups(version, results) if others < 2 else []),
+        (f"Sites{of}", [] if others else [*map(_cut, sections.sites(version, results))]),
+    ]
+
+
+def _workload(results: Results, settings: Settings) -> list[Block]:
     charts = [block for block in sections.workload(results, settings) if isinstance(block, Chart)]
-    return [
-        ("From X-ray to diagnosis", sections.cascade(results, settings)),
-        ("Workload", [_drawn(chart, FULL_PAGE, height=110) for chart in charts]),
-    ]
+    return [_drawn(chart, FULL_PAGE, height=110) for chart in charts]
 
 
-def _detail(version: VersionResults, results: Results) -> list[tuple[str, list[Block]]]:
+def _graphs(version: VersionResults, results: Results) -> list[Block]:
     graphs = [_drawn(chart, HALF_PAGE, height=150) for chart in everyones_graphs(version, results)]
-    reading = [Text(key(version, results), "aside")] if graphs else []
-    groups = sections.comparison(sections.named_standing(version, results), results, MOST_GROUPS)
-    width = FULL_PAGE if len(groups) == 1 else HALF_PAGE
-    return [
-        ("What each threshold does", [*graphs, *reading]),
-        ("Groups", [_drawn(chart, width) for chart in groups]),
-        ("Sites", [_cut(t) for t in sections.sites(version, results) if isinstance(t, Table)]),
-    ]
+    return [*graphs, Text(key(version, results), "aside")] if graphs else []
+
+
+def _groups(version: VersionResults, results: Results) -> list[Block]:
+    charts = sections.comparison(sections.named_standing(version, results), results, MOST_GROUPS)
+    return [_drawn(chart, FULL_PAGE if len(charts) == 1 else HALF_PAGE) for chart in charts]
 
 
 def _cut(table: Table) -> Table:

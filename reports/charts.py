@@ -17,6 +17,7 @@ FONT = "Arial, Liberation Sans, Helvetica, sans-serif"
 THEME: Spec = {
     "font": FONT,
     "background": "white",
+    "aria": False,  # captions and tables say more than a label on each of a thousand marks
     "view": {"stroke": None},
     "mark": {"color": BLUE},
     "title": {"anchor": "start", "color": INK, "fontSize": 13, "subtitleColor": GREY},

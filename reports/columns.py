@@ -21,6 +21,7 @@ class Column:
     heading: str
     style: Style
     meaning: str
+    blank: str = "–"
 
 
 STYLES = {
@@ -42,8 +43,8 @@ def template(name: str) -> str:
 
 
 COLUMNS = {
-    name: Column(heading, STYLES[style], meaning)
-    for name, (heading, style, meaning) in tomllib.loads(template("columns.toml")).items()
+    name: Column(heading, STYLES[style], *rest)
+    for name, (heading, style, *rest) in tomllib.loads(template("columns.toml")).items()
 }
 
 

@@ -5,12 +5,23 @@ from typing import Any
 import polars as pl
 
 from ..stats.counts import EVERYONE
+from ..stats.recommendation import Interval
 from ..stats.results import Results, VersionResults
-from ..stats.standing import aims, focus, governed, min_group, new_threshold, reportable, standing
+from ..stats.standing import (
+    aims,
+    focus,
+    governed,
+    min_group,
+    new_threshold,
+    reportable,
+    retired,
+    standing,
+)
 from . import graphs
 from . import wording as say
 from .blocks import Chart
 from .columns import column
+from .panels import interval
 
 ENDS = ("", "_low", "_high")
 NEEDS_NO_CASES = 1  # the place of tests saved among the four graphs
@@ -41,27 +52,25 @@ def everyones_graphs(version: VersionResults, results: Results) -> list[Chart]:
     ]
 
 
-def key(version: VersionResults, results: Results) -> str:
+def key(version: VersionResults, results: Results, *, for_all_groups: bool = False) -> str:
     """How to read the graphs, and why they may differ from the headline."""
     lines = ["The blue band is the likely range (95% interval)."]
-    if version.indicators.filter(pl.col("confirmed") > 0)["extrapolated"].any():
+    drawn = (pl.col("confirmed") > 0) & (pl.col("subgroup").eq(EVERYONE) | for_all_groups)
+    if version.indicators.filter(drawn)["extrapolated"].any():
         lines.append(
-            "Any grey hatching is extrapolated: nobody with such scores was tested at random, "
-            "so it is only a rough range."
+            "Grey hatching is extrapolated: too few people with low scores were tested at "
+            "random, so it is only a rough range."
         )
     measure = governed("sensitivity", results.settings)
     if measure != "sensitivity":
         lines.append("Blue is symptoms and CAD together; the thin grey line is CAD alone.")
     now = version.recommendations[0].now if version.recommendations else None
     everyone = standing(version, results).row(0, named=True)
-    if now and everyone["confirmed"]:
-        ours = (now.sensitivity.estimate, now.sensitivity.low, now.sensitivity.high)
-        pairs = zip(ours, (everyone[measure + end] for end in ENDS), strict=True)
-        if any((a and say.percent(a)) != (b and say.percent(b)) for a, b in pairs):
-            lines.append(
-                "These figures cover everyone screened, so they differ from the advice at the "
-                "top, which rests only on the people and months used for calibration (see Method)."
-            )
+    if now and everyone["confirmed"] and _differ(now.sensitivity, interval(everyone, measure)):
+        lines.append(
+            "These figures cover everyone screened. Those at the top differ because they rest "
+            "only on the people and months used for calibration (see Method)."
+        )
     return " ".join(lines)
 
 
@@ -81,7 +90,8 @@ def explorer(version: VersionResults, results: Results) -> dict[str, Any]:
     )
     return {
         "name": say.version_name(version),
-        "key": key(version, results),
+        "retired": retired(version, results),
+        "key": key(version, results, for_all_groups=True),
         "thresholds": version.indicators["threshold"].unique().sort().to_list(),
         "measures": [
             {"name": name, "label": _label(name, results), "digits": places}
@@ -96,6 +106,10 @@ def explorer(version: VersionResults, results: Results) -> dict[str, Any]:
             for chart in four_graphs(version, results)
         ],
     }
+
+
+def _differ(one: Interval, other: Interval) -> bool:
+    return say.estimate(one, say.percent)[0] != say.estimate(other, say.percent)[0]
 
 
 def _group(
@@ -128,10 +142,12 @@ def _marks(
         return {}
     advised = {(r.subgroup, r.level): r for r in version.recommendations}
     advice = advised.get((subgroup, level)) or advised.get((EVERYONE, EVERYONE))
-    marks = {}
-    if advice and (new := new_threshold(advice)) is not None:
-        marks[new] = f"Advised {new:g}"
-    return marks | {in_force: f"{'Now' if version.recommendations else 'At'} {in_force:g}"}
+    if not (advice and version.in_use):
+        return {in_force: f"At {in_force:g}"}
+    marks = {in_force: f"Now {in_force:g}"}
+    if (new := new_threshold(advice)) is not None:
+        marks.setdefault(new, f"Advised {new:g}")
+    return marks
 
 
 def _label(measure: str, results: Results) -> str:

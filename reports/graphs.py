@@ -10,22 +10,21 @@ from ..stats.wording import percent
 from . import wording as say
 from .blocks import Chart
 from .charts import BLUE, GREY, INK, ORANGE, SKY, Spec
-from .columns import column
 
 MOST_LABEL_PIXELS = 140
 
 
 def framework(sensitivity: str, saved: str, scale: int, aims: list[Aim]) -> list[Chart]:
     """The four graphs of the Decision Analysis Framework, waiting for a group's `curve`."""
-    goals = {aim.measure: aim.target for aim in aims}
+    goals = {aim.measure: aim for aim in aims}
     along = _axis("threshold", "Threshold", [0, scale], ",~f")
     across = _axis(saved, "Xpert tests saved", [0, 1], "%")
     return [
         Chart(title, caption, _curve(x, measure, goals.get(measure)))
         for title, caption, x, measure in (
-            ("People with TB found", "Sensitivity. Higher is better.", along, sensitivity),
-            ("Xpert tests saved", "Against testing everyone. Higher is cheaper.", along, saved),
-            ("Tests per person found", "Number needed to test. Lower is cheaper.", along, "nnt"),
+            ("People with TB found", "Sensitivity, against Xpert.", along, sensitivity),
+            ("Xpert tests saved", "Compared with testing everyone.", along, saved),
+            ("Tests per person found", "Number needed to test.", along, "nnt"),
             ("TB found against tests saved", "The top right corner is best.", across, sensitivity),
         )
     ]
@@ -53,7 +52,7 @@ def side_by_side(groups: pl.DataFrame, aim: Aim) -> Spec:
         "layer": [
             _layer("rule", reach, size=2, color=BLUE),
             _layer("circle", {"x": x | {"field": "value"}, "y": y}, size=70, opacity=1),
-            *_target("x", aim.target, f"Target {percent(aim.target) if share else aim.target}"),
+            *_aimed("x", aim, y=-8),
         ],
     }
 
@@ -93,8 +92,10 @@ def workload(months: pl.DataFrame, labels: list[str], capacity: int | None) -> S
         {"label": row["label"], "use": use, "order": order, "tests": row[name]}
         for row in months.iter_rows(named=True)
         for order, (name, (use, _)) in enumerate(uses.items())
+        if row[name]
     ]
-    names, colours = zip(*uses.values(), strict=True)
+    present = [look for name, look in uses.items() if months[name].sum()]
+    names, colours = [name for name, _ in present], [colour for _, colour in present]
     encoding = {
         "x": _month_axis(labels),
         "y": _axis("tests", None, None, ",~f"),
@@ -105,7 +106,7 @@ def workload(months: pl.DataFrame, labels: list[str], capacity: int | None) -> S
             "legend": {"title": None, "orient": "bottom", "columnPadding": 8},
         },
     }
-    limit = _target("y", capacity, f"Capacity {capacity:,}") if capacity else []
+    limit = _target("y", capacity, "Capacity", x="width", dx=4, align="left") if capacity else []
     width = {"band": min(1, len(labels) / 8)}
     return {
         "data": {"values": rows},
@@ -114,8 +115,8 @@ def workload(months: pl.DataFrame, labels: list[str], capacity: int | None) -> S
     }
 
 
-def _curve(x: Spec, measure: str, target: float | None) -> Spec:
-    share = column(measure).style.excel.endswith("%")
+def _curve(x: Spec, measure: str, aim: Aim | None) -> Spec:
+    share = measure != "nnt"
     y = _axis(measure, None, [0, 1] if share else None, "%" if share else ",~f")
     band = {"x": x, "y": y | {"field": "low"}, "y2": {"field": "high"}}
     rough = f"(datum.{measure} === null)"
@@ -146,8 +147,8 @@ def _curve(x: Spec, measure: str, target: float | None) -> Spec:
     ]
     if (alone := measure.removeprefix("algorithm_")) != measure and x["field"] == "threshold":
         layers.insert(2, _layer("line", {"x": x, "y": y | {"field": alone}}, color=GREY, size=1))
-    if target is not None:
-        layers += _target("y", target, f"Target {percent(target) if share else target}")
+    if aim:
+        layers += _aimed("y", aim, x=4, dy=9, align="left")
     return {"data": {"name": "curve"}, "height": 190, "transform": steps, "layer": layers}
 
 
@@ -187,11 +188,15 @@ def _change_marks(changes: list[Change], labels: list[str]) -> list[Spec]:
     return [layer | {"data": {"values": rows}} for layer in layers if rows]
 
 
-def _target(channel: str, value: float, label: str) -> list[Spec]:
+def _aimed(channel: str, aim: Aim, **place: Any) -> list[Spec]:
+    figure = f"{aim.target:g}" if aim.measure == "nnt" else percent(aim.target)
+    return _target(channel, aim.target, f"Target {figure}", **place)
+
+
+def _target(channel: str, value: float, label: str, **place: Any) -> list[Spec]:
     at = {channel: {"datum": value, "type": "quantitative"}}
-    place: Spec = {"y": -8} if channel == "x" else {"x": 4, "dy": 9, "align": "left"}
     layers = [
-        _layer("rule", at, color=INK, strokeDash=[1, 2]),
+        _layer("rule", at, color=INK, strokeDash=[2, 2]),
         _layer("text", at, text=label, color=INK, **place),
     ]
     return [layer | {"data": {"values": [{}]}} for layer in layers]

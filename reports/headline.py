@@ -7,7 +7,7 @@ from ..schemas.settings import Settings
 from ..stats.activity import programme_activity
 from ..stats.recommendation import Recommendation
 from ..stats.results import Results, VersionResults
-from ..stats.standing import focus, governed, min_group, new_threshold, standing
+from ..stats.standing import focus, governed, min_group, new_threshold, retired, standing
 from ..stats.wording import listed
 from . import wording as say
 from .panels import Panel, consequences, in_force, interval, measured, today
@@ -28,8 +28,7 @@ def headlines(results: Results) -> list[Headline]:
     """One for each version in use."""
     if not results.versions:
         return [Headline("", "No screenings to report", "No X-ray with a valid score was found.")]
-    shown = [v for v in results.versions if v.in_use or results.period] or results.versions
-    return [_headline(version, results) for version in shown]
+    return [_headline(v, results) for v in results.versions if not retired(v, results)]
 
 
 def stamp(results: Results) -> list[str]:

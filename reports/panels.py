@@ -39,11 +39,13 @@ def interval(row: dict[str, Any], measure: str) -> Interval:
 
 def measured(measure: str, value: Interval) -> Fact:
     label, write = MEASURES[measure.removeprefix("algorithm_")]
-    return Fact(label, *say.estimate(value, write))
+    figure, doubt = say.estimate(value, write)
+    against = " Of TB that Xpert detects." if measure.endswith("sensitivity") and doubt else ""
+    return Fact(label, figure, doubt + against)
 
 
 def in_force(version: VersionResults) -> Fact:
-    detail = f"X-rays score from 0 to {version.scale}."
+    detail = f"An X-ray score of {version.threshold:g} or more leads to a test."
     if others := sum(own != version.threshold for own in version.site_thresholds.values()):
         detail = f"Different at {say.plural(others, 'site')}."
     return Fact("Threshold in force", f"{version.threshold:g}", detail)

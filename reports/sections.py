@@ -1,11 +1,11 @@
 """What each part of a report says. The page shows every part, and the brief a few."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import polars as pl
 
 from ..schemas.settings import Settings
-from ..stats.activity import activity, calendar, changes, programme_activity
+from ..stats.activity import activity, audit_pace, calendar, changes, programme_activity
 from ..stats.counts import EVERYONE
 from ..stats.results import Results, VersionResults
 from ..stats.standing import (
@@ -15,26 +15,30 @@ from ..stats.standing import (
     governed,
     min_group,
     reportable,
+    retired,
     standing,
     weakest,
 )
 from . import graphs
 from . import wording as say
-from .blocks import Bars, Block, Bullets, Chart, Text, table
+from .blocks import Bars, Block, Bullets, Chart, Fold, Table, Text, table
 from .columns import column
 
-MOST_CHARTED_GROUPS = 30
+MOST_CHARTED_GROUPS = 32
 
 
 def each_version(
-    results: Results, part: Callable[[VersionResults, Results], list[Block]]
+    results: Results, part: Callable[[VersionResults, Results], Sequence[Block]]
 ) -> list[Block]:
     blocks: list[Block] = []
     for version in results.versions:
         content = part(version, results)
-        if content and len(results.versions) > 1:
-            blocks.append(Text(say.version_name(version), "heading"))
-        blocks += content
+        if content and retired(version, results):
+            blocks.append(Fold(f"{say.version_name(version)}, no longer in use", [*content]))
+        elif content and len(results.versions) > 1:
+            blocks += [Text(say.version_name(version), "heading"), *content]
+        else:
+            blocks += content
     return blocks
 
 
@@ -68,17 +72,19 @@ def comparison(groups: pl.DataFrame, results: Results, most: int) -> list[Chart]
     charts = []
     for aim in aims(results.settings):
         known = groups.filter(pl.col(f"{aim.measure}_low").is_not_null())
-        caption = "The dot is the best estimate and the line its likely range."
-        if known[aim.measure].has_nulls():
-            caption += " A dashed line is only a rough range."
-        if results.settings is None:
-            caption += " The target is WHO's minimum for a triage test."
-        if len(known) > most:
-            caption += f" {most} of {len(known):,} groups: of a long list, only the weakest."
-            known = weakest(known, aim, most)
-        if len(known) > 1:
+        shown = weakest(known, aim, most)
+        sentences = {
+            "A dot is the best estimate and its line the likely range.": shown[aim.measure].count(),
+            "A dashed line is only a rough range.": shown[aim.measure].has_nulls(),
+            "The target is WHO's minimum for a triage test.": results.settings is None,
+            f"Long lists show only their weakest: {most} of {len(known):,} groups are here.": (
+                len(known) > most
+            ),
+        }
+        caption = " ".join(sentence for sentence, applies in sentences.items() if applies)
+        if len(shown) > 1:
             title = f"{column(aim.measure).heading}, by group"
-            charts.append(Chart(title, caption, graphs.side_by_side(known, aim)))
+            charts.append(Chart(title, caption, graphs.side_by_side(shown, aim)))
     return charts
 
 
@@ -154,10 +160,11 @@ def workload(results: Results, settings: Settings) -> list[Block]:
     months, capacity = programme_activity(results.versions, settings, "month"), None
     if not results.site:
         capacity = settings.limits.tests_per_month
-    caption = "By month of X-ray. The grey part is demand that has not been met."
+    caption = "By month of X-ray, with repeated runs."
     if capacity:
-        over = months.filter(pl.col("cartridges") > capacity)
-        caption += f" Use passed capacity in {len(over)} of {say.plural(len(months), 'month')}."
+        over = len(months.filter(pl.col("cartridges") > capacity))
+        use = f"passed it in {over} of {say.plural(len(months), 'month')}" if over else "kept to it"
+        caption += f" Capacity is {capacity:,} a month, and use {use}."
     elif not results.site:
         caption += " No monthly capacity is on record."
     names = ["month", "screened", "flagged", "cartridges", "confirmed", "pending", "nns"]
@@ -166,11 +173,12 @@ def workload(results: Results, settings: Settings) -> list[Block]:
     chart = Chart(
         "Cartridges each month", caption, graphs.workload(shown, _labels(months), capacity)
     )
-    by_month = table("Month by month, latest first", months.reverse(), names, min_group(results))
+    money = f" (cost in {settings.costs.currency})" if settings.costs else ""
+    by_month = table(f"Month by month{money}", months.reverse(), names, min_group(results))
     return [chart, by_month] if len(shown) else [by_month]
 
 
-def sites(version: VersionResults, results: Results) -> list[Block]:
+def sites(version: VersionResults, results: Results) -> list[Table]:
     if results.settings is None or not len(rows := activity(version, results.settings, "site")):
         return []
     measure = governed("sensitivity", results.settings)
@@ -198,7 +206,7 @@ def audit(version: VersionResults, results: Results) -> list[Block]:
             'is missed. Pick them as follows, and record their referral as "audit".'
         ),
         Bullets(list(plan.instructions)),
-        Text(f"That is {say.plural(plan.tests, 'test')} in about {say.months(plan.months)}."),
+        Text(f"That is about {say.rough(audit_pace(plan))} tests a month."),
     ]
 
 

@@ -10,7 +10,6 @@ from ..stats.recommendation import Interval
 from ..stats.results import VersionResults
 from ..stats.wording import about
 
-MISSING = "–"
 SUBGROUP_NAMES = {"age_band": "Age", "hiv": "HIV", "prior_tb": "Previous TB"}
 # Controls would break XML or steer a terminal, and direction marks would reorder other text.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
@@ -79,7 +78,8 @@ def group_name(subgroup: str, level: str) -> str:
     if subgroup == EVERYONE:
         return "Everyone"
     name = SUBGROUP_NAMES.get(subgroup, subgroup[:1].upper() + subgroup[1:].replace("_", " "))
-    return printable(f"{name}: {level}")
+    repeats = level.casefold().startswith(f"{name.casefold()} ")
+    return printable(level if repeats else f"{name}: {level}")
 
 
 def too_small(minimum: int) -> str:

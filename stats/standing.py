@@ -70,6 +70,11 @@ def reportable(table: pl.DataFrame, results: Results) -> pl.DataFrame:
     return withhold_small(table, minimum, keep=(*GROUP, "threshold"))
 
 
+def retired(version: VersionResults, results: Results) -> bool:
+    """Replaced by another version. In a report on a past period, that does not matter."""
+    return not (version.in_use or results.period or version is results.versions[0])
+
+
 def focus(version: VersionResults) -> float | None:
     """The threshold in force or, without one, the highest that reaches WHO's minimum."""
     if version.threshold is not None:
@@ -114,7 +119,8 @@ def new_threshold(advice: Recommendation) -> float | None:
 
 def audit_plan(version: VersionResults) -> AuditPlan | None:
     """The audit that a decision waits for, or else the routine one."""
-    return next((advice.audit for advice in version.recommendations if advice.audit), version.audit)
+    waiting = (advice.audit for advice in version.recommendations if advice.audit)
+    return next(waiting, version.audit) if version.in_use else None
 
 
 def weakest(groups: pl.DataFrame, aim: Aim, most: int) -> pl.DataFrame:

@@ -5,10 +5,10 @@ const PLAIN = { mode: "vega-lite", renderer: "svg", actions: false, tooltip: fal
 
 // Draws a chart as wide as its place, now and whenever that changes.
 async function draw(place, spec) {
-  const width = () => Math.min(place.clientWidth, WIDEST_CHART);
+  const width = () => Math.min(place.clientWidth || WIDEST_CHART, WIDEST_CHART);
   const sized = { ...spec, width: width(), autosize: { type: "fit-x", contains: "padding" } };
   const { view } = await vegaEmbed(place, sized, { config: THEME, defaultStyle: false, ...PLAIN });
-  new ResizeObserver(() => width() && view.width(width()).runAsync()).observe(place);
+  new ResizeObserver(() => view.width(width()).runAsync()).observe(place);
   return view;
 }
 
@@ -34,7 +34,7 @@ function inWords(row, name) {
   const [value, low, high] = [row[name], row[`${name}_low`], row[`${name}_high`]];
   const limits = low === null || high === null ? "" : `${write(low)} to ${write(high)}`;
   if (value === null) return ["Not known", limits && `Roughly ${limits}`];
-  return [write(value), limits && `Likely ${limits}`];
+  return [write(value), limits && write(low) !== write(high) ? `Likely ${limits}` : ""];
 }
 
 async function explore(root) {
