@@ -9,21 +9,52 @@ from typing import TYPE_CHECKING
 from itsc.schemas.errors import ItscError, UsageError
 
 if TYPE_CHECKING:
+    from itsc._audit import plan_audit
+    from itsc._compare import compare
+    from itsc._evaluate import evaluate_missed, evaluate_psi, evaluate_risk, evaluate_threshold
+    from itsc._plan import plan_cost, plan_screening, plan_study, plan_trial
     from itsc._programme import export, run
+    from itsc._reference import evaluate_bias, evaluate_reference
+    from itsc._rehearsal import rehearse
     from itsc.tasks.study import analyse
 
 _HOMES = {
-    "analyse": "itsc.tasks.study",
-    "export": "itsc._programme",
-    "run": "itsc._programme",
+    "itsc._audit": ("plan_audit",),
+    "itsc._compare": ("compare",),
+    "itsc._evaluate": ("evaluate_missed", "evaluate_psi", "evaluate_risk", "evaluate_threshold"),
+    "itsc._plan": ("plan_cost", "plan_screening", "plan_study", "plan_trial"),
+    "itsc._programme": ("export", "run"),
+    "itsc._reference": ("evaluate_bias", "evaluate_reference"),
+    "itsc._rehearsal": ("rehearse",),
+    "itsc.tasks.study": ("analyse",),
 }
-__all__ = ["ItscError", "UsageError", "analyse", "export", "run"]
+__all__ = [
+    "ItscError",
+    "UsageError",
+    "analyse",
+    "compare",
+    "evaluate_bias",
+    "evaluate_missed",
+    "evaluate_psi",
+    "evaluate_reference",
+    "evaluate_risk",
+    "evaluate_threshold",
+    "export",
+    "plan_audit",
+    "plan_cost",
+    "plan_screening",
+    "plan_study",
+    "plan_trial",
+    "rehearse",
+    "run",
+]
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'itsc' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(module), name)
+    raise AttributeError(f"module 'itsc' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

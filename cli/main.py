@@ -2,11 +2,12 @@
 
 import io
 import sys
+from collections.abc import Callable
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
 from ..schemas.errors import ItscError, UsageError
-from . import analyse, programme, views
+from . import analyse, audit, compare, evaluate, plan, programme, rehearse, views
 from .output import say
 
 app = App(
@@ -16,24 +17,64 @@ app = App(
     version_flags=(),
     result_action="return_int_as_exit_code_else_zero",
 )
-SECTIONS = {
-    "Run a programme": [
-        programme.demo,
-        programme.init,
-        programme.run,
-        views.status,
-        programme.apply,
-        views.report,
-        views.export,
-        views.lists,
-        programme.withdraw,
-    ],
-    "Study and plan": [analyse.analyse],
-}
-for order, (title, commands) in enumerate(SECTIONS.items()):
-    section = Group(title, sort_key=order)
+
+
+def _family(name: str, help: str, *commands: Callable[..., object]) -> App:
+    family = App(name=name, help=help)
     for place, command in enumerate(commands):
-        app.command(command, group=section, sort_key=place)
+        family.command(command, sort_key=place)
+    return family
+
+
+def _section(order: int, title: str, *commands: App | Callable[..., object]) -> None:
+    group = Group(title, sort_key=order)
+    for place, command in enumerate(commands):
+        if isinstance(command, App):
+            command.group, command.sort_key = group, place
+            app.command(command)
+        else:
+            app.command(command, group=group, sort_key=place)
+
+
+_section(
+    1,
+    "Run a programme",
+    programme.demo,
+    programme.init,
+    programme.run,
+    views.status,
+    programme.apply,
+    views.report,
+    views.export,
+    views.lists,
+    programme.withdraw,
+)
+_section(
+    3,
+    "Study and plan",
+    analyse.analyse,
+    compare.compare,
+    rehearse.rehearse,
+    _family(
+        "plan",
+        "Size and cost a study, an audit, a programme or a trial.",
+        plan.study,
+        audit.audit,
+        plan.cost,
+        plan.screening,
+        plan.trial,
+    ),
+    _family(
+        "evaluate",
+        "Judge a score, a threshold or the reference test.",
+        evaluate.threshold,
+        evaluate.risk,
+        evaluate.missed,
+        evaluate.psi,
+        evaluate.bias,
+        evaluate.reference,
+    ),
+)
 
 
 def main(arguments: list[str] | None = None) -> int:

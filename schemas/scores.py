@@ -13,6 +13,11 @@ def to_units(score: float) -> int:
     return round(score * UNIT)
 
 
+def check_scale(scale: int) -> None:
+    if scale not in (1, 100):
+        raise UsageError("The scale is 100 or 1.")
+
+
 def check_threshold(threshold: float, scale: int) -> None:
     if not 0 <= threshold <= scale:
         raise UsageError(f"A threshold of {threshold:g} is off the scale of 0 to {scale}.")

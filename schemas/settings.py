@@ -156,6 +156,10 @@ def _faults(error: ValidationError) -> list[str]:
             continue
         place = " ".join(f"no. {p + 1}" if isinstance(p, int) else p for p in fault["loc"])
         text = "this setting is needed" if fault["type"] == "missing" else fault["msg"]
+        if fault["type"] == "tuple_type" and place in ("cad", "exclude"):
+            text = f"write the heading with double brackets, as [[{place}]]"
+        elif fault["type"] == "tuple_type":
+            text = "write a list, in square brackets"
         text = text.removeprefix("Value error, ")
         faults.append(f"{place and ', '}{place}: {text}{'' if text[-1] in '.?' else '.'}")
     return faults

@@ -94,7 +94,7 @@ def exports(
         return pl.Series(rng.random(people.height) < share)
 
     def days(most: int) -> pl.Expr:
-        return pl.duration(days=pl.Series(rng.integers(0, most + 1, people.height)))
+        return pl.duration(days=pl.lit(rng.integers(0, most + 1, people.height)))
 
     flagged = pl.col("score") >= THRESHOLD
     people = people.rename({"score_v1": "score"}).with_columns(

@@ -10,7 +10,7 @@ import polars as pl
 
 from ..readers.study import Study, read_study
 from ..schemas.errors import UsageError
-from ..schemas.scores import UNIT, check_threshold, threshold_grid, to_units
+from ..schemas.scores import UNIT, check_scale, check_threshold, threshold_grid, to_units
 from ..stats.counts import COUNTS, EVERYONE, SCORES, Assumptions, Counts
 from ..stats.indicators import tables
 from ..stats.results import Results, VersionResults
@@ -67,8 +67,7 @@ def analyse(
     `threshold` that was in force and the `referral` column that marks the audit. Give
     `prevalence` for a case-control or enriched sample.
     """
-    if scale not in (1, 100):
-        raise UsageError("The scale is 100 or 1.")
+    check_scale(scale)
     if threshold is not None:
         check_threshold(threshold, scale)
     if prevalence is not None and not 0 < prevalence < 1:

@@ -27,3 +27,10 @@ def cli(capsys):
         return SimpleNamespace(code=code, out=out, err=err)
 
     return call
+
+
+@pytest.fixture
+def programme(tmp_path):
+    from programmes import Programme
+
+    return Programme(tmp_path / "programme")

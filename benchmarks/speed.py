@@ -1,0 +1,149 @@
+"""Times itsc beside the baselines, as whole processes on synthetic data. Needs Linux or macOS.
+
+python benchmarks/speed.py SCRATCH_FOLDER [analyse] [run] [shapes] [national]
+"""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from datetime import date
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from itsc.tasks.demo import SETTINGS, cohort, exports
+
+HERE = Path(__file__).parent
+ITSC = [sys.executable, "-m", "itsc.cli"]
+BASELINE = [sys.executable, HERE / "baseline.py"]
+BY = [word for name in ("sex", "age_band", "prior_tb", "site") for word in ("--by", name)]
+REPEATS = 3
+# A child's peak memory starts at its parent's, so a small process does the measuring.
+STOPWATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
+
+
+def measure(
+    command: Sequence[object], prepare: Callable[[], object] = tuple, repeats: int = REPEATS
+) -> Cost:
+    costs = []
+    for _ in range(repeats):
+        prepare()
+        printed = subprocess.check_output([sys.executable, "-c", STOPWATCH, *map(str, command)])
+        seconds, peak = map(float, printed.split())
+        costs.append((seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)))
+    return Cost(*map(median, zip(*costs, strict=True)))
+
+
+def show(work: str, ours: Cost, **peers: Cost) -> None:
+    against = [
+        f"{name} {peer}: {peer.seconds / ours.seconds:.1f}x the speed, "
+        f"{ours.megabytes / peer.megabytes:.2f}x the memory"
+        for name, peer in peers.items()
+    ]
+    print(" | ".join([work, str(ours), *against]), flush=True)
+
+
+def people(size: int, sites: int, rng: np.random.Generator) -> pl.DataFrame:
+    site = "Site " + pl.lit(rng.integers(1, sites + 1, size)).cast(pl.String)
+    return cohort(size, rng).with_columns(site=site)
+
+
+def write_month(folder: Path, number: int, size: int, sites: int = 20, files: int = 1) -> None:
+    rng = np.random.default_rng(number)
+    month = date(2024 + number // 12, number % 12 + 1, 1)
+    tables = exports(people(size, sites, rng), month, rng)
+    for kind, table in zip(("cad", "xpert"), tables, strict=True):
+        for part in range(files):
+            path = folder / "inbox" / f"{kind}_{month:%Y-%m}_{part}.csv"
+            table.gather_every(files, part).write_csv(path)
+
+
+def write_programme(folder: Path, months: int, size: int, **shape: int) -> list[object]:
+    shutil.rmtree(folder, ignore_errors=True)
+    (folder / "inbox").mkdir(parents=True)
+    (folder / "programme.toml").write_text(SETTINGS.replace("tests_per_month", "# "))
+    for number in range(months):
+        write_month(folder, number, size, **shape)
+    return [*ITSC, "run", folder, "--as-of", "2026-03-05"]
+
+
+def analyse(scratch: Path) -> None:
+    path = scratch / "study.csv"
+    has_proc = shutil.which("Rscript") and not subprocess.call(
+        ["Rscript", "-e", "library(pROC); library(data.table)"], stderr=subprocess.DEVNULL
+    )
+    for rows in 24_000, 1_000_000, 10_000_000:
+        table = people(rows, 20, np.random.default_rng(rows))
+        for kind, score in ("whole", "score_v1"), ("decimal", "score_v2"):
+            table.select("xpert", *BY[1::2], score=score).write_csv(path)
+            peers = {"pandas": measure([*BASELINE, path])}
+            if has_proc:
+                peers["pROC"] = measure(["Rscript", HERE / "baseline.R", path])
+            options = ["--score", "score", "--result", "xpert", *BY, "--format", "csv"]
+            ours = measure([*ITSC, "analyse", path, *options])
+            show(f"analyse, {rows:,} rows, {kind} scores", ours, **peers)
+
+
+def run(scratch: Path) -> None:
+    folder, saved = scratch / "programme", scratch / "saved"
+    command = write_programme(folder, 25, 200_000)
+
+    def forget() -> None:
+        shutil.rmtree(folder / "store", ignore_errors=True)
+
+    def rewind() -> None:
+        forget()
+        shutil.copytree(saved, folder / "store")
+
+    show("run, first load of 5M", measure(command, forget), pandas=measure([*BASELINE, folder]))
+    shutil.rmtree(saved, ignore_errors=True)
+    shutil.copytree(folder / "store", saved)
+    write_month(folder, 25, 20_000)
+    baseline = measure([*BASELINE, folder])
+    show("run, 20,000 more", measure(command, rewind), pandas=baseline)
+    show("run, nothing new", measure(command), pandas=baseline)
+
+
+def shapes(scratch: Path) -> None:
+    folder = scratch / "programme"
+    command = write_programme(folder, 25, 4_000, files=20)
+    show("run, 100,000 screenings in 1,000 files", measure(command, repeats=1))
+    command = write_programme(folder, 25, 40_000, sites=500)
+    show("run, 1M screenings at 500 sites", measure(command, repeats=1))
+    command = write_programme(folder, 1, 200_000)
+    [path] = folder.glob("inbox/cad_*")
+    pl.read_csv(path, try_parse_dates=True).write_excel(path.with_suffix(".xlsx"))
+    path.unlink()
+    show("run, a workbook of 200,000 rows", measure(command, repeats=1))
+
+
+def national(scratch: Path) -> None:
+    folder = scratch / "programme"
+    command = write_programme(folder, 25, 2_000_000)
+    show("run, first load of 50M", measure(command, repeats=1))
+    write_month(folder, 25, 20_000)
+    show("run, 20,000 more", measure(command, repeats=1))
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (analyse, run, shapes, national)}
+    Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
+    for name in sys.argv[2:] or parts:
+        parts[name](Path(sys.argv[1]))
