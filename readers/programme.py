@@ -1,109 +1,122 @@
 """One file of a programme's inbox, as screenings, results and problems."""
 
+import json
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 import polars as pl
 
-from ..schemas.scores import UNIT
 from ..schemas.settings import Settings
+from . import layouts
+from .cells import PROBLEMS, as_problems
+from .faults import Fault, naming
+from .files import read_tables
+from .records import Part, TableReader
+from .tables import Knows, Table, names_found
+from .values import check_level_count
 
-PROBLEMS = pl.Schema(
-    {
-        "sheet": pl.String,
-        "line": pl.UInt32,
-        "column": pl.String,
-        "reason": pl.String,
-        "person_id": pl.String,
-        "value": pl.String,
-        "set_aside": pl.Boolean,
-    }
+_IGNORED = (
+    *(".*", "~*", "*~", "#*#", "desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r", "*.lnk"),
+    *("*.tmp", "*.temp", "*.part", "*.partial", "*.filepart", "*.crdownload", "*.download"),
+    *("*.swp", "*.bak", "*.xlk", "*.lock"),
 )
 
 
 @dataclass(frozen=True)
 class Export:
+    # Data lines, or GeneXpert blocks. Titles and blank rows are not data.
     read: int
     screenings: pl.DataFrame
     results: pl.DataFrame
+    # At most one for each line.
     problems: pl.DataFrame
 
 
 def is_ignored(path: Path) -> bool:
-    return path.name.startswith(("~", "."))
+    """Hidden, lock and temporary files, which programs leave beside the real ones."""
+    return any(fnmatchcase(path.name.lower(), pattern) for pattern in _IGNORED)
 
 
 def reading_settings(settings: Settings) -> str:
-    return settings.model_dump_json(include={"subgroups", "age_bands", "sources", "xpert"})
+    """Text that changes whenever a change of settings could change how some file is read."""
+    about_cad = {"product", "version", "scale"}
+    if len({cad.scale for cad in settings.cad}) > 1:
+        about_cad |= {"start", "end", "sites"}
+    chosen = settings.model_dump(
+        mode="json",
+        include={
+            "subgroups": True,
+            "age_bands": True,
+            "xpert": {"wording"},
+            "cad": {"__all__": about_cad},
+        },
+    )
+    sources = [source.model_dump(exclude_unset=True) for source in settings.sources.values()]
+    return json.dumps([chosen, sources], sort_keys=True)
 
 
 def read_export(path: Path, settings: Settings) -> Export:
-    cells = pl.read_csv(path, infer_schema=False, row_index_name="line", row_index_offset=2)
-    traits = [name for name in settings.subgroups if name not in ("sex", "age_band", "site")]
-    names = [
-        "screened_on",
-        "score",
-        "age",
-        "product",
-        "version",
-        "site",
-        "sex",
-        "age_band",
-        "symptoms",
-        "referral",
-        "tested_on",
-        "result",
-        "cartridge",
-        "sheet",
-        *traits,
-    ]
-    cells = cells.with_columns(pl.lit(None, pl.String).alias(n) for n in names if n not in cells)
-    age, result = pl.col("age").cast(pl.Int16), pl.col("result")
-    band = (
-        pl.when(age < 15)
-        .then(pl.lit("0-14"))
-        .when(age < 25)
-        .then(pl.lit("15-24"))
-        .when(age < 60)
-        .then(pl.lit("25-59"))
-        .when(age >= 60)
-        .then(pl.lit("60+"))
-        .otherwise("age_band")
-    )
-    screenings = cells.drop_nulls("score").select(
-        "sheet",
+    """Raises RefusedFileError if the file cannot be read, or BusyFileError if not just now."""
+    from ..schemas.rows import RESULTS, SCREENINGS, conforming
+
+    with naming(path.name):
+        parts = _read_parts(path, settings)
+        traits = layouts.traits_of(settings)
+        screenings = conforming(SCREENINGS, (part.screenings for part in parts), traits)
+        results = conforming(RESULTS, (part.results for part in parts))
+        for name in settings.subgroups:
+            check_level_count(
+                screenings[f"trait:{name}" if name in traits.values() else name], name
+            )
+    problems = pl.concat([PROBLEMS.to_frame(), *(part.problems for part in parts)])
+    return Export(sum(part.read for part in parts), screenings, results, problems)
+
+
+def _read_parts(path: Path, settings: Settings) -> list[Part]:
+    source = layouts.source_for(path, None, settings)
+    if source.skip:
+        return []
+    knows = layouts.knower(settings)
+    tables, saved_on = read_tables(path, knows, source.encoding)
+    readers = []
+    for table in tables:
+        if not (source := layouts.source_for(path, table.sheet, settings)).skip:
+            with naming(table.place):
+                layout = layouts.lay_out(table, source, settings)
+            readers.append(TableReader(table, layout, source, settings, saved_on))
+    known = [reader for reader in readers if not layouts.missing_from(reader.layout)]
+    others = [reader for reader in readers if layouts.missing_from(reader.layout)]
+    _refuse_unknown_exports(path, others, knows, is_all=not known)
+    parts = []
+    for reader in known:
+        with naming(reader.table.place):
+            layouts.check_layout(reader.table, reader.layout, reader.source, tables)
+            parts.append(reader.read())
+    return parts + [_unread(r.table) for r in others if names_found(r.table, knows)]
+
+
+def _refuse_unknown_exports(
+    path: Path, others: list[TableReader], knows: Knows, *, is_all: bool
+) -> None:
+    """Notes and summaries may sit beside a workbook's data, but half of its data may not load."""
+
+    def likeness(reader: TableReader) -> tuple[int, int]:
+        core = {"person_id", "screened_on", "score", "tested_on", "result"}
+        return len(core & {*reader.layout.columns}), len(names_found(reader.table, knows))
+
+    nearest = max(others, key=likeness, default=None)
+    if nearest and (is_all or likeness(nearest)[0] > 1):
+        with naming(nearest.table.place):
+            raise layouts.not_recognised(path, nearest.table, nearest.layout, knows)
+
+
+def _unread(table: Table) -> Part:
+    notice = table.cells.head(1).select(
         "line",
-        "person_id",
-        pl.col("screened_on").str.to_date("%F"),
-        pl.lit(None, pl.Time).alias("screened_at"),
-        (pl.col("score").cast(pl.Float64) * UNIT).round().cast(pl.Int32),
-        age,
-        "product",
-        "version",
-        "site",
-        "sex",
-        band.alias("age_band"),
-        (age < 15).fill_null(False).alias("child"),
-        pl.col("symptoms") == "yes",
-        "referral",
-        *(pl.col(n).alias(f"trait:{n}") for n in traits),
+        sheet=pl.lit(table.sheet),
+        reason=pl.lit(str(Fault.UNREAD_SHEET)),
+        set_aside=False,
+        invalid_image=False,
     )
-    outcome = (
-        pl.when(result.str.starts_with("MTB DET"))
-        .then(pl.lit("detected"))
-        .when(result.str.starts_with("MTB NOT"))
-        .then(pl.lit("not_detected"))
-        .otherwise(pl.lit("failed"))
-    )
-    results = cells.drop_nulls("result").select(
-        "sheet",
-        "line",
-        "person_id",
-        pl.col("tested_on").str.to_date("%F"),
-        "site",
-        pl.lit("xpert").alias("test"),
-        "cartridge",
-        outcome.alias("outcome"),
-        pl.lit(None, pl.String).alias("rif"),
-    )
-    return Export(cells.height, screenings, results, PROBLEMS.to_frame())
+    return Part(0, None, None, as_problems(notice.collect()))

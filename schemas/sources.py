@@ -1,19 +1,84 @@
 """Settings that say how files are read."""
 
-from typing import Literal
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator, model_validator
 
 from .table import Share, Table
+from .vocabulary import fold
+
+COLUMNS = (
+    *("person_id", "site"),
+    *("screened_on", "score", "product", "version", "symptoms", "referral"),
+    *("sex", "age", "age_band", "hiv", "prior_tb"),
+    *("tested_on", "result", "test", "cartridge", "status", "error_status"),
+)
 
 
 class Source(Table):
-    pattern: str = "*"
+    """How to read the files, or the sheets, that match a pattern."""
+
+    pattern: str = Field(default="*", min_length=1)
+    sheet: str = Field(default="*", min_length=1)
+    skip: bool = False
+    # The file's header for each of our columns. An empty one says not to read that column.
     columns: dict[str, str] = Field(default_factory=dict)
+    # For each of our columns, what its codes stand for.
+    values: dict[str, dict[str, str]] = Field(default_factory=dict)
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     encoding: str | None = None
+    product: str | None = None
+    version: str | None = None
+    site: str | None = None
+    test: Literal["xpert", "culture"] | None = None
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_an_encoding(cls, name: str) -> str:
+        try:
+            "".encode(name)
+        except (LookupError, ValueError):
+            raise ValueError('name an encoding such as "utf-8", "cp1252" or "cp1251"') from None
+        return name
+
+    def check_columns(self, subgroups: Iterable[str]) -> None:
+        """Refuse a mapping for a column that nothing reads."""
+        known = list(dict.fromkeys((*COLUMNS, *subgroups)))
+        for name in (*self.columns, *self.values):
+            if name not in known:
+                near = get_close_matches(name.lower(), known, n=1)
+                hint = f'Did you mean "{near[0]}"?' if near else f"Known: {', '.join(known)}."
+                raise ValueError(
+                    f'under [sources], "{name}" is not one of itsc\'s columns. {hint} '
+                    'Put itsc\'s name first, as in person_id = "Client no."'
+                )
+
+
+class Wording(Table):
+    """A programme's own ways to write a result."""
+
+    detected: tuple[str, ...] = ()
+    trace: tuple[str, ...] = ()
+    not_detected: tuple[str, ...] = ()
+    failed: tuple[str, ...] = ()
+    not_tested: tuple[str, ...] = ()
+
+    @property
+    def readings(self) -> dict[str, str]:
+        return {fold(text): reading for reading, texts in self for text in texts}
+
+    @model_validator(mode="after")
+    def _each_has_one_reading(self) -> Self:
+        for reading, texts in self:
+            for text in texts:
+                if not fold(text) or self.readings[fold(text)] != reading:
+                    raise ValueError(f'"{text}" is empty, or is listed under two readings')
+        return self
 
 
 class Xpert(Table):
     trace: Literal["confirmed", "negative", "unverified"] = "confirmed"
     specificity: Share = 1.0
+    wording: Wording = Wording()

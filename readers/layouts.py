@@ -1,0 +1,234 @@
+"""Which of a table's columns holds what."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+from ..schemas.errors import RefusedFileError
+from ..schemas.settings import Settings
+from ..schemas.sources import COLUMNS, Source
+from ..schemas.vocabulary import fold, name_key
+from .products import Named, named_in
+from .tables import Knows, Table, column_named, describe_columns, names_found
+
+# What CAD4TB, GxAlert and GeneXpert Dx call our columns, in order of preference.
+_ALIASES = {
+    "person_id": ("Patient ID", "N° Id du patient", "No Id du patient"),
+    "screened_on": ("Screening date", "Study date", "Date"),
+    "score": ("CAD score",),
+    "version": ("CAD version", "CAD4TB version"),
+    "site": ("Institution", "Institution name"),
+    "sex": ("Gender", "Patient sex"),
+    "age": ("Patient age",),
+    "age_band": ("Age group",),
+    "tested_on": ("Test date", "testStartedOn", "Xpert date"),
+    "result": ("Test Result", "resultText", "Résultat du test", "Xpert result", "Xpert"),
+    "test": ("Assay",),
+    "cartridge": ("cartridgeSerial", "Cartridge S/N", "Numéro de série de la cartouche"),
+    "status": ("État", "Statut"),
+    "error_status": ("État d'erreur", "Statut d'erreur"),
+}
+# In a register these could be about the X-ray or the form, so they count only in a result file.
+_LAB_DATES = ("Start Time", "Heure de lancement", "Date")
+_LAB_ONLY = ("status", "error_status")
+_SAMPLE_IDS = ("Sample ID", "N° Id de l'échantillon")
+
+_SCREENING = ("product", "version", "site", "symptoms", "referral", "sex", "age", "age_band")
+_RESULT = ("tested_on", "test", "cartridge", *_LAB_ONLY)
+_HINTS = {
+    "score": r"score|cad|qxr|lunit|\bai\b|\bia\b|балл",
+    "result": "result|xpert|mtb|результат",
+    "person_id": r"\bid\b|\bno\b|n°|num|code|client|patient|номер",
+    "screened_on": "date|day|data|fecha|дата",
+    "tested_on": "date|day|data|fecha|дата",
+}
+
+
+@dataclass(frozen=True)
+class Layout:
+    # The position of each column that the table has. Score columns are "score", "score 1"...
+    columns: dict[str, int]
+    # What each score column's header says of its product and version.
+    scores: dict[str, Named]
+    has_sample_ids: bool
+
+
+def traits_of(settings: Settings) -> dict[str, str]:
+    """The subgroups that have no column of their own in a screening, by the name they get."""
+    own = ("sex", "age_band", "site")
+    return {f"trait:{name}": name for name in settings.subgroups if name not in own}
+
+
+def source_for(path: Path, sheet: str | None, settings: Settings) -> Source:
+    """Every [sources] table that matches, merged. The narrower pattern wins where they differ."""
+    where = PurePosixPath(fold(path.as_posix()))
+    matching = [
+        source
+        for source in settings.sources.values()
+        if where.match(fold(source.pattern).replace("\\", "/"))
+        and fnmatchcase(fold(sheet or ""), fold(source.sheet))
+    ]
+    merged = Source()
+    for source in sorted(matching, key=lambda s: len((s.pattern + s.sheet).replace("*", ""))):
+        update = source.model_dump(exclude_unset=True)
+        update |= {"columns": merged.columns | source.columns}
+        merged = merged.model_copy(update=update | {"values": merged.values | source.values})
+    return merged
+
+
+def knower(settings: Settings) -> Knows:
+    """A test for whether a cell is a header that these settings give a meaning to."""
+    mapped = [header for source in settings.sources.values() for header in source.columns.values()]
+    aliases = [alias for names in _ALIASES.values() for alias in names]
+    names = (*COLUMNS, *aliases, *_LAB_DATES, *_SAMPLE_IDS, *settings.subgroups, *mapped)
+    keys = set(map(name_key, filter(None, names)))
+    products = {cad.product for cad in settings.cad} | {"CAD4TB"}
+    return cache(lambda cell: name_key(cell) in keys or named_in(cell, products) is not None)
+
+
+def lay_out(table: Table, source: Source, settings: Settings) -> Layout:
+    """Whatever columns the table has, of those that a screening or a result can use."""
+
+    def find(name: str, *more: str) -> dict[str, int]:
+        mapped = source.columns.get(name)
+        spellings = () if mapped == "" else (mapped, name, *_ALIASES.get(name, ()), *more)
+        found = (column_named(table.header, spelling) for spelling in filter(None, spellings))
+        return next(({name: index} for index in found if index is not None), {})
+
+    scores = _score_columns(table, find("score").get("score"), source, settings)
+    columns = find("person_id") | find("site") | find("result")
+    columns |= {name: index for name, (index, _) in scores.items()}
+    if scores:
+        for name in ("screened_on", *_SCREENING):
+            columns |= find(name)
+        for trait, name in traits_of(settings).items():
+            columns |= dict.fromkeys([trait], find(name)[name]) if find(name) else {}
+    if "result" in columns:
+        for name in _RESULT:
+            if not scores:
+                columns |= find(name, *(_LAB_DATES if name == "tested_on" else ()))
+            elif name in source.columns or name not in _LAB_ONLY:
+                columns |= find(name)
+    # A date with nothing to date means that its score or result has another name.
+    for name in ("screened_on", "tested_on"):
+        index = column_named(table.header, source.columns.get(name, name))
+        if index is not None and index not in columns.values():
+            columns.setdefault(name, index)
+    has_sample_ids = not {*map(name_key, _SAMPLE_IDS)}.isdisjoint(map(name_key, table.header))
+    return Layout(columns, {name: named for name, (_, named) in scores.items()}, has_sample_ids)
+
+
+def _score_columns(
+    table: Table, plain: int | None, source: Source, settings: Settings
+) -> dict[str, tuple[int, Named]]:
+    """The column called score or, failing that, a column for each product and version."""
+    declared = {cad.product for cad in settings.cad}
+    if plain is not None:
+        return {"score": (plain, named_in(table.header[plain], declared) or Named())}
+    if "score" in source.columns:
+        return {}
+    for products in (declared, {"CAD4TB"}):
+        found = [
+            (index, named)
+            for index, header in enumerate(table.header)
+            if (named := named_in(header, products))
+        ]
+        if len({named for _, named in found}) < len(found):
+            raise RefusedFileError("two columns hold one CAD version's scores. Rename one.")
+        if found:
+            return {f"score {n}" if n else "score": column for n, column in enumerate(found)}
+    return {}
+
+
+def missing_from(layout: Layout) -> list[str]:
+    """The columns that a table lacks to be screenings, results or a register."""
+    has = set(layout.columns)
+    needed = ["person_id"]
+    if has & {"score", "screened_on"}:
+        needed += ["screened_on", "score"]
+    if has & {"result", "tested_on"}:
+        needed += ["result"] if "score" in has else ["tested_on", "result"]
+    if len(needed) == 1:
+        needed += ["screened_on", "score", "tested_on", "result"]
+    return [name for name in needed if name not in has]
+
+
+def check_layout(table: Table, layout: Layout, source: Source, tables: Sequence[Table]) -> None:
+    _check_result_is_a_test(table, layout, source)
+    _check_mapping(layout, source, {name_key(name) for other in tables for name in other.header})
+
+
+def _check_result_is_a_test(table: Table, layout: Layout, source: Source) -> None:
+    """In a CAD export, a bare "Result" may be the software's own Positive or Negative."""
+    columns = layout.columns
+    if "result" not in columns or "tested_on" in columns or "result" in source.columns:
+        return
+    header = table.header[columns["result"]].strip()
+    if name_key(header) == "result" and any(named.product for named in layout.scores.values()):
+        raise RefusedFileError(
+            f'column "{header}" could be the X-ray reading or the Xpert result. Under '
+            f'[sources.NAME.columns], write result = "{header}" if it is Xpert, or result = "".'
+        )
+
+
+def _check_mapping(layout: Layout, source: Source, headers: set[str]) -> None:
+    """Refuse a mapping that matches no header, as its column would be lost without a sign."""
+    has = {name.removeprefix("trait:") for name in layout.columns}
+    for name, header in source.columns.items():
+        is_wanted = ("result" if name in _RESULT else "score") in has
+        if name == "result" and "tested_on" in source.columns:
+            continue
+        if header and is_wanted and name not in has and name_key(header) not in headers:
+            raise RefusedFileError(
+                f'there is no column "{header}", which [sources] gives for {name}. '
+                "Correct that name, or narrow the source's pattern."
+            )
+
+
+def not_recognised(path: Path, table: Table, layout: Layout, knows: Knows) -> RefusedFileError:
+    """A refusal with the columns found, and the settings that would map them."""
+    missing, names = missing_from(layout), names_found(table, knows)
+    taken = {" ".join(table.header[index].split()) for index in layout.columns.values()}
+    guesses = _guesses(missing, [name for name in names if name not in taken])
+    pattern = re.sub(r"\d+(?:[-_. ]\d+)*|[\[\]]", "*", path.stem) + path.suffix
+    label = "_".join(re.findall("[a-z]+", fold(f"{path.stem} {table.sheet or ''}"))) or "export"
+    block = [f"[sources.{label}]", f"pattern = {_quoted(re.sub('[*]+', '*', pattern))}"]
+    block += [f"sheet = {_quoted(table.sheet)}"] if table.sheet else []
+    block += ["", f"[sources.{label}.columns]"]
+    block += [
+        f"{name} = {_quoted(guesses[name])}" if name in guesses else f'# {name} = "its header"'
+        for name in missing
+    ]
+    lacks = "score or result" if {"score", "result"} <= {*missing} else " or ".join(missing)
+    return RefusedFileError(
+        f"no column is recognised as {lacks}. {describe_columns(names)}\n"
+        "Screenings need person_id, screened_on and score; results need person_id, tested_on "
+        "and result. Paste this into programme.toml, and check each header in it:\n\n"
+        + "\n".join(block)
+    )
+
+
+def _guesses(missing: Sequence[str], headers: list[str]) -> dict[str, str]:
+    guesses: dict[str, str] = {}
+    for name, hint in _HINTS.items():
+        needs = {"screened_on": "score", "tested_on": "result"}.get(name)
+        if name not in missing or (needs in missing and needs not in guesses):
+            continue
+        for header in headers:
+            words = fold(header).replace("_", " ")
+            is_dated = bool(re.search(_HINTS["tested_on"], words))
+            if (
+                re.search(hint, words)
+                and is_dated == bool(needs)
+                and header not in guesses.values()
+            ):
+                guesses.setdefault(name, header)
+    return guesses
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,172 @@
+"""Screenings and results, from the cells of one table."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+import polars as pl
+
+from ..schemas.rules import ADULT
+from ..schemas.settings import Settings
+from ..schemas.sources import Source
+from ..schemas.wording import NOT_TESTED, is_failed_run, kind_of_test, rifampicin_of
+from . import dates, values
+from .cells import Cells, as_text, parse_each
+from .faults import Fault
+from .layouts import Layout, traits_of
+from .products import Named, products_and_versions, scales_of
+from .tables import Table
+
+_SCALE_REMEDY = "Correct the scale of its [[cad]] table in programme.toml, or export it again."
+
+
+@dataclass(frozen=True)
+class Part:
+    """What one table holds. A kind of record that it has no columns for is None."""
+
+    read: int
+    screenings: pl.DataFrame | None
+    results: pl.DataFrame | None
+    problems: pl.DataFrame
+
+
+@dataclass(frozen=True)
+class TableReader:
+    table: Table
+    layout: Layout
+    source: Source
+    settings: Settings
+    saved_on: date
+
+    def read(self) -> Part:
+        every = self._wanted_cells()
+        cells = every.lined_up()
+        screenings = self._screenings(cells) if self.layout.scores else None
+        results = self._results(cells, screenings) if "result" in cells.headers else None
+        about = [
+            rows.select("line", "person_id", "site", dated=day)
+            for rows, day in ((screenings, "screened_on"), (results, "tested_on"))
+            if rows is not None
+        ]
+        return Part(
+            every.frame.height,
+            self._kept(cells, screenings, "screened_on", "score"),
+            self._kept(cells, results, "tested_on", "outcome"),
+            every.problems(self.table.sheet, pl.concat(about)),
+        )
+
+    def _kept(self, cells: Cells, rows: pl.DataFrame | None, *needed: str) -> pl.DataFrame | None:
+        if rows is None:
+            return None
+        rows = cells.without_misaligned(rows.drop_nulls(["person_id", *needed]))
+        return rows.select(pl.lit(self.table.sheet, pl.String).alias("sheet"), pl.all())
+
+    def _wanted_cells(self) -> Cells:
+        """Only the columns that the analysis uses, with the source's codes and constants."""
+        columns = self.layout.columns
+        headers = {name: self.table.header[index].strip() for name, index in columns.items()}
+        frame = self.table.cells.select(
+            "line", "shape", **{name: pl.col(str(index)) for name, index in columns.items()}
+        ).collect()
+        frame = frame.with_columns(
+            values.decoded(
+                as_text(frame[name], header), self.source.values.get(name.removeprefix("trait:"))
+            )
+            for name, header in headers.items()
+        )
+        for name in ("product", "version", "site", "test"):
+            if constant := getattr(self.source, name):
+                given = pl.col(name).str.strip_chars() if name in frame else pl.lit("")
+                filled = pl.when(given != "").then(given).otherwise(pl.lit(constant))
+                frame = frame.with_columns(filled.alias(name))
+        return Cells(frame, headers)
+
+    def _screenings(self, cells: Cells) -> pl.DataFrame:
+        """A row for each line and score column, with null for whatever was reported."""
+        person_id = values.identifiers(cells, "person_id", Fault.DAMAGED_ID, Fault.NO_ID)
+        screened_on, screened_at = self._dates(cells, "screened_on", Fault.NO_DATE)
+        age = cells.typed("age", values.age_of, pl.Int16)
+        band = values.levels(cells, "age_band")
+        is_child_band, _ = parse_each(band, values.is_child_band, pl.Boolean)
+        people = cells.frame.select(
+            "line",
+            person_id=person_id,
+            screened_on=screened_on,
+            screened_at=screened_at,
+            age=age,
+            site=values.levels(cells, "site"),
+            sex=values.levels(cells, "sex"),
+            age_band=band.fill_null(values.bands_of(age, self.settings.age_bands)),
+            child=(age < ADULT).fill_null(is_child_band).fill_null(False),
+            symptoms=values.symptoms(cells),
+            referral=cells.typed("referral", values.referral_of),
+            **{name: values.levels(cells, name) for name in traits_of(self.settings)},
+        )
+        return pl.concat(
+            self._scored(cells, people, name, named) for name, named in self.layout.scores.items()
+        )
+
+    def _scored(self, cells: Cells, people: pl.DataFrame, name: str, named: Named) -> pl.DataFrame:
+        if len(self.layout.scores) > 1:
+            # With a column for each version, most X-rays may have been read by only one.
+            is_read = {
+                column: parse_each(cells[column], bool, pl.Boolean)[0].fill_null(False)
+                for column in self.layout.scores
+            }
+            is_unread = ~pl.DataFrame(is_read).select(pl.any_horizontal(pl.all())).to_series()
+            wanted = is_read[name] | is_unread
+            cells, people = cells.where(wanted), people.filter(wanted)
+        rows = people.hstack(products_and_versions(cells, named, self.settings.cad))
+        scale = pl.when("is_known").then(scales_of(rows, self.settings.cad))
+        scores = values.scores(cells, name, rows.select(scale).to_series(), _SCALE_REMEDY)
+        return rows.drop("is_known").with_columns(score=scores)
+
+    def _results(self, cells: Cells, screenings: pl.DataFrame | None) -> pl.DataFrame:
+        """A row for each line that was tested, with null for whatever was reported."""
+        cells = self._tb_tests(cells)
+        outcome = values.outcomes(cells, self.settings.xpert.wording.readings)
+        for name in {"status", "error_status"} & {*cells.headers}:
+            failed = cells.typed(name, is_failed_run, pl.Boolean).fill_null(False)
+            outcome = outcome.set(failed, "failed")
+        is_tested = outcome.ne_missing(NOT_TESTED)
+        cells = replace(cells, frame=cells.frame.with_columns(outcome=outcome)).where(is_tested)
+        cells.report("result", values.unknown_wording(cells["outcome"]))
+        no_id = Fault.NO_PATIENT_ID if self.layout.has_sample_ids else Fault.NO_ID
+        is_found = pl.col("outcome").is_in(["detected", "trace"])
+        return cells.frame.select(
+            "line",
+            person_id=values.identifiers(cells, "person_id", Fault.DAMAGED_ID, no_id),
+            tested_on=self._test_dates(cells, screenings),
+            site=values.levels(cells, "site"),
+            test=cells.typed("test", kind_of_test).fill_null("xpert"),
+            cartridge=values.cartridges(cells),
+            outcome="outcome",
+            rif=pl.when(is_found).then(cells.typed("result", rifampicin_of)),
+        )
+
+    def _tb_tests(self, cells: Cells) -> Cells:
+        """Without other assays. Their people and results are not this programme's to keep."""
+        is_other = cells.typed("test", lambda assay: not kind_of_test(assay), pl.Boolean)
+        if not is_other.any():
+            return cells
+        others = cells.where(is_other.fill_null(False))
+        own = self.settings.xpert.wording.readings
+        others = others.where(values.outcomes(others, own).ne_missing(NOT_TESTED))
+        others.report("test", others.nothing(pl.String).fill_null(str(Fault.OTHER_TEST)))
+        return cells.where(~is_other.fill_null(False))
+
+    def _test_dates(self, cells: Cells, screenings: pl.DataFrame | None) -> pl.Series:
+        if screenings is None:
+            return self._dates(cells, "tested_on", Fault.NO_DATE)[0]
+        is_given = cells.typed("tested_on", bool, pl.Boolean).is_not_null()
+        days = screenings.unique("line").select("line", "screened_on")
+        screened_on = cells.frame.select("line").join(days, "line", "left", maintain_order="left")
+        tested_on = self._dates(cells, "tested_on", None)[0]
+        return tested_on.zip_with(is_given, screened_on["screened_on"])
+
+    def _dates(self, cells: Cells, name: str, empty: Fault | None) -> tuple[pl.Series, pl.Series]:
+        texts, times = dates.split_clock(cells[name])
+        other = "tested_on" if name == "screened_on" else "screened_on"
+        beside, _ = dates.split_clock(cells[other].unique())
+        header = cells.headers.get(name, name)
+        order = dates.order_of(texts, beside, header, self.source.date_order, self.saved_on)
+        return dates.days(cells, name, texts, order, empty), times
