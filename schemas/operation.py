@@ -1,18 +1,58 @@
 """Settings for unattended running."""
 
-from pydantic import PositiveInt
+from datetime import datetime
+from typing import Annotated
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from cronsim import CronSim, CronSimError
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt
+
+from .expectations import Expectation
 from .table import Table
+
+OFF = "off"
+
+
+def _cron(text: str) -> str:
+    if text == OFF:
+        return text
+    try:
+        # Libraries disagree about where a sixth field, for seconds, goes.
+        if len(text.split()) == 5 and next(CronSim(text, datetime(2000, 1, 1)), None):
+            return text
+    except CronSimError:
+        pass
+    raise ValueError(
+        f'write minute, hour, day, month and weekday, as in "0 6 * * *" for 06:00 daily, or "{OFF}"'
+    )
+
+
+def _zone(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ValueError('name a time zone by region and city, as in "Asia/Dhaka"') from None
+
+
+Cron = Annotated[str, AfterValidator(_cron)]
+Addresses = Annotated[
+    tuple[str, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+]
 
 
 class Schedule(Table):
-    timezone: str | None = None
+    monitor: Cron = "0 6 * * *"
+    check: Cron = "0 7 * * 1"
+    report: Cron = "0 8 10 * *"
+    timezone: Annotated[str, AfterValidator(_zone)] | None = None
 
 
 class Alerts(Table):
-    to: tuple[str, ...] = ()
-    silent_days: PositiveInt = 45
+    to: Addresses = Field(default=(), repr=False)
+    # A monthly export that comes ten days into the month leaves gaps of seven weeks.
+    silent_days: PositiveInt = 60
 
 
 class Quality(Table):
-    pass
+    min_count: PositiveInt = 30
+    expect: tuple[Expectation, ...] = ()

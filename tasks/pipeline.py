@@ -3,7 +3,7 @@
 A step imports the statistics and the reports only when it has work, so a quiet run is quick.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -11,14 +11,17 @@ from pathlib import Path
 import polars as pl
 
 from ..schemas.alerts import Alert
+from ..schemas.errors import ItscError
 from ..schemas.progress import Progress, silent
+from .delivery import deliver, send_report, unsent
+from .failures import Step, announced_without_store, announcing, guarded, note_recovery
+from .feeds import watch_feeds
 from .ingest import ingest
 from .link import link
 from .run import Run, digest_of, software, start_run
 from .tables import prepare_problems, records, table
 from .thresholds import all_changes
 
-Step = Callable[[Run], None]
 REPORTS = ("latest.html", "latest.pdf", "latest.xlsx")
 
 
@@ -32,10 +35,17 @@ class Outcome:
     intake: pl.DataFrame
     problems: int
     alerts: list[Alert]
+    unsent: list[str]  # a sentence for each recipient who could not be reached
 
     @property
     def refused(self) -> list[str]:
         return self.intake.filter(status="refused")["file"].to_list()
+
+
+def check_quality(run: Run) -> None:
+    from .quality import check_sites
+
+    check_sites(run)
 
 
 def recompute(run: Run) -> None:
@@ -68,29 +78,53 @@ def publish(run: Run) -> None:
         run.store.remember(published=_everything_reported(run))
 
 
-STEPS: tuple[Step, ...] = (ingest, link, recompute, calibrate, publish)
+# Delivery comes before publishing, so that a reports folder that cannot be written loses no alert.
+STEPS: tuple[Step, ...] = (ingest, link, watch_feeds, recompute, calibrate, deliver, publish)
+CHECK_STEPS = tuple(check_quality if step is watch_feeds else step for step in STEPS)
+REPORT_STEPS = (*STEPS, send_report)
 
 
 def run_programme(
     folder: Path,
     as_of: date | None = None,
     *,
+    steps: Sequence[Step] = STEPS,
     progress: Progress = silent,
     wrap: Callable[[Step], Step] = lambda step: step,
 ) -> Outcome:
-    with start_run(folder, as_of, progress) as run:
-        for done, step in enumerate(STEPS):
-            progress(step.__name__.capitalize(), done, len(STEPS))
-            wrap(step)(run)
-        prepare_problems(run.store)
-        return Outcome(
-            headline=run.store.recall("headline") or "",
-            report=folder / "reports" / REPORTS[0],
-            loaded=run.loaded,
-            intake=table(run, "intake"),
-            problems=run.store.value("tables.problem_total"),
-            alerts=run.raised,
-        )
+    """Raises only ItscError, whose text is safe to log, after trying to send run_failed."""
+    with announced_without_store(folder), start_run(folder, as_of, progress) as run:
+        failure = _first_failure(run, steps, wrap)
+        if failure is None:
+            note_recovery(run)
+            return _outcome(run)
+    raise failure
+
+
+def _first_failure(
+    run: Run, steps: Sequence[Step], wrap: Callable[[Step], Step]
+) -> ItscError | None:
+    for done, step in enumerate(steps):
+        run.progress(step.__name__.replace("_", " ").capitalize(), done, len(steps))
+        try:
+            wrap(guarded(step))(run)
+        except ItscError as error:
+            wrap(guarded(announcing(step, error)))(run)
+            return error
+    return None
+
+
+def _outcome(run: Run) -> Outcome:
+    prepare_problems(run.store)
+    return Outcome(
+        headline=run.store.recall("headline") or "",
+        report=run.folder / "reports" / REPORTS[0],
+        loaded=run.loaded,
+        intake=table(run, "intake"),
+        problems=run.store.value("tables.problem_total"),
+        alerts=run.raised,
+        unsent=unsent(run),
+    )
 
 
 def inputs_digest(run: Run) -> str:
@@ -98,10 +132,11 @@ def inputs_digest(run: Run) -> str:
     return digest_of(
         run.store.recall("times_linked"),
         [(change, change.start <= run.as_of) for change in all_changes(run)],
-        run.settings.model_dump_json(exclude={"alerts", "schedule"}),
+        run.settings.model_dump_json(exclude={"alerts", "schedule", "quality"}),
         software(),
     )
 
 
 def _everything_reported(run: Run) -> str:
-    return digest_of(inputs_digest(run), run.store.rows("decisions.shown_in_reports"))
+    shown = run.store.rows("decisions.shown_in_reports")
+    return digest_of(inputs_digest(run), shown, run.store.recall("checked"))

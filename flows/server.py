@@ -1,0 +1,91 @@
+"""A Prefect server of our own: on loopback, behind a password, and inside this process.
+
+As a thread it cannot outlive `itsc serve`, however that ends.
+"""
+
+import os
+import secrets
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Thread
+
+from filelock import FileLock, Timeout
+
+from ..schemas.errors import ItscError
+from ..sql.opening import store_path
+from ..tasks.files import replace_file
+
+HOST = "127.0.0.1"
+AUTH_VARIABLE = "PREFECT_SERVER_API_AUTH_STRING"
+
+
+@contextmanager
+def local_server(folder: Path, port: int) -> Iterator[str]:
+    """Points this process at a new server, and says how to sign in. Import Prefect afterwards."""
+    private = store_path(folder).parent
+    private.mkdir(mode=0o700, exist_ok=True)
+    home = Path(os.environ.get("PREFECT_HOME") or private / "prefect").expanduser()
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        lock = FileLock(home / "serve.lock").acquire(timeout=0)
+    except Timeout:
+        raise ItscError(f"Another `itsc serve` is using {home}. Stop that one first.") from None
+    with lock, _listen(port) as listener:
+        password, source = _password(home)
+        os.environ.update(_settings(home, listener.getsockname()[1], password))
+        with _running(listener):
+            yield f"Sign in with the text in {source}"
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, port))
+    except OSError:
+        raise ItscError(f"Port {port} is in use or not allowed. Give another --port.") from None
+
+
+def _password(home: Path) -> tuple[str, object]:
+    if given := os.environ.get(AUTH_VARIABLE):
+        return given, AUTH_VARIABLE
+    path = home / "password.txt"
+    if not path.exists():
+        replace_file(path, f"itsc:{secrets.token_urlsafe()}", private=True)
+    return path.read_text(encoding="utf-8").strip(), path
+
+
+def _settings(home: Path, port: int, password: str) -> dict[str, str]:
+    address = f"http://{HOST}:{port}"
+    unproxied = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+    return {
+        "PREFECT_HOME": str(home),
+        "PREFECT_API_URL": f"{address}/api",
+        "PREFECT_API_AUTH_STRING": password,
+        AUTH_VARIABLE: password,
+        "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": address,
+        "PREFECT_SERVER_UI_API_URL": "/api",
+        # The default is inside the installed package, which may be read-only.
+        "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "dashboard"),
+        "no_proxy": ",".join(filter(None, [unproxied, HOST])),
+    }
+
+
+@contextmanager
+def _running(listener: socket.socket) -> Iterator[None]:
+    import uvicorn
+    from prefect.server.api.server import create_app
+
+    config = uvicorn.Config(create_app(), log_level="warning", timeout_graceful_shutdown=5)
+    server = uvicorn.Server(config)
+    thread = Thread(target=server.run, args=([listener],), daemon=True)
+    thread.start()
+    try:
+        while not server.started:
+            thread.join(0.1)
+            if not thread.is_alive():
+                raise ItscError("The Prefect server did not start. Its reason is shown above.")
+        yield
+    finally:
+        server.should_exit = True
+        thread.join(30)

@@ -1,0 +1,86 @@
+"""Serves each programme's schedules, and makes up once for what was missed."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from uuid import UUID
+
+from prefect import get_client
+from prefect.client.orchestration import PrefectClient
+from prefect.client.schemas import filters
+from prefect.client.schemas.objects import FlowRun
+from prefect.client.schemas.sorting import FlowRunSort
+from prefect.runner import Runner
+from prefect.schedules import Cron
+from prefect.settings import get_current_settings
+from prefect.types.entrypoint import EntrypointType
+from tzlocal import get_localzone_name
+
+from ..schemas.operation import OFF, Schedule
+from .monitor import check, monitor, report, require_server
+from .steps import short_name
+
+POLL_SECONDS = 5
+
+
+def serve_programmes(
+    schedules: Mapping[Path, Schedule], sign_in: str | None, tell: Callable[[str], None]
+) -> None:
+    require_server()
+    tell(f"Dashboard: {get_current_settings().ui_url}")
+    if sign_in:
+        tell(sign_in)
+    asyncio.run(_serve(schedules, tell))
+
+
+async def _serve(schedules: Mapping[Path, Schedule], tell: Callable[[str], None]) -> None:
+    # One run at a time suits a laptop's memory. Schedules are left active at shutdown, so that
+    # the server's own record shows what was missed.
+    runner = Runner(limit=1, query_seconds=POLL_SECONDS, pause_on_shutdown=False)
+    async with get_client() as client:
+        for folder, schedule in schedules.items():
+            zone = schedule.timezone or get_localzone_name()
+            crons = {monitor: schedule.monitor, check: schedule.check, report: schedule.report}
+            for flow, cron in crons.items():
+                deployment = await flow.ato_deployment(
+                    short_name(folder),
+                    schedules=[] if cron == OFF else [Cron(cron, timezone=zone)],
+                    parameters={"folder": str(folder)},
+                    entrypoint_type=EntrypointType.MODULE_PATH,
+                )
+                due = await _runs_due(client, flow.name, deployment.name)
+                served = await runner.aadd_deployment(deployment)
+                missed = flow is monitor or not all(map(_completed, due[:1]))
+                await _catch_up(client, served, due, run_now=missed and cron != OFF)
+                tell(f"{folder}: {flow.name} {cron} ({zone})")
+    tell("Serving. Press Ctrl-C to stop.")
+    await runner.start()
+
+
+async def _runs_due(client: PrefectClient, flow: str, deployment: str) -> list[FlowRun]:
+    """The runs whose time has come, latest first."""
+    until_now = filters.FlowRunFilterExpectedStartTime(before_=datetime.now(UTC))
+    return await client.read_flow_runs(
+        flow_filter=filters.FlowFilter(name=filters.FlowFilterName(any_=[flow])),
+        deployment_filter=filters.DeploymentFilter(
+            name=filters.DeploymentFilterName(any_=[deployment])
+        ),
+        flow_run_filter=filters.FlowRunFilter(expected_start_time=until_now),
+        sort=FlowRunSort.EXPECTED_START_TIME_DESC,
+    )
+
+
+async def _catch_up(
+    client: PrefectClient, deployment: UUID, due: list[FlowRun], *, run_now: bool
+) -> None:
+    """One run stands in for all that never started."""
+    if run_now:
+        await client.create_flow_run_from_deployment(deployment, tags=["catch-up"])
+    for run in due:
+        if run.state and run.state.is_scheduled():
+            await client.delete_flow_run(run.id)
+
+
+def _completed(run: FlowRun) -> bool:
+    return run.state is not None and run.state.is_completed()

@@ -1,0 +1,81 @@
+-- Each site's month. Nothing that leaves these queries describes one person.
+
+-- name: last_screenings
+SELECT profile_id, min(screened_on) AS first, max(screened_on) AS latest FROM episodes GROUP BY ALL;
+
+-- name: last_result
+SELECT max(tested_on) FROM result_rows SEMI JOIN live_saves USING (save_id)
+WHERE tested_on <= $as_of;
+
+-- name: named_sites
+SELECT site FROM result_rows UNION SELECT site FROM row_problems;
+
+-- name: tallies
+-- Needs count.prepare. A person whose X-ray two versions read counts under the one that decided.
+WITH screenings AS (
+    SELECT
+        level AS site, date_trunc('month', screened_on)::DATE AS month,
+        count(*) AS screened,
+        sum(cartridges)::BIGINT AS runs,
+        sum(failed_runs)::BIGINT AS failed,
+        count(days_to_result) AS answered,
+        median(greatest(days_to_result, 0)) FILTER (days_to_result IS NOT NULL)::DOUBLE AS days
+    FROM episodes JOIN profile_sites USING (profile_id)
+    WHERE deciding_version_id IS NULL
+    GROUP BY ALL
+),
+referrals AS (
+    SELECT
+        level AS site, month,
+        count(*) FILTER (flagged) AS flagged_people,
+        count(*) FILTER (flagged AND due) AS flagged_due,
+        count(outcome) FILTER (flagged AND due) AS flagged_done,
+        count(*) FILTER (NOT flagged AND due) AS unflagged_due,
+        count(outcome) FILTER (NOT flagged AND due) AS unflagged_done,
+        count(*) FILTER (flagged AND outcome > 'failed'::outcome) AS verified,
+        count(*) FILTER (flagged AND outcome >= $confirming::outcome) AS confirmed
+    FROM (
+        SELECT *, screened_on <= $due AND span_id NOT IN (SELECT span_id FROM spans WHERE excluded)
+            AS due
+        FROM cells WHERE decided
+    )
+    JOIN profile_sites USING (profile_id)
+    GROUP BY ALL
+),
+images AS (
+    -- Overlapping exports repeat a rejected image, so each person's day counts once.
+    SELECT level AS site, date_trunc('month', dated)::DATE AS month,
+        count(DISTINCT (coalesce(person_id, line::VARCHAR), dated)) AS invalid
+    FROM row_problems SEMI JOIN live_saves USING (save_id)
+    JOIN spellings ON spellings.site IS NOT DISTINCT FROM row_problems.site
+    WHERE invalid_image AND dated <= $as_of
+    GROUP BY level, month
+),
+tests AS (
+    SELECT DISTINCT person_id, tested_on AS dated, level
+    FROM result_rows SEMI JOIN live_saves USING (save_id)
+    JOIN spellings ON spellings.site IS NOT DISTINCT FROM result_rows.site
+    WHERE tested_on <= $screenings_to
+),
+unlinked AS (
+    SELECT DISTINCT person_id, dated, level, true AS unlinked
+    FROM findings JOIN spellings ON spellings.site IS NOT DISTINCT FROM findings.site
+    WHERE list_contains($unlinked::VARCHAR[], finding)
+),
+links AS (
+    SELECT level AS site, date_trunc('month', dated)::DATE AS month,
+        count(*) AS results, count(*) - count(unlinked) AS linked
+    FROM tests LEFT JOIN unlinked USING (person_id, dated, level)
+    GROUP BY ALL
+)
+FROM screenings
+FULL JOIN referrals USING (site, month)
+FULL JOIN images USING (site, month)
+FULL JOIN links USING (site, month);
+
+-- name: keep
+DELETE FROM quality;
+INSERT INTO quality BY NAME FROM incoming;
+
+-- name: results
+FROM quality ORDER BY site, month, "check";
