@@ -9,7 +9,7 @@ import polars as pl
 
 from itsc import _checks as check
 from itsc.schemas.errors import UsageError
-from itsc.schemas.scores import check_threshold
+from itsc.schemas.scores import check_scale, check_threshold
 from itsc.stats.counts import EVERYONE, Assumptions, Counts
 from itsc.stats.indicators import indicators
 from itsc.stats.spread import Spread
@@ -102,9 +102,8 @@ def cohort_of(table: pl.DataFrame, notes: list[str]) -> Cohort:
     return Cohort(table, notes + [ESTIMATED] * estimated)
 
 
-def check_scale(scale: int, thresholds: Sequence[float]) -> None:
-    if scale not in (1, 100):
-        raise UsageError("The scale is 100 or 1.")
+def _check_thresholds(scale: int, thresholds: Sequence[float]) -> None:
+    check_scale(scale)
     for threshold in thresholds:
         check_threshold(threshold, scale)
 
@@ -121,7 +120,7 @@ def _study(
         raise UsageError("Give a programme's folder, or a file with its score and result columns.")
     if source.get("product") or source.get("version"):
         raise UsageError("A product or version picks from a programme's folder, not from a file.")
-    check_scale(scale, [*extra, *check.several(threshold)])
+    _check_thresholds(scale, [*extra, *check.several(threshold)])
     study = read_study(
         data, scores=[score], result=result, by=by, referral=source.get("referral"), scale=scale
     )
@@ -142,7 +141,7 @@ def _programme(
     )
     if not set(by) <= set(settings.subgroups):
         raise UsageError(f"This programme's subgroups are: {', '.join(settings.subgroups)}.")
-    check_scale(counted.of.scale, extra)
+    _check_thresholds(counted.of.scale, extra)
     if not set(extra) <= set(counted.counts.thresholds):
         raise UsageError(f"A programme is counted in steps of {counted.of.scale / 100:g}.")
     cells = counted.counts.cells.filter(pl.col("subgroup").is_in([EVERYONE, *by]))

@@ -7,11 +7,11 @@ import polars as pl
 
 from itsc import _checks as check
 from itsc._answer import Answer
-from itsc._cohort import check_scale, cohort_of
+from itsc._cohort import cohort_of
 from itsc.readers.study import Study, read_study
 from itsc.reports import planning_charts as charts
 from itsc.schemas.errors import UsageError
-from itsc.schemas.scores import UNIT
+from itsc.schemas.scores import UNIT, check_threshold
 from itsc.stats.comparison import WHO_SENSITIVITY, matching, paired_delong, side_by_side
 from itsc.stats.counts import EVERYONE, Assumptions
 from itsc.stats.indicators import tables
@@ -41,10 +41,10 @@ def compare(
         raise UsageError("Match the scores at a sensitivity or at a threshold, not at both.")
     check.shares(sensitivity=sensitivity, prevalence=prevalence)
     check.numbers(threshold=threshold)
-    declared = _declared(scale, len(names))
-    study = read_study(data, scores=names, result=result, by=check.several(by), scale=declared)
-    scales = declared or [_scale_of(study, index) for index in range(len(names))]
-    check_scale(scales[0], check.several(threshold))
+    study = read_study(data, scores=names, result=result, by=check.several(by), scale=scale or 100)
+    scales = [_scale_of(study, index) for index in range(len(names))]
+    if threshold is not None:
+        check_threshold(threshold, scales[0])
 
     notes, curves, summaries = problem_lines(study), [], []
     for index, name in enumerate(names):
@@ -68,17 +68,8 @@ def compare(
     return Answer(table, findings, notes, details, lambda: charts.comparison(pl.concat(whole)))
 
 
-def _declared(scale: int | Sequence[int] | None, scores: int) -> list[int] | None:
-    scales = list(scale) if isinstance(scale, Sequence) else check.several(scale)
-    for each in scales:
-        check_scale(each, ())
-    if len(scales) not in (0, 1, scores):
-        raise UsageError("Give one scale for all the scores, or one for each.")
-    return scales * scores if len(scales) == 1 else scales or None
-
-
 def _scale_of(study: Study, index: int) -> int:
-    # The scale only spaces the thresholds here, so it can safely be read off the scores.
+    # The reader has held each column to its scale, so the scores themselves say which it is.
     return 100 if (study.rows[f"score_{index}"] > UNIT).any() else 1
 
 

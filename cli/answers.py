@@ -13,7 +13,7 @@ from .output import Format, Output, as_text, emit, say
 if TYPE_CHECKING:
     import polars as pl
 
-    from .._answer import Answer
+    from itsc._answer import Answer
 
 Data = Annotated[Path, Parameter(help="A file with one row per person, or a programme's folder.")]
 By = Annotated[tuple[str, ...], Parameter(help="A subgroup column. Repeat for more.")]

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import itsc
+
 from .answers import ON_SCREEN, By, Display, Prevalence
 
 
@@ -35,9 +37,7 @@ def compare(
     threshold
         Instead, match what this threshold finds on the first score.
     """
-    from .._compare import compare
-
-    answer = compare(
+    answer = itsc.compare(
         file,
         score=score,
         result=result,
@@ -52,6 +52,6 @@ def compare(
         answer,
         lambda: answer.table.select(group, "^auc(_low|_high|_difference)?$", "z", "p_value"),
         lambda: answer.table.select(
-            group, "threshold", "sensitivity", "specificity", "tests_saved", "nnt", "meets_who"
+            group, "^(threshold|sensitivity|tests_saved|nnt|who_specificity|meets_who)$"
         ),
     )

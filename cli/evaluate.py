@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import itsc
+
 from .answers import NO_SOURCE, ON_SCREEN, By, Data, Display, Prevalence, Source, tenths
 from .arguments import Product, Version
 
@@ -26,9 +28,7 @@ def threshold(
     case_control
         People were chosen by whether they had TB, so the sample's prevalence means nothing.
     """
-    from .._evaluate import evaluate_threshold
-
-    answer = evaluate_threshold(
+    answer = itsc.evaluate_threshold(
         data,
         sensitivity=sensitivity,
         prevalence=prevalence,
@@ -56,9 +56,7 @@ def risk(
     display: Display = ON_SCREEN,
 ) -> None:
     """Show whether the score can rule TB out, or in: risk, PPV and 1 - NPV by percentile."""
-    from .._evaluate import evaluate_risk
-
-    answer = evaluate_risk(data, prevalence=prevalence, **vars(source))
+    answer = itsc.evaluate_risk(data, prevalence=prevalence, **vars(source))
     smooth = answer.table.filter(method="smooth").drop("method", "^perfect_.*$")
     display.show(answer, lambda: smooth.gather_every(len(smooth) // 15 + 1))
 
@@ -73,9 +71,7 @@ def missed(
     at
         The threshold to examine.
     """
-    from .._evaluate import evaluate_missed
-
-    answer = evaluate_missed(data, at=at, by=by, **vars(source))
+    answer = itsc.evaluate_missed(data, at=at, by=by, **vars(source))
     display.show(answer, lambda: answer.table.drop("threshold", "basis", "share_of_cases"))
 
 
@@ -100,9 +96,7 @@ def psi(
     specificity
         Without data: a specificity to try. Repeat for more.
     """
-    from .._evaluate import evaluate_psi
-
-    answer = evaluate_psi(
+    answer = itsc.evaluate_psi(
         data,
         prevalence=prevalence,
         sensitivity=sensitivity,
@@ -139,9 +133,7 @@ def bias(
     covariance
         Of CAD's and Xpert's errors, among people without TB.
     """
-    from .._reference import evaluate_bias
-
-    answer = evaluate_bias(
+    answer = itsc.evaluate_bias(
         sensitivity=sensitivity,
         specificity=specificity,
         prevalence=prevalence,
@@ -175,9 +167,7 @@ def reference(
     counts
         Instead of a folder, TP FN FP TN, where TB means detected by Xpert or by culture.
     """
-    from .._reference import evaluate_reference
-
-    answer = evaluate_reference(
+    answer = itsc.evaluate_reference(
         folder,
         xpert_specificity=xpert_specificity,
         sd=sd,

@@ -1,5 +1,7 @@
 """`itsc plan`: the size and cost of a study, a programme, a screening funnel or a trial."""
 
+import itsc
+
 from .answers import (
     NO_SOURCE,
     ON_SCREEN,
@@ -40,9 +42,7 @@ def study(
     cases
         Instead of a precision: what can this many cases, and as many controls, tell?
     """
-    from .._plan import plan_study
-
-    answer = plan_study(
+    answer = itsc.plan_study(
         sensitivity=sensitivity,
         precision=precision,
         prevalence=prevalence,
@@ -83,9 +83,7 @@ def cost(
     tests_per_day
         What one instrument can run in a day.
     """
-    from .._plan import plan_cost
-
-    answer = plan_cost(
+    answer = itsc.plan_cost(
         data,
         population=population,
         test_cost=test_cost,
@@ -141,9 +139,7 @@ def screening(
     tests_per_month
         How many can be tested in a month.
     """
-    from .._plan import plan_screening
-
-    answer = plan_screening(
+    answer = itsc.plan_screening(
         data,
         enrol=enrol,
         test_cost=test_cost,
@@ -202,9 +198,7 @@ def trial(
     as_published
         Count those screened as the paper does, as though no false positive were enrolled.
     """
-    from .._plan import plan_trial
-
-    answer = plan_trial(
+    answer = itsc.plan_trial(
         data,
         effect=effect,
         effect_without=effect_without,

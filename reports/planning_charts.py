@@ -7,9 +7,9 @@ import polars as pl
 from ..stats.counts import EVERYONE
 from .charts import GREY, INK, ORANGE, Spec
 
-SHARE, NUMBER = "~%", ",~r"
+SHARE, NUMBER = "~%", ",~f"
 AXES = {
-    "threshold": ("Threshold", "~g"),
+    "threshold": ("Threshold", NUMBER),
     "sensitivity": ("Sensitivity", SHARE),
     "specificity": ("Specificity", SHARE),
     "tests_saved": ("Tests saved", SHARE),
@@ -25,10 +25,12 @@ AXES = {
     "decided": ("Share ruled out, or in", SHARE),
     "screened": ("People screened", NUMBER),
     "tests": ("Confirmatory tests", NUMBER),
+    "enrolled_without_tb": ("Enrolled without TB", NUMBER),
+    "months": ("Months to enrol", NUMBER),
     "cost": ("Cost", NUMBER),
-    "break_even": ("Break-even cost of a screen, in tests", "~g"),
-    "f": ("F (lower is better)", "~g"),
-    "index": ("Index", "~g"),
+    "break_even": ("Break-even cost of a screen, in tests", NUMBER),
+    "f": ("F (lower is better)", NUMBER),
+    "index": ("Index", NUMBER),
     "xpert_specificity": ("Specificity of Xpert", SHARE),
     "sensitivity_bias": ("Bias in sensitivity", SHARE),
     "share": ("Share", SHARE),
@@ -109,7 +111,8 @@ def screening(table: pl.DataFrame) -> Spec:
     ).with_columns(
         decided=pl.col("ruled_out") + pl.col("ruled_in"), threshold=pl.coalesce("^rule_.*$")
     )
-    panels = {y: _lines(rows, "decided", y, "policy") for y in ("screened", "tests", "cost")}
+    figures = ("screened", "tests", "enrolled_without_tb", "cost", "months")
+    panels = {y: _lines(rows, "decided", y, "policy") for y in figures if everyone[y] is not None}
     for y, panel in panels.items():
         panel["layer"].append(_rule("y", everyone[y]))
     break_even = _lines(rows.filter(policy="rule_out"), "decided", "break_even", "policy")
@@ -164,27 +167,28 @@ def adjustment(table: pl.DataFrame) -> Spec:
         _layer(table, "circle", y | {"x": _axis("share", "adjusted")}, size=60, opacity=1),
         _layer(table, "point", y | {"x": _axis("share", "observed")}, color=ORANGE),
     ]
-    return _page("Observed (ring) and adjusted, with 95% limits", [_panel(layers)])
+    return _page("Observed (orange) and adjusted, with 95% limits", [_panel(layers)])
 
 
 def psi(contours: pl.DataFrame, tests: pl.DataFrame | None, prevalence: float) -> Spec:
     at = {"x": _axis("specificity"), "y": _axis("sensitivity")}
     along = {"detail": {"field": "psi"}, "order": {"field": "sensitivity"}}
-    # Contours bunch at the edges, so each is named halfway along.
-    middles = contours.group_by("psi", maintain_order=True).agg(pl.all().get(pl.len() // 2))
+    # Contours bunch together, so each is named at a height of its own.
+    height = (pl.col("sensitivity") - 0.15 - 0.85 * pl.col("psi")).abs().arg_min()
+    labels = contours.group_by("psi", maintain_order=True).agg(pl.all().get(height))
     layers = [
         _layer(contours, "line", at | along, color=GREY, size=1),
-        _layer(middles, "text", at | {"text": {"field": "psi"}}, color=INK, align="right", dx=-3),
+        _layer(labels, "text", at | {"text": {"field": "psi"}}, color=INK, align="right", dx=-3),
     ]
     panels = [{"width": 360, "height": 360, "layer": layers}]
     if tests is not None:
-        layers.append(_layer(tests, "circle", at, opacity=1))
+        layers.append(_layer(tests, "circle", at, opacity=1, size=16))
     if tests is not None and "threshold" in tests.columns:
         indices = tests.unpivot(
             ["psi", "youden", "geometric_mean"], index="threshold", value_name="index"
         )
         panels.append(_lines(indices, "threshold", "index", "variable") | {"height": 360})
-    return _page(f"Predictive summary index at a prevalence of {prevalence:g}", panels)
+    return _page(f"Predictive summary index at a prevalence of {prevalence:.3g}", panels)
 
 
 _DOTS: dict[str, Any] = {"strokeDash": [2, 3], "size": 1}

@@ -38,6 +38,7 @@ def _choice(spread: Spread, goal: float) -> dict[str, float | None]:
 
     Each resample picks its own threshold. The optimism is how much better that threshold does in
     the resample than in the study. Only cases pick it, so specificity is not flattered.
+    Exact limits need no correction, as they also bound the share beyond an order statistic.
     """
     total = round(spread.cases.sum())
     sensitivity = at_or_above(spread.cases) / total
@@ -61,6 +62,6 @@ def _choice(spread: Spread, goal: float) -> dict[str, float | None]:
         "apparent_sensitivity": sensitivity[step],
         "optimism": float(optimism),
         "sensitivity": sensitivity[step] - optimism,
-        "sensitivity_low": max(0.0, low[step] - optimism),
-        "sensitivity_high": high[step] - optimism,
+        "sensitivity_low": low[step],
+        "sensitivity_high": high[step],
     }
