@@ -14,11 +14,17 @@ from itsc.stats.counts import EVERYONE, Assumptions, Counts
 from itsc.stats.indicators import indicators
 from itsc.stats.spread import Spread
 
+ENOUGH_TO_TELL = 50
 ESTIMATED = "Not everyone has a result, so the cases among the untested are estimates."
 NO_AUDIT = (
     "The low scores have no random results, so the cases among them are unknown, and this method "
     "needs them. If there was an audit, name its referral column and the threshold in force. "
     "Otherwise test a random sample below the threshold: see itsc plan audit."
+)
+NO_LOW_SCORES = (
+    "Nobody scores in the lowest third of the scale, so these look like the flagged alone, who "
+    "cannot show the cases missed. Add everyone who was screened or, if nobody is left out, say "
+    "so with a threshold of 0."
 )
 SCORE_ALONE = "These figures are for referral on the score alone, and leave out symptoms."
 
@@ -64,6 +70,12 @@ class Cohort:
             "For partly tested data, use itsc analyse."
         )
 
+    def require_whole_range(self) -> None:
+        """For data with no stated threshold, where the unflagged may have been left out unsaid."""
+        flagged = self.everyone["flagged"]
+        if flagged[len(flagged) // 3] == flagged[0] >= ENOUGH_TO_TELL:
+            raise self.refusal(NO_LOW_SCORES)
+
     def spread(self) -> Spread:
         self.require_low_scores()
         return Spread.of(self.everyone)
@@ -88,7 +100,10 @@ def read_cohort(
     check.numbers(threshold=extra)
     read = _programme if isinstance(data, str | Path) and Path(data).is_dir() else _study
     counts, assumptions, notes = read(data, source, check.several(by), extra)
-    return cohort_of(indicators(counts, replace(assumptions, prevalence=prevalence)), notes)
+    cohort = cohort_of(indicators(counts, replace(assumptions, prevalence=prevalence)), notes)
+    if read is _study and source.get("threshold") is None:
+        cohort.require_whole_range()
+    return cohort
 
 
 def cohort_of(table: pl.DataFrame, notes: list[str]) -> Cohort:

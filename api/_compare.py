@@ -52,7 +52,10 @@ def compare(
         counts, exact = study_counts(study, index, scale=scales[index], threshold=in_force)
         assumptions = Assumptions(prevalence=prevalence, zero_threshold=threshold == 0)
         curve, summary = tables(counts, exact, assumptions)
-        cohort_of(curve, notes).require_all_tested("A fair comparison")
+        cohort = cohort_of(curve, notes)
+        cohort.require_all_tested("A fair comparison")
+        if threshold is None:
+            cohort.require_whole_range()
         curves.append(curve.with_columns(score=pl.lit(name)))
         summaries.append(summary.with_columns(score=pl.lit(name)))
 
@@ -75,14 +78,17 @@ def _scale_of(study: Study, index: int) -> int:
 
 def _tests(study: Study, names: list[str]) -> pl.DataFrame:
     rows = study.rows.with_columns(
-        pl.lit(EVERYONE).alias(f"by:{EVERYONE}"), has_tb=pl.col("outcome") != "not_detected"
+        pl.col(r"^score_\d+$").rank("dense"),
+        pl.lit(EVERYONE).alias(f"by:{EVERYONE}"),
+        has_tb=pl.col("outcome") != "not_detected",
     )
+    figures = pl.col(r"^score_\d+$", "has_tb", "people")
     tests = [
         {"subgroup": column.removeprefix("by:"), "level": level, "score": name}
         | paired_delong(part["score_0"], part[f"score_{index}"], part["has_tb"], part["people"])
         for column in rows.columns
         if column.startswith("by:")
-        for (level,), part in rows.group_by(column)
+        for (level,), part in rows.select(column, figures).group_by(column)
         for index, name in enumerate(names[1:], 1)
     ]
     return pl.DataFrame(tests).fill_nan(None)

@@ -20,13 +20,14 @@ def paired_delong(
 ) -> dict[str, float]:
     """The second score's AUC less the first's, by DeLong's test. A row stands for `people` alike.
 
-    What cannot be had, as with fewer than two cases or with no difference at all, is NaN.
+    Scores come as ranks. What cannot be had, as with fewer than two cases, is NaN.
     """
     cases, others = (people * has_tb).to_numpy(), (people * ~has_tb).to_numpy()
 
-    def placed(score: pl.Series) -> Floats:
-        rank = score.rank("dense").to_numpy() - 1
-        return np.array(placements(total_by(rank, cases), total_by(rank, others)))[:, rank]
+    def placed(ranks: pl.Series) -> Floats:
+        # A small group's ranks are closed up, so that its work stays small too.
+        rank = (ranks.rank("dense") if (ranks > len(ranks)).any() else ranks).to_numpy()
+        return np.take(placements(total_by(rank, cases), total_by(rank, others)), rank, axis=1)
 
     gains = placed(second) - placed(first)
     difference = divide(cases @ gains[0], cases.sum())

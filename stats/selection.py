@@ -8,7 +8,7 @@ from .evidence import Ints, at_or_above
 from .intervals import TAIL, clopper_pearson
 from .spread import Spread
 
-RESAMPLES = 4_000
+RESAMPLES = 2_000
 
 
 def highest_meeting(goal: float | Floats, sensitivity: Floats) -> Ints:

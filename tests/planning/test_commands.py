@@ -73,12 +73,19 @@ def test_a_notebook_shows_the_chart_and_keeps_names_as_text():
 @pytest.mark.parametrize("command", NEED_LOW_SCORES + NEED_EVERY_RESULT)
 def test_testing_only_the_flagged_never_gives_a_crude_figure(on_file, command):
     people = partly_tested(cohort(1_000), audit=0)
+    # The first score is the one that the threshold applies to.
+    people = people.with_columns(better="score")
     for rows in (people, people.drop_nulls("xpert")):
-        refused = on_file(
-            command.replace("better", "score --score better"), rows, "--threshold", 60
-        )
+        refused = on_file(command, rows, "--threshold", 60)
         assert (refused.code, refused.out) == (2, "")
         assert "no random results" in refused.err or "a result for everyone" in refused.err
+
+
+@pytest.mark.parametrize("command", ON_A_FILE)
+def test_a_file_of_the_flagged_alone_is_refused_even_with_no_threshold_stated(on_file, command):
+    flagged = cohort(1_000).filter(pl.col("score") >= 60)
+    assert "look like the flagged alone" in on_file(command, flagged).err
+    assert on_file(command, flagged, "--threshold", 0).code == 0
 
 
 @pytest.mark.parametrize("command", NEED_EVERY_RESULT)
