@@ -40,6 +40,10 @@ class Cohort:
         return rng.multinomial(ill, self.cases), rng.multinomial(people - ill, self.others)
 
 
+# A subgroup's scores, its share of all cases, and its share of everyone else.
+Part = tuple[Cohort, float, float]
+
+
 def cohort(name: str, cases: Floats, others: Floats, held_out: bool = False) -> Cohort:
     return Cohort(name, cases / cases.sum(), others / others.sum(), held_out)
 
@@ -123,3 +127,38 @@ def synthetic_cohorts() -> list[Cohort]:
         cohort("Twenty distinct scores", _coarse(_normal(1.8, 1.1), 5), _coarse(well, 5), True),
         cohort("Risk in a straight line", _beta(2, 1), even, held_out=True),
     ]
+
+
+def dhaka_subgroups(data: Path) -> dict[str, list[Part]]:
+    splits = {}
+    for score in "cad4tb_6", "qxr_3":
+        age = pl.col("age")
+        band = pl.when(age < 25).then(pl.lit("15-24")).when(age < 60).then(pl.lit("25-59"))
+        people = dhaka(data, "dhaka_cohort", score).with_columns(age=band.otherwise(pl.lit("60+")))
+        for column in "sex", "age", "prior_tb":
+            known = people.drop_nulls(column).sort(column)
+            splits[f"{score}, {column}"] = [
+                (
+                    _of_people(level, part),
+                    part["xpert"].sum() / known["xpert"].sum(),
+                    (1 - part["xpert"]).sum() / (1 - known["xpert"]).sum(),
+                )
+                for (level,), part in known.partition_by(column, as_dict=True).items()
+            ]
+    return splits
+
+
+def synthetic_subgroups() -> dict[str, list[Part]]:
+    well, usual = _normal(0), _normal(2.1)
+    most = cohort("the rest", usual, well), 0.85, 0.92
+    return {
+        "Fainter signs": [(cohort("15% of cases", _normal(1.2), well), 0.15, 0.08), most],
+        "A quarter look healthy": [
+            (cohort("15% of cases", 0.75 * usual + 0.25 * well, well), 0.15, 0.08),
+            most,
+        ],
+        "No real difference": [
+            (cohort("3% of cases", usual, well), 0.03, 0.03),
+            (most[0], 0.97, 0.97),
+        ],
+    }

@@ -8,6 +8,7 @@ from scipy.special import xlogy
 
 from .counts import Assumptions, Floats
 from .evidence import SECOND_READ, Flags, Ints, total_by
+from .intervals import divide
 
 MOST_STRATA = SECOND_READ
 # Twice the log likelihood ratio that a split must gain, beyond what searching gains by chance.
@@ -101,9 +102,9 @@ def _split(trait: Floats, labels: Ints) -> tuple[float, Flags]:
 
 
 def _rate(totals: Floats) -> Floats:
-    return np.clip(np.divide(totals[0], np.maximum(totals[1], 1)), 0, 1)
+    return divide(totals[0], np.maximum(totals[1], 1)).clip(max=1)
 
 
 def _log_likelihood(totals: Floats) -> Floats:
     rate = _rate(totals)
-    return np.multiply(totals[1], xlogy(rate, rate) + xlogy(1 - rate, 1 - rate))
+    return np.asarray(totals[1] * (xlogy(rate, rate) + xlogy(1 - rate, 1 - rate)))

@@ -2,49 +2,28 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import polars as pl
-from scipy.special import ndtr
 
 from .counts import EVERYONE, Assumptions, Counts, Floats
-from .draws import normals, resampled, single
 from .evidence import (
     SAMPLED,
     YES,
     Cells,
     Evidence,
     Flags,
-    at_or_above,
     gather,
-    total_by,
     unsupported_steps,
 )
-from .intervals import divide
-from .risk import Curve, Filled, blank_curve, fill
+from .risk import Curve, Filled, fill
+from .yields import Completed, Yield
+
+__all__ = ["Estimate", "Group", "Yield", "each_group", "estimate", "estimate_groups"]
 
 Basis = Literal["measured", "estimated", "extrapolated"]
 Group = tuple[str, str]  # subgroup and level
-
-
-@dataclass(frozen=True)
-class Yield:
-    """What a rule for referral gives at each threshold. The first, zero, refers everyone."""
-
-    referred: Floats
-    found: Floats  # people with TB among the referred
-    found_draws: Floats  # thresholds by draws
-
-    @property
-    def sensitivity(self) -> Floats:
-        """NaN when there are no cases."""
-        return divide(self.found, self.found[0])
-
-    @cached_property
-    def sensitivity_draws(self) -> Floats:
-        return divide(self.found_draws, self.found_draws[0])
 
 
 @dataclass(frozen=True)
@@ -53,10 +32,19 @@ class Estimate:
 
     basis: Basis
     thresholds: Floats
-    evidence: Evidence
-    filled: Filled
     extrapolated: Flags  # thresholds that flag people for whom no random result speaks
-    flagged_only: bool  # nobody below the threshold was recorded, so their number is unknown
+    completed: Completed
+    cad: Yield  # referral on the score alone
+    algorithm: Yield  # referral as the programme does it
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.completed.evidence
+
+    @property
+    def flagged_only(self) -> bool:
+        """Nobody below the threshold was recorded, so even their number is unknown."""
+        return self.completed.flagged_only
 
     @property
     def screened(self) -> int:
@@ -84,75 +72,14 @@ class Estimate:
     def audit_follow_through(self) -> float | None:
         return self.evidence.audit_follow_through
 
-    @cached_property
+    @property
     def people(self) -> Floats:
-        return self.by_step(self.evidence.screened)
-
-    @cached_property
-    def cases(self) -> Floats:
-        return self.by_step(self.filled.best)
-
-    @cached_property
-    def case_draws(self) -> Floats:
-        """Steps by draws. They allow for the missing results and for chance in who was screened."""
-        return self._by_score + self._on_symptoms if self._has_symptom_rule else self._by_score
-
-    @cached_property
-    def other_draws(self) -> Floats:
-        """Likewise for people without TB."""
-        others = single(self.people[:, None]) - self._completed(self.evidence.screened > 0)
-        return resampled(np.maximum(others, 0) + self._half_at_each_end(), 2 * len(self.thresholds))
-
-    @cached_property
-    def cad(self) -> Yield:
-        """Referral on the score alone."""
-        return Yield(*map(at_or_above, (self.people, self.cases, self.case_draws)))
-
-    @cached_property
-    def algorithm(self) -> Yield:
-        """Referral as the programme does it."""
-        if not self._has_symptom_rule:
-            return self.cad
-        always = self.evidence.on_symptoms
-        referred, found = (
-            at_or_above(self.by_step(rows * ~always)) + rows[always].sum()
-            for rows in (self.evidence.screened, self.filled.best)
-        )
-        return Yield(referred, found, at_or_above(self._by_score) + self._on_symptoms.sum(axis=0))
-
-    def by_step(self, rows: Floats) -> Floats:
-        """Totals of a column of the evidence."""
-        return total_by(self.evidence.step, rows, len(self.thresholds))
+        return self.evidence.by_step(self.evidence.screened)
 
     @property
-    def _has_symptom_rule(self) -> bool:
-        return bool(self.evidence.on_symptoms.any())
-
-    @cached_property
-    def _by_score(self) -> Floats:
-        """Draws of the cases that only their score can bring to a test."""
-        draws = resampled(self._completed(~self.evidence.on_symptoms) + self._half_at_each_end())
-        if self.flagged_only:
-            share_recorded = ndtr(normals(1, stream=3)[0])
-            draws[0] += self.cases.sum() * (1 / share_recorded - 1)
-        return draws
-
-    @cached_property
-    def _on_symptoms(self) -> Floats:
-        return resampled(self._completed(self.evidence.on_symptoms), len(self.thresholds))
-
-    def _completed(self, rows: Flags) -> Floats:
-        """Cases in some rows of the evidence, by step, under each draw of the missing results."""
-        best, uncertain, draws = self.filled
-        in_step = np.arange(len(self.thresholds))[:, None] == self.evidence.step[uncertain]
-        certain = self.by_step(best * (rows & ~uncertain))
-        return single(certain[:, None]) + single(in_step & rows[uncertain]) @ draws
-
-    def _half_at_each_end(self) -> Floats:
-        # Jeffreys' prior, at every threshold at once: ten found of ten is not certainly 100%.
-        occupied = self.people > 0
-        ends = np.array([occupied.argmax(), len(occupied) - 1 - occupied[::-1].argmax()])
-        return single(total_by(ends, np.full(2, 0.5), len(occupied))[:, None])
+    def cases(self) -> Floats:
+        """The best estimate at each step."""
+        return self.evidence.by_step(self.completed.filled.best)
 
 
 def estimate(cells: pl.DataFrame | Cells, thresholds: Floats, assumptions: Assumptions) -> Estimate:
@@ -210,13 +137,16 @@ def _estimate(
     false_rate = 1 - assumptions.xpert_specificity
     basis: Basis
     if evidence.unverified.any() or (false_rate and evidence.confirmed.any()):
-        curve, filled = fill(evidence, prior or blank_curve(evidence, steps), false_rate)
+        curve, filled = fill(evidence, prior, false_rate)
         basis, unsupported = "estimated", unsupported_steps(evidence)
     else:
-        filled = Filled(evidence.confirmed, evidence.unverified > 0, single(np.empty((0, 1))))
+        filled = Filled.as_counted(evidence)
         basis, unsupported, curve = "measured", 0, None
     if flagged_only:
         unsupported = max(unsupported, min(evidence.step, default=steps))
     stretch = np.arange(steps) < unsupported
     basis = "extrapolated" if unsupported else basis
-    return Estimate(basis, thresholds, evidence, filled, stretch, flagged_only), curve
+    completed = Completed(evidence, filled, flagged_only)
+    cad = Yield(completed, on_symptoms=False)
+    algorithm = Yield(completed, on_symptoms=True) if evidence.on_symptoms.any() else cad
+    return Estimate(basis, thresholds, stretch, completed, cad, algorithm), curve

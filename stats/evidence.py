@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from scipy.special import bdtr
 
 from .counts import Assumptions, Floats
 
@@ -59,6 +60,7 @@ class Cells(NamedTuple):
 class Evidence:
     """One row for each kind of person at each step, in a fixed order."""
 
+    steps: int
     stratum: Ints
     symptoms: Ints
     route: Ints
@@ -76,6 +78,9 @@ class Evidence:
     @property
     def unverified(self) -> Floats:
         return self.screened - self.verified
+
+    def by_step(self, rows: Floats) -> Floats:
+        return total_by(self.step, rows, self.steps)
 
 
 def apply_trace(
@@ -105,6 +110,7 @@ def gather(cells: Cells, steps: int, assumptions: Assumptions) -> Evidence:
     keys, row = np.unique(key, return_inverse=True)
     stratum, symptoms, route, by_symptoms, step = np.unravel_index(keys, shape)
     return Evidence(
+        steps=steps,
         stratum=stratum,
         symptoms=symptoms,
         route=route,
@@ -163,9 +169,6 @@ def _flagged(cells: Cells, steps: int) -> Flags:
     top = at_or_above(screened) - screened <= screened.sum() / 10
     usual = verified[top].sum() / max(screened[top].sum(), 1)
     start = _start_of_testing(screened, verified, usual * 2 / 3) if usual else steps
-    if (marked := unknown & (cells.referral != UNMARKED)).any() and not screened[:start].any():
-        # Everyone below the threshold carries a reason, so the unmarked begin where it lies.
-        start = min(cells.step[marked].max() + 1, int(np.argmax(screened > 0)))
     return np.where(unknown, cells.step >= start, cells.flagged == YES)
 
 
@@ -194,4 +197,9 @@ def _start_of_testing(screened: Floats, verified: Floats, bar: float) -> int:
     """The step that best parts scores tested at a rate under `bar` from those tested above it."""
     if verified.sum() >= PRACTICALLY_ALL * screened.sum():
         return 0
-    return int(np.append(at_or_above(verified - bar * screened), 0).argmax())
+    start = int(np.append(at_or_above(verified - bar * screened), 0).argmax())
+    below, tested_below = int(screened[:start].sum()), int(verified[:start].sum())
+    rate_above = (verified[start:].sum() + 0.5) / (screened[start:].sum() + 1)
+    # When results go missing at random, the lowest few scores may well be among them.
+    by_chance = below < screened.sum() / 5 and bdtr(tested_below, below, rate_above) > 0.002
+    return 0 if by_chance else start

@@ -13,16 +13,12 @@ from .draws import DRAWS, normals, single
 PRIOR_DOUBT = 1.6
 
 
-class Prior(NamedTuple):
-    weights: Floats
-    means: Floats  # components by coefficients
-    covariance: Floats  # the same for each component
+class Mixture(NamedTuple):
+    """Normal distributions over the coefficients. Components run along the first axis."""
 
-
-class Posterior(NamedTuple):
     weights: Floats
     means: Floats
-    covariances: Floats  # one for each component
+    covariances: Floats
 
     @property
     def mean(self) -> Floats:
@@ -35,18 +31,18 @@ class Posterior(NamedTuple):
 
 
 def fit(
-    terms: Floats, offset: Floats, tested: Floats, hits: Floats, prior: Prior, false_rate: float
-) -> Posterior:
+    terms: Floats, offset: Floats, tested: Floats, hits: Floats, prior: Mixture, false_rate: float
+) -> Mixture:
     """Laplace's approximation to each component. `false_rate` of true negatives read as hits."""
     terms, offset, tested, hits = (each[tested > 0] for each in (terms, offset, tested, hits))
-    precision = np.linalg.inv(prior.covariance)
+    precision = np.linalg.inv(prior.covariances)
     means = prior.means
     for _ in range(100):
         risk = expit(np.clip(offset + means @ terms.T, -30, 30))
         seen = risk + false_rate * (1 - risk)
         information = tested * risk * (1 - seen) * risk / seen
         curvature = (terms.T * information[:, None]) @ terms + precision
-        restraint = (means - prior.means) @ precision
+        restraint = np.matvec(precision, means - prior.means)
         pull = ((hits - tested * seen) * risk / seen) @ terms - restraint
         move = np.linalg.solve(curvature, pull[..., None])[..., 0]
         largest = np.abs(move @ terms.T).max(initial=0)
@@ -55,14 +51,15 @@ def fit(
         # A full step from far away can overshoot and never return.
         means = means + move / max(1, largest / 2)
     likelihood = (xlogy(hits, seen) + xlogy(tested - hits, 1 - seen)).sum(axis=1)
-    penalty = (restraint * (means - prior.means)).sum(axis=1) + np.linalg.slogdet(curvature)[1]
+    narrowing = np.linalg.slogdet(curvature @ prior.covariances)[1]
+    penalty = np.vecdot(restraint, means - prior.means) + narrowing
     weights = softmax(np.log(prior.weights) + likelihood - penalty / 2)
     covariances = np.linalg.inv(curvature)
     covariances += (PRIOR_DOUBT - 1) * covariances @ precision @ covariances
-    return Posterior(weights, means, covariances)
+    return Mixture(weights, means, covariances)
 
 
-def draw_odds(terms: Floats, offset: Floats, posterior: Posterior, stream: int) -> Floats:
+def draw_odds(terms: Floats, offset: Floats, posterior: Mixture, stream: int) -> Floats:
     """Rows by draws, with the skew of a rate that was learned from a few events.
 
     Such a rate follows a gamma distribution, whose cube root is close to normal (Wilson and
@@ -80,4 +77,5 @@ def draw_odds(terms: Floats, offset: Floats, posterior: Posterior, stream: int) 
             for centre, loading, (start, stop) in zip(centres, loadings, shares, strict=True)
         ]
     )
-    return np.multiply(root * root, np.maximum(root, 0))
+    odds: Floats = root * root * root.clip(min=0)
+    return odds
