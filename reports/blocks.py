@@ -77,5 +77,5 @@ def _cell(row: dict[str, Any], name: str) -> Cell:
     value, low, high = row[name], row.get(f"{name}_low"), row.get(f"{name}_high")
     limits = "" if low is None or high is None else say.span(low, high, write)
     if value is None:
-        return (limits, "rough range") if limits else (column(name).blank, "")
+        return ("rough range", limits) if limits else (column(name).blank, "")
     return write(value), "" if limits == write(value) else limits

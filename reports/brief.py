@@ -1,14 +1,14 @@
 """The report as a PDF of two or three pages, for e-mail and print."""
 
 import json
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 
 import typst
 
 from ..schemas.settings import Settings
 from ..stats.results import Results, VersionResults
-from ..stats.standing import retired
+from ..stats.standing import most_pressing_first
 from . import records, sections
 from . import wording as say
 from .blocks import Block, Chart, Table, Text
@@ -17,8 +17,15 @@ from .columns import template
 from .explorer import everyones_graphs, key
 from .headline import headlines, stamp
 
-MOST_GROUPS, MOST_SITES = 14, 8
+MOST_GROUPS, MOST_SITES = 14, 10
 HALF_PAGE, FULL_PAGE = 330, 690  # in the pixels of a chart
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    blocks: list[Block]
+    only_if_room: bool = False  # left out if it would push the brief past three pages
 
 
 def brief(results: Results) -> bytes:
@@ -27,7 +34,7 @@ def brief(results: Results) -> bytes:
         "stamp": stamp(results),
         "headlines": headlines(results),
         "notes": results.notes,
-        "sections": [(title, blocks) for title, blocks in _sections(results) if blocks],
+        "sections": [part for part in _sections(results) if part.blocks],
     }
     pdf = typst.compile(
         template("brief.typ").encode(),
@@ -39,30 +46,29 @@ def brief(results: Results) -> bytes:
     return pdf
 
 
-def _sections(results: Results) -> list[tuple[str, list[Block]]]:
+def _sections(results: Results) -> list[Part]:
     parts = _details(results) if results.versions else []
     if results.records:
-        parts.append(("Data quality", records.quality(results, results.records)[:1]))
-    return [*parts, ("Method", records.method(results))]
+        parts.append(Part("Data quality", records.quality(results, results.records)[:1]))
+    return [*parts, Part("Method", records.method(results))]
 
 
-def _details(results: Results) -> list[tuple[str, list[Block]]]:
-    """Three pages hold the detail of one version, and less of it for each further headline."""
-    version, settings = results.versions[0], results.settings
-    others = sum(not retired(each, results) for each in results.versions[1:])
+def _details(results: Results) -> list[Part]:
+    """Three pages hold the detail of one version."""
+    (version, *others), settings = most_pressing_first(results), results.settings
     of = f": {say.version_name(version)}" if len(results.versions) > 1 else ""
     return [
-        ("From X-ray to diagnosis", sections.cascade(results, settings) if settings else []),
-        ("Workload", _workload(results, settings) if settings and not others else []),
-        (f"What each threshold does{of}", _graphs(version, results)),
-        (f"Groups{of}", _groups(version, results) if others < 2 else []),
-        (f"Sites{of}", [] if others else [*map(_cut, sections.sites(version, results))]),
+        Part("From X-ray to diagnosis", sections.cascade(results, settings) if settings else []),
+        Part("Workload", _workload(results, settings) if settings and not others else []),
+        Part(f"What each threshold does{of}", _graphs(version, results)),
+        Part(f"Groups{of}", _groups(version, results), only_if_room=True),
+        Part(f"Sites{of}", [*map(_cut, sections.sites(version, results))], only_if_room=True),
     ]
 
 
 def _workload(results: Results, settings: Settings) -> list[Block]:
     charts = [block for block in sections.workload(results, settings) if isinstance(block, Chart)]
-    return [_drawn(chart, FULL_PAGE, height=110) for chart in charts]
+    return [_drawn(chart, FULL_PAGE, height=90) for chart in charts]
 
 
 def _graphs(version: VersionResults, results: Results) -> list[Block]:

@@ -138,7 +138,7 @@ def _group(
 def _marks(
     version: VersionResults, subgroup: str, level: str, in_force: float | None
 ) -> dict[float, str]:
-    if version.threshold is None or in_force is None:
+    if in_force is None or focus(version) is None:
         return {}
     advised = {(r.subgroup, r.level): r for r in version.recommendations}
     advice = advised.get((subgroup, level)) or advised.get((EVERYONE, EVERYONE))

@@ -1,5 +1,6 @@
 """Each chart, defined once as Vega-Lite. The browser and the brief draw the same definitions."""
 
+from math import ceil
 from typing import Any
 
 import polars as pl
@@ -11,7 +12,15 @@ from . import wording as say
 from .blocks import Chart
 from .charts import BLUE, GREY, INK, ORANGE, SKY, Spec
 
-MOST_LABEL_PIXELS = 140
+# Measuring text is most of the time that a chart takes to draw.
+MOST_MONTH_LABELS = 7
+SHORT_LABEL = "truncate(datum.label, 28)"
+USES = {
+    "flagged_cartridges": ("Flagged", BLUE),
+    "audit_cartridges": ("Audit", "#e69f00"),
+    "other_cartridges": ("Other reasons", INK),
+    "flagged_untested": ("Flagged, not tested", "#c9d0d6"),
+}
 
 
 def framework(sensitivity: str, saved: str, scale: int, aims: list[Aim]) -> list[Chart]:
@@ -41,7 +50,7 @@ def side_by_side(groups: pl.DataFrame, aim: Aim) -> Spec:
     measure, share = aim.measure, aim.measure != "nnt"
     x = _axis("low", None, None, "%" if share else ",~f")
     x["scale"] = {"zero": False, "nice": False, "padding": 8}
-    labels = {"labelLimit": MOST_LABEL_PIXELS, "labelColor": INK, "ticks": False, "domain": False}
+    labels = {"labelExpr": SHORT_LABEL, "labelColor": INK, "ticks": False, "domain": False}
     y = {"field": "group", "sort": groups["group"].to_list(), "title": None, "axis": labels}
     rough = {"condition": {"test": "datum.value === null", "value": [3, 3]}, "value": [1, 0]}
     reach = {"x": x, "x2": {"field": "high"}, "y": y, "strokeDash": rough}
@@ -71,7 +80,7 @@ def trend(months: pl.DataFrame, measure: str, labels: list[str], changes: list[C
     lines = _layer("line", {key: encoding[key] for key in ("x", "y", "color")})
     return {
         "data": {"values": months.select("label", "name", measure).to_dicts()},
-        "height": 170,
+        "height": 150,
         "layer": [
             lines,
             _layer("point", encoding, filled=True, opacity=1, size=24),
@@ -82,19 +91,13 @@ def trend(months: pl.DataFrame, measure: str, labels: list[str], changes: list[C
 
 def workload(months: pl.DataFrame, labels: list[str], capacity: int | None) -> Spec:
     """Cartridges by what they were used for, and on top the flagged people who got none."""
-    uses = {
-        "flagged_cartridges": ("Flagged", BLUE),
-        "audit_cartridges": ("Audit", "#e69f00"),
-        "other_cartridges": ("Other reasons", INK),
-        "flagged_untested": ("Flagged, not tested", "#c9d0d6"),
-    }
     rows = [
         {"label": row["label"], "use": use, "order": order, "tests": row[name]}
         for row in months.iter_rows(named=True)
-        for order, (name, (use, _)) in enumerate(uses.items())
+        for order, (name, (use, _)) in enumerate(USES.items())
         if row[name]
     ]
-    present = [look for name, look in uses.items() if months[name].sum()]
+    present = [look for name, look in USES.items() if months[name].sum()]
     names, colours = [name for name, _ in present], [colour for _, colour in present]
     encoding = {
         "x": _month_axis(labels),
@@ -103,7 +106,7 @@ def workload(months: pl.DataFrame, labels: list[str], capacity: int | None) -> S
         "color": {
             "field": "use",
             "scale": {"domain": names, "range": colours},
-            "legend": {"title": None, "orient": "bottom", "columnPadding": 8},
+            "legend": {"title": None, "orient": "bottom", "offset": 8},
         },
     }
     limit = _target("y", capacity, "Capacity", x="width", dx=4, align="left") if capacity else []
@@ -215,12 +218,13 @@ def _axis(name: str, title: str | None, domain: list[int] | None, style: str) ->
         "field": name,
         "type": "quantitative",
         "title": title,
-        "scale": {"domain": domain} if domain else {},
+        "scale": {"domain": domain} if domain else {"nice": 5},
         "axis": {"format": style, "tickCount": 5},
     }
 
 
 def _month_axis(labels: list[str]) -> Spec:
     # Months are labels, not instants, so that no time zone can move them.
-    axis = {"labelAngle": 0, "labelOverlap": "parity", "labelSeparation": 10}
+    shown = labels[:: -ceil(len(labels) / MOST_MONTH_LABELS) or -1][::-1]
+    axis = {"values": shown, "labelAngle": 0, "labelOverlap": "parity", "labelSeparation": 10}
     return {"field": "label", "title": None, "scale": {"domain": labels}, "axis": axis}

@@ -5,12 +5,20 @@ from typing import Any
 
 from ..schemas.settings import Settings
 from ..stats.activity import programme_activity
+from ..stats.reasons import goal_in_words
 from ..stats.recommendation import Recommendation
 from ..stats.results import Results, VersionResults
-from ..stats.standing import focus, governed, min_group, new_threshold, retired, standing
+from ..stats.standing import (
+    focus,
+    governed,
+    min_group,
+    most_pressing_first,
+    new_threshold,
+    standing,
+)
 from ..stats.wording import listed
 from . import wording as say
-from .panels import Panel, consequences, in_force, interval, measured, today
+from .panels import Panel, consequences, in_force, interval, measured, today, totals
 
 
 @dataclass(frozen=True)
@@ -28,7 +36,7 @@ def headlines(results: Results) -> list[Headline]:
     """One for each version in use."""
     if not results.versions:
         return [Headline("", "No screenings to report", "No X-ray with a valid score was found.")]
-    return [_headline(v, results) for v in results.versions if not retired(v, results)]
+    return [_headline(version, results) for version in most_pressing_first(results)]
 
 
 def stamp(results: Results) -> list[str]:
@@ -104,21 +112,25 @@ def _headline(version: VersionResults, results: Results) -> Headline:
 def _findings(version: VersionResults, results: Results, everyone: dict[str, Any]) -> Headline:
     """With no decision to make, as for a study, the headline says what the threshold does."""
     name, threshold = say.version_name(version), focus(version)
-    reason = (
-        f"Of {say.count(everyone['screened'])} people screened, {say.count(everyone['verified'])} "
-        f"had a valid result and {say.count(everyone['confirmed'])} had TB confirmed."
-    )
+    screened, verified = (say.count(everyone[total]) for total in ("screened", "verified"))
+    reason = f"Of {screened} people screened, {verified} had a valid test result."
+    panels = [totals(version, results)]
     notes = [*filter(None, [everyone["note"]]), *version.notes]
     if threshold is None:
-        return Headline(name, "These data cannot set a threshold", reason, notes=notes)
+        return Headline(
+            name, "These data cannot set a threshold", reason, "plain", panels, [], notes
+        )
     measures = [governed(m, results.settings) for m in ("sensitivity", "tests_saved", "nnt")]
     facts = [measured(measure, interval(everyone, measure)) for measure in measures]
     action = f"A threshold of {threshold:g} finds {facts[0].value} of people with TB"
     if everyone[measures[0]] is None:
         action = f"The share of TB found at a threshold of {threshold:g} is not known"
-    if version.threshold is None:
-        reason += f" {threshold:g} is the highest threshold that reaches WHO's minimum of 90% here."
-    return Headline(name, action, reason, panels=[Panel(f"At {threshold:g}", facts)], notes=notes)
+    if results.settings:
+        reason += f" The programme's goal is {goal_in_words(results.settings.goal)}."
+    elif version.threshold is None:
+        reason += f" No threshold above {threshold:g} reaches WHO's minimum sensitivity of 90%."
+    panels.insert(0, Panel(f"At a threshold of {threshold:g}", facts))
+    return Headline(name, action, reason, panels=panels, notes=notes)
 
 
 def _action(advice: Recommendation) -> str:
@@ -134,16 +146,22 @@ def _action(advice: Recommendation) -> str:
 
 
 def _steps(version: VersionResults, advice: Recommendation) -> list[str]:
+    steps = []
     if (threshold := new_threshold(advice)) is not None:
-        return [
+        steps += [
             f"Ask the {version.product} vendor to set the threshold to {threshold:g}. "
             "Nothing changes until the devices do.",
-            "Then have the data officer record the date, with the command itsc\u00a0apply.",
+            'Then have the data officer record the date with "itsc apply".',
         ]
     if advice.decision == "collect" and advice.audit:
-        start = "Audit: test some people below the threshold anyway, picked as follows."
-        return [start, *advice.audit.instructions]
-    return []
+        bands = ". ".join(advice.audit.instructions)
+        steps += [
+            f"Test a random sample of people below the threshold. {bands}.",
+            'Record their referral as "audit".',
+        ]
+    elif version.audit and advice.now and advice.now.sensitivity.estimate is None:
+        steps.append("Start testing a random sample below the threshold, to learn what is missed.")
+    return steps
 
 
 def _group_advice(advice: list[Recommendation]) -> list[str]:

@@ -55,13 +55,9 @@ def notebook_html(results: Results) -> str:
 
 
 def _sections(results: Results) -> list[tuple[str, list[Block]]]:
-    parts = [
-        ("Groups", sections.each_version(results, sections.subgroups)),
-        ("Overall accuracy", sections.each_version(results, sections.accuracy)),
-    ]
+    parts = [("Groups", sections.each_version(results, sections.subgroups))]
     if (settings := results.settings) and results.versions:
-        parts = [
-            parts[0],
+        parts += [
             ("Trends", sections.trends(results, settings)),
             ("From X-ray to diagnosis", sections.cascade(results, settings)),
             ("Workload", sections.workload(results, settings)),

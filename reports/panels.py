@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..schemas.settings import Costs, Settings
-from ..stats.activity import audit_pace, price
+from ..stats.activity import activity, audit_pace, price
+from ..stats.counts import EVERYONE
 from ..stats.reasons import goal_in_words
 from ..stats.recommendation import AuditPlan, Interval, Outlook, Recommendation
-from ..stats.results import VersionResults
+from ..stats.results import Results, VersionResults
 from ..stats.standing import Aim, aims, governed, new_threshold
+from ..stats.wording import duration
 from . import wording as say
 
 MEASURES: dict[str, tuple[str, Callable[[float], str]]] = {
@@ -40,12 +42,13 @@ def interval(row: dict[str, Any], measure: str) -> Interval:
 def measured(measure: str, value: Interval) -> Fact:
     label, write = MEASURES[measure.removeprefix("algorithm_")]
     figure, doubt = say.estimate(value, write)
-    against = " Of TB that Xpert detects." if measure.endswith("sensitivity") and doubt else ""
-    return Fact(label, figure, doubt + against)
+    if doubt and measure.endswith("sensitivity"):
+        doubt = f"{doubt[:-1]}, against Xpert."
+    return Fact(label, figure, doubt)
 
 
 def in_force(version: VersionResults) -> Fact:
-    detail = f"An X-ray score of {version.threshold:g} or more leads to a test."
+    detail = f"People scoring {version.threshold:g} or more are tested."
     if others := sum(own != version.threshold for own in version.site_thresholds.values()):
         detail = f"Different at {say.plural(others, 'site')}."
     return Fact("Threshold in force", f"{version.threshold:g}", detail)
@@ -64,6 +67,25 @@ def today(
     verdict = _verdict(advice, aim, known[aim.measure])
     meeting = Fact("Meets the goal", verdict, f"Goal: {goal_in_words(settings.goal)}.")
     return Panel("Today", [in_force(version), meeting, *map(measured, known, known.values())])
+
+
+def totals(version: VersionResults, results: Results) -> Panel:
+    """Who the findings rest on, with what a donor asks first or, of a study, its AUC."""
+    if results.settings:
+        row = activity(version, results.settings).row(0, named=True)
+        nns = Interval(row["nns"], None, None)
+        last = Fact("Screened for each one found", say.estimate(nns, say.decimal)[0])
+    else:
+        row = version.summary.filter(subgroup=EVERYONE).row(0, named=True)
+        figure, doubt = say.estimate(interval(row, "auc"), "{:.3f}".format)
+        last = Fact(
+            "Overall accuracy (AUC)", figure, f"{doubt} 1 is perfect, 0.5 is chance.".strip()
+        )
+    counts = {"People screened": row["screened"], "TB confirmed": row["confirmed"]}
+    facts = [
+        Fact(label, say.count(number)) for label, number in counts.items() if number is not None
+    ]
+    return Panel("In all", [*facts, last])
 
 
 def consequences(advice: Recommendation, costs: Costs | None) -> list[Panel]:
@@ -87,12 +109,11 @@ def _verdict(advice: Recommendation, aim: Aim, value: Interval) -> str:
         return "Yes"
     # While evidence is gathered the goal may be all but settled, as when a raise has to wait.
     unsure = advice.decision == "collect"
-    grounds = (value.low, value.high) if unsure or value.estimate is None else (value.estimate,)
-    answers = {aim.met_by(each) for each in grounds if each is not None}
-    if len(answers) != 1:
+    met = aim.settled_by(value) if unsure or value.estimate is None else aim.met_by(value.estimate)
+    if met is None:
         return "Not known yet"
     yes, no = ("Probably", "Probably not") if unsure else ("Yes", "No")
-    return yes if answers.pop() else no
+    return yes if met else no
 
 
 def _month(outlook: Outlook, costs: Costs | None) -> list[Fact]:
@@ -102,7 +123,7 @@ def _month(outlook: Outlook, costs: Costs | None) -> list[Fact]:
 
 def _audit(plan: AuditPlan, now: Outlook, costs: Costs | None) -> list[Fact]:
     pace = audit_pace(plan)
-    tests = Fact("Audit tests", say.rough(pace), f"For about {say.months(plan.months)}.")
+    tests = Fact("Audit tests", say.rough(pace), f"For about {duration(plan.months)}.")
     return [tests, _cost(pace, costs), _missed(now)]
 
 

@@ -14,27 +14,28 @@ MOST_ROWS = 100
 
 def quality(results: Results, records: Records) -> list[Block]:
     rows = intake_totals(records.intake)
-    intake = (
+    summary = (
         f"{say.plural(rows['read'], 'row')} came in {say.plural(rows['files'], 'file')}: "
-        f"{rows['kept']:,} were kept, {rows['repeated']:,} were repeats and "
-        f"{rows['set_aside']:,} were set aside."
+        f"{rows['kept']:,} kept, {rows['repeated']:,} repeated and {rows['set_aside']:,} set aside."
     )
-    if results.period or results.site:
-        intake += " These counts cover the whole programme, from its start."
-    failed = failed_checks(results, records)
-    checks = f"{len(failed):,} of {say.plural(len(records.quality), 'monthly site check')} failed."
-    unused = records.intake.filter(pl.col("status") != "loaded")
+    if results.period:
+        summary += " That is for the whole programme, from its start."
+    if len(unused := files(records).filter(pl.col("status") != "loaded")):
+        summary += f" Not in use: {say.plural(len(unused), 'file')}."
+    failed, made = failed_checks(results, records)
+    if made:
+        summary += f" Of {say.plural(made, 'monthly site check')}, {len(failed):,} failed."
     return [
-        Text(f"{intake} {checks if len(records.quality) else ''}".strip()),
-        *_listed("Files not in use", unused, ["file", "status", "note"]),
+        Text(summary),
+        *_listed("Files not in use", unused, ["file", "status"]),
         *_listed("Problems in rows", problems_by_reason(records), ["reason", "column", "rows"]),
-        *_listed(
-            "Failed checks",
-            failed,
-            ["site", "month", "check", "value", "expected"],
-            min_group(results),
-        ),
+        *_listed("Failed checks", failed, ["site", "month", "check", "value", "expected"]),
     ]
+
+
+def files(records: Records) -> pl.DataFrame:
+    # Why a file was refused may quote its first line, which in a file with no header is a person.
+    return records.intake.drop("note")
 
 
 def history(records: Records) -> list[Block]:
@@ -71,10 +72,10 @@ def method(results: Results) -> list[Block]:
     return [Bullets(lines)]
 
 
-def _listed(title: str, rows: pl.DataFrame, names: list[str], minimum: int = 0) -> list[Block]:
+def _listed(title: str, rows: pl.DataFrame, names: list[str]) -> list[Block]:
     if len(rows) > MOST_ROWS:
         title += f" ({MOST_ROWS} of {len(rows):,}; the workbook has the rest)"
-    return [table(title, rows.head(MOST_ROWS), names, minimum)] if len(rows) else []
+    return [table(title, rows.head(MOST_ROWS), names)] if len(rows) else []
 
 
 def _named(rows: pl.DataFrame) -> pl.DataFrame:

@@ -14,7 +14,6 @@ from ..stats.standing import (
     focus,
     governed,
     min_group,
-    reportable,
     retired,
     standing,
     weakest,
@@ -45,7 +44,8 @@ def each_version(
 def named_standing(version: VersionResults, results: Results) -> pl.DataFrame:
     groups = standing(version, results)
     names = [say.group_name(*group) for group in groups.select("subgroup", "level").rows()]
-    return groups.with_columns(group=pl.Series(names, dtype=pl.String))
+    named = groups.with_columns(group=pl.Series(names, dtype=pl.String))
+    return named.filter(pl.col("subgroup") != "site") if results.site else named
 
 
 def subgroups(version: VersionResults, results: Results) -> list[Block]:
@@ -60,10 +60,14 @@ def subgroups(version: VersionResults, results: Results) -> list[Block]:
     listed = groups.filter(~apart).with_columns(
         pl.when(pl.col("subgroup") != EVERYONE).then("verdict")
     )
+    if results.settings is None:
+        auc = version.summary.select("subgroup", "level", "auc", "auc_low", "auc_high")
+        listed = listed.join(auc, on=("subgroup", "level"), maintain_order="left")
+        measures.append("auc")
     names = ["group", "verdict", *measures, "screened", "confirmed"]
     return [
         *comparison(groups, results, MOST_CHARTED_GROUPS),
-        table("Each group at its threshold", listed, names, min_group(results)),
+        table("Each group at its threshold, with likely ranges", listed, names, min_group(results)),
     ]
 
 
@@ -88,16 +92,6 @@ def comparison(groups: pl.DataFrame, results: Results, most: int) -> list[Chart]
     return charts
 
 
-def accuracy(version: VersionResults, results: Results) -> list[Block]:
-    summary = reportable(version.summary, results).filter(pl.col("auc").is_not_null())
-    everyone = summary.filter(subgroup=EVERYONE).select("auc", "auc_low", "auc_high").drop_nulls()
-    text = (
-        "Area under the ROC curve: {:.3f} (likely {:.3f} to {:.3f}). "
-        "1 is perfect, and 0.5 is no better than chance."
-    )
-    return [Text(text.format(*row)) for row in everyone.rows()]
-
-
 def cascade(results: Results, settings: Settings) -> list[Block]:
     total = programme_activity(results.versions, settings).row(0, named=True)
     if total["too_small"] or not total["screened"]:
@@ -112,7 +106,6 @@ def cascade(results: Results, settings: Settings) -> list[Block]:
         f"Tested below the threshold: {total['audit_tested']:,} in the random audit, and "
         f"{total['other_tested']:,} for other reasons.",
         f"TB confirmed in all, above or below it: {total['confirmed']:,}.",
-        f"Results pending: {total['pending']:,}.",
     ]
     if total["nns"]:
         lines.append(f"Number needed to screen: {say.decimal(total['nns'])} for each person found.")
@@ -163,8 +156,8 @@ def workload(results: Results, settings: Settings) -> list[Block]:
     caption = "By month of X-ray, with repeated runs."
     if capacity:
         over = len(months.filter(pl.col("cartridges") > capacity))
-        use = f"passed it in {over} of {say.plural(len(months), 'month')}" if over else "kept to it"
-        caption += f" Capacity is {capacity:,} a month, and use {use}."
+        use = f"in {over} of {say.plural(len(months), 'month')}" if over else "in no month"
+        caption += f" Capacity is {capacity:,} a month, and was exceeded {use}."
     elif not results.site:
         caption += " No monthly capacity is on record."
     names = ["month", "screened", "flagged", "cartridges", "confirmed", "pending", "nns"]
@@ -179,20 +172,23 @@ def workload(results: Results, settings: Settings) -> list[Block]:
 
 
 def sites(version: VersionResults, results: Results) -> list[Table]:
-    if results.settings is None or not len(rows := activity(version, results.settings, "site")):
+    if results.settings is None or len(rows := activity(version, results.settings, "site")) < 2:
         return []
     measure = governed("sensitivity", results.settings)
     judged = standing(version, results).filter(subgroup="site")
     judged = judged.select(pl.col("level").alias("site"), "verdict", pl.col(f"^{measure}.*$"))
     own = [version.site_thresholds.get(site, version.threshold) for site in rows["site"]]
-    rows = rows.with_columns(threshold=pl.Series(own, dtype=pl.Float64))
-    rows = rows.join(judged, on="site", how="left").sort(
-        pl.col("verdict").eq_missing("falls short"), "screened", "site",
-        descending=[True, True, False], nulls_last=True,
-    )  # fmt: skip
-    names = ["threshold", "screened", "flagged_share", "follow_through", "confirmed", "nns"]
-    names = ["site", "verdict", measure, *names] if len(judged) else ["site", *names]
-    title = "Any that fall short, then the largest" if len(judged) else "Largest first"
+    shortfall = pl.when(pl.col("verdict") == "falls short").then(measure)
+    rows = (
+        rows.with_columns(threshold=pl.Series(own, dtype=pl.Float64))
+        .join(judged, on="site", how="left")
+        .sort(shortfall, -pl.col("screened"), "site", nulls_last=True)
+    )
+    names = ["site", "verdict", measure] if len(judged) else ["site"]
+    names += ["threshold"] if len(set(own)) > 1 else []
+    names += ["screened", "flagged_share", "follow_through", "confirmed", "nns"]
+    worst_first = "falls short" in judged["verdict"]
+    title = "Those that fall short first, then the largest" if worst_first else "Largest first"
     return [table(title, rows, names, min_group(results))]
 
 

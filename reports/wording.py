@@ -5,12 +5,10 @@ from collections.abc import Callable
 from datetime import date
 
 from ..schemas.settings import Costs
-from ..stats.counts import EVERYONE
+from ..stats import wording
 from ..stats.recommendation import Interval
 from ..stats.results import VersionResults
-from ..stats.wording import about
 
-SUBGROUP_NAMES = {"age_band": "Age", "hiv": "HIV", "prior_tb": "Previous TB"}
 # Controls would break XML or steer a terminal, and direction marks would reorder other text.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 
@@ -24,7 +22,7 @@ def count(value: float) -> str:
 
 
 def rough(expected: float) -> str:
-    return about(expected).removesuffix(".0")
+    return wording.about(expected).removesuffix(".0")
 
 
 def percent(share: float) -> str:
@@ -52,10 +50,6 @@ def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def months(number: float) -> str:
-    return plural(max(1, round(number)), "month")
-
-
 def span(low: float, high: float, write: Callable[[float], str]) -> str:
     return write(low) if write(low) == write(high) else f"{write(low)} to {write(high)}"
 
@@ -66,7 +60,7 @@ def estimate(value: Interval, write: Callable[[float], str]) -> tuple[str, str]:
         return ("Not known" if value.estimate is None else write(value.estimate)), ""
     limits = span(value.low, value.high, write)
     if value.estimate is None:
-        return limits, "A rough range, not a measurement."
+        return limits, "Only a rough range."
     return write(value.estimate), "" if limits == write(value.estimate) else f"Likely {limits}."
 
 
@@ -75,11 +69,7 @@ def version_name(version: VersionResults) -> str:
 
 
 def group_name(subgroup: str, level: str) -> str:
-    if subgroup == EVERYONE:
-        return "Everyone"
-    name = SUBGROUP_NAMES.get(subgroup, subgroup[:1].upper() + subgroup[1:].replace("_", " "))
-    repeats = level.casefold().startswith(f"{name.casefold()} ")
-    return printable(level if repeats else f"{name}: {level}")
+    return printable(wording.group_name(subgroup, level))
 
 
 def too_small(minimum: int) -> str:

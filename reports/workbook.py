@@ -1,7 +1,10 @@
 """The report's tables as an XLSX workbook."""
 
+from collections.abc import Callable
 from datetime import date, datetime, time
+from functools import partial
 from io import BytesIO
+from itertools import takewhile
 from typing import Any
 
 import polars as pl
@@ -13,9 +16,15 @@ from ..stats.standing import GROUP, audit_plan, landmarks, min_group, reportable
 from . import wording as say
 from .columns import column
 from .headline import headline_text
+from .records import files
 
-WIDEST = 60
-PAGE_WIDTH = 110
+NUMBER_WIDTH, WIDEST, PAGE_WIDTH = 10, 60, 110  # in characters
+HEADING = {"bold": True, "bg_color": "#e3eef6", "bottom": 1, "align": "left"}
+KEYS = (*GROUP, "threshold", "site", "month")
+GUIDE = (
+    "Indicators gives every threshold for everyone. For other groups it gives every fifth, with "
+    'those in force or advised; "itsc export" gives them all. The last sheet explains the columns.'
+)
 
 
 def workbook(results: Results) -> bytes:
@@ -25,7 +34,6 @@ def workbook(results: Results) -> bytes:
         if len(frame)
     }
     saved = BytesIO()
-    # Text is written as text, so a name such as "=SUM(A1)" never runs.
     with Workbook(saved, {"in_memory": True}) as book:
         # Dating the file by its data, not the clock, makes equal results give equal bytes.
         created = datetime.combine(results.as_of or date(2000, 1, 1), time())
@@ -38,7 +46,7 @@ def workbook(results: Results) -> bytes:
 
 
 def _tables(results: Results) -> dict[str, pl.DataFrame]:
-    def stacked(make: Any) -> pl.DataFrame:
+    def stacked(make: Callable[[VersionResults], pl.DataFrame]) -> pl.DataFrame:
         frames = [_labelled(make(version), version) for version in results.versions]
         return pl.concat(frames, how="diagonal_relaxed") if frames else pl.DataFrame()
 
@@ -59,9 +67,9 @@ def _tables(results: Results) -> dict[str, pl.DataFrame]:
             "Recommendations": records.recommendations,
             "Thresholds": records.thresholds,
             "Alerts": records.alerts,
-            "Files": records.intake,
+            "Files": files(records),
             "Problems": records.problem_counts,
-            "Failed checks": failed_checks(results, records),
+            "Failed checks": failed_checks(results, records)[0],
         }
     return tables
 
@@ -103,36 +111,38 @@ def _write_overview(book: Workbook, results: Results) -> None:
     sheet = book.add_worksheet("Overview")
     sheet.hide_gridlines(2)
     sheet.set_column(0, 0, PAGE_WIDTH, book.add_format({"text_wrap": True, "valign": "top"}))
-    title, *lines = headline_text(results).split("\n")
-    sheet.write_string(0, 0, title, book.add_format({"bold": True, "font_size": 16}))
-    guide = (
-        "Indicators gives every threshold for everyone. For other groups it gives every fifth, "
-        "with those in force or advised; `itsc export` gives them all. The last sheet explains "
-        "the columns."
-    )
-    for row, line in enumerate([*lines, "", guide], start=1):
-        sheet.write_string(row, 0, line)
+    title, *lines = [*headline_text(results).split("\n"), "", GUIDE]
+    _write_text(sheet, 0, 0, title, book.add_format({"bold": True, "font_size": 16}))
+    for row, line in enumerate(lines, start=1):
+        _write_text(sheet, row, 0, line)
     sheet.fit_to_pages(1, 0)
 
 
 def _write_table(book: Workbook, name: str, frame: pl.DataFrame) -> None:
     sheet = book.add_worksheet(name)
-    heading = book.add_format({"bold": True, "bg_color": "#e3eef6", "bottom": 1, "align": "left"})
+    sheet.write_row(0, 0, frame.columns, book.add_format(HEADING))
     for place, series in enumerate(frame):
-        text = series.dtype == pl.String
-        longest = max(map(len, series.drop_nulls().unique()), default=0) if text else 10
-        look = {"num_format": column(series.name).style.excel, "text_wrap": longest > WIDEST}
-        style = book.add_format(look | {"valign": "top"})
-        sheet.set_column(place, place, min(max(longest, len(series.name)) + 4, WIDEST), style)
-        sheet.write_string(0, place, series.name, heading)
-        write = sheet.write_string if text else sheet.write
-        if series.dtype.is_numeric():
-            write = sheet.write_number
-        for row, value in enumerate(series, start=1):
-            if value is not None:
-                write(row, place, value, style)
-    keys = [name for name in frame.columns[:5] if name in (*GROUP, "threshold", "site", "month")]
-    sheet.freeze_panes(1, len(keys))
+        _write_column(book, sheet, place, series)
+    sheet.freeze_panes(1, sum(1 for _ in takewhile(KEYS.__contains__, frame.columns)))
     sheet.autofilter(0, 0, len(frame), frame.width - 1)
     sheet.set_landscape()
     sheet.repeat_rows(0)
+
+
+def _write_column(book: Workbook, sheet: Any, place: int, series: pl.Series) -> None:
+    longest, write = NUMBER_WIDTH, sheet.write_number if series.dtype.is_numeric() else sheet.write
+    if series.dtype in (pl.String, pl.Enum, pl.Categorical):
+        longest = max(map(len, series.drop_nulls().unique()), default=0)
+        write = partial(_write_text, sheet)
+    look = {"num_format": column(series.name).style.excel, "text_wrap": longest > WIDEST}
+    style = book.add_format(look | {"valign": "top"})
+    sheet.set_column(place, place, min(max(longest, len(series.name)) + 4, WIDEST), style)
+    for row, value in enumerate(series, start=1):
+        if value is not None:
+            write(row, place, value, style)
+
+
+def _write_text(sheet: Any, row: int, place: int, text: str, style: Any = None) -> None:
+    """Never as a formula or a link, whatever it looks like."""
+    # XlsxWriter takes anything from <r> to </r> for rich text, and copies it in as raw XML.
+    sheet.write_string(row, place, text + " " * text.endswith("</r>"), style)

@@ -91,17 +91,22 @@ def problems_by_reason(records: Records) -> pl.DataFrame:
     return totals.sort("rows", "reason", "column", descending=[True, False, False])
 
 
-def failed_checks(results: Results, records: Records) -> pl.DataFrame:
-    """Latest first. What a check found in a very small month is withheld like any other figure."""
-    failed = records.quality.filter(~pl.col("passed")).drop("passed")
-    if not (results.settings and results.versions and len(failed)):
-        return failed
-    sizes = programme_activity(results.versions, results.settings, "site", "month")
-    marked = failed.join(
-        sizes.select("site", "month", "too_small"), on=("site", "month"), how="left"
-    )
-    hidden = marked.with_columns(pl.when(pl.col("too_small").ne_missing(True)).then("value"))
-    return hidden.sort("month", "site", "check", descending=[True, False, False])
+def failed_checks(results: Results, records: Records) -> tuple[pl.DataFrame, int]:
+    """The failures that a report covers, latest first, and how many checks were made."""
+    made = records.quality
+    if results.period:
+        first, last = results.period
+        made = made.filter(pl.col("month").is_between(first.replace(day=1), last))
+    if results.site:
+        made = made.filter(site=results.site)
+    failed = made.filter(~pl.col("passed")).drop("passed")
+    if results.settings and results.versions and len(failed):
+        sizes = programme_activity(results.versions, results.settings, "site", "month")
+        small = sizes.select("site", "month", "too_small")
+        failed = failed.join(small, on=("site", "month"), how="left")
+        shown = pl.when(pl.col("too_small").ne_missing(True)).then("value")
+        failed = failed.with_columns(shown).drop("too_small")
+    return failed.sort("month", "site", "check", descending=[True, False, False]), len(made)
 
 
 def _deciding(version: VersionResults) -> pl.LazyFrame:

@@ -9,7 +9,7 @@ import polars as pl
 from ..schemas.settings import Report, Settings
 from .activity import withhold_small
 from .counts import EVERYONE
-from .recommendation import AuditPlan, Recommendation
+from .recommendation import AuditPlan, Interval, Recommendation
 from .results import Results, VersionResults
 
 GROUP = ("product", "version", "subgroup", "level")
@@ -29,6 +29,15 @@ class Aim:
         """Works on a number or on a Polars expression."""
         bound = self.target if fully else self.passable
         return value <= bound if self.measure == "nnt" else value >= bound
+
+    def settled_by(self, value: Interval) -> bool | None:
+        """Whether the aim is met, or None while the interval leaves that open."""
+        if value.low is None or value.high is None:
+            return None
+        ends = (value.low, value.high)
+        if all(self.met_by(end) for end in ends):
+            return True
+        return None if any(self.met_by(end, fully=True) for end in ends) else False
 
     @property
     def ends(self) -> tuple[pl.Expr, pl.Expr]:
@@ -73,6 +82,15 @@ def reportable(table: pl.DataFrame, results: Results) -> pl.DataFrame:
 def retired(version: VersionResults, results: Results) -> bool:
     """Replaced by another version. In a report on a past period, that does not matter."""
     return not (version.in_use or results.period or version is results.versions[0])
+
+
+def most_pressing_first(results: Results) -> list[VersionResults]:
+    """The versions that still matter, starting with any that call for a decision."""
+
+    def can_wait(version: VersionResults) -> bool:
+        return all(advice.decision in ("hold", "collect") for advice in version.recommendations)
+
+    return sorted((v for v in results.versions if not retired(v, results)), key=can_wait)
 
 
 def focus(version: VersionResults) -> float | None:

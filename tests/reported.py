@@ -27,6 +27,13 @@ ADVICE = {
     "collect": Recommendation("collect", 60, None, "Too few results.", NOW, audit=PLAN),
     "conflict": Recommendation("conflict", 60, None, "Too few tests.", NOW, sides=(THEN, NOW)),
 }
+AWKWARD_NAMES = [
+    "</script><img src=x onerror=alert(1)>",
+    "=HYPERLINK(A1) & '#emph[x]' $y$",
+    "<r>&</r>",
+    "Hôpital Général, Центр №3",
+    "W" * 150,
+]
 
 
 def settings(**changes):

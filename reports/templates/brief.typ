@@ -2,6 +2,7 @@
 #let content = json(bytes(sys.inputs.content))
 #let (ink, grey, line, wash, blue) = ("#1b2733", "#55616c", "#d9dfe4", "#f3f6f9", "#0072b2").map(rgb)
 #let tones = (hold: "#00609a", change: "#a84700", conflict: "#7a2a5c")
+#let (side, top-margin, foot) = (16mm, 15mm, 19mm)
 #let aside(body) = text(size: 8.5pt, fill: grey, body)
 
 #set document(title: content.name + ": CAD threshold brief")
@@ -10,7 +11,7 @@
 #set list(spacing: 0.7em)
 #set page(
   paper: "a4",
-  margin: (x: 16mm, top: 15mm, bottom: 19mm),
+  margin: (x: side, top: top-margin, bottom: foot),
   footer: context aside(grid(
     columns: (1fr, auto),
     gutter: 12pt,
@@ -96,26 +97,34 @@
   )
 }
 
+#let section(part) = block(breakable: false, above: 16pt, width: 100%, {
+  heading(part.title)
+  let charts = part.blocks.filter(it => it.kind == "chart")
+  if charts != () {
+    let across = if charts.first().spec.wide { 1 } else { 2 }
+    grid(columns: (1fr,) * across, column-gutter: 14pt, row-gutter: 8pt, ..charts.map(chart))
+  }
+  for it in part.blocks {
+    if it.kind == "bars" { bars(it.rows) }
+    if it.kind == "table" { listing(it) }
+    if it.kind == "bullets" { list(..it.lines) }
+    if it.kind == "text" { par(it.text) }
+    if it.kind == "aside" { par(aside(it.text)) }
+  }
+})
+
 #aside(strong[TB screening · CAD threshold brief])
 #block(above: 7pt, below: 7pt, text(size: 16pt, weight: "bold", content.name))
 #aside(content.stamp.join(" · "))
 #for it in content.headlines { headline(it) }
-#list(..content.notes)
+#aside(list(..content.notes))
 
-#for (title, blocks) in content.sections {
-  let charts = blocks.filter(it => it.kind == "chart")
-  block(breakable: false, above: 16pt, width: 100%, {
-    heading(title)
-    if charts != () {
-      let across = if charts.first().spec.wide { 1 } else { 2 }
-      grid(columns: (1fr,) * across, column-gutter: 14pt, row-gutter: 8pt, ..charts.map(chart))
-    }
-    for it in blocks {
-      if it.kind == "bars" { bars(it.rows) }
-      if it.kind == "table" { listing(it) }
-      if it.kind == "bullets" { list(..it.lines) }
-      if it.kind == "text" { par(it.text) }
-      if it.kind == "aside" { par(aside(it.text)) }
-    }
-  })
+#for (index, part) in content.sections.enumerate() {
+  if not part.only_if_room { section(part); continue }
+  let closing = content.sections.slice(index).filter(it => not it.only_if_room)
+  context {
+    let needed = measure((part, ..closing).map(section).join(), width: page.width - 2 * side).height
+    let used = if here().page() < 3 { top-margin } else { here().position().y + 16pt }
+    if here().page() <= 3 and used + needed < page.height - foot { section(part) }
+  }
 }

@@ -1,6 +1,7 @@
 document.documentElement.classList.add("scripted");
 
 const WIDEST_CHART = 760;
+const ONE_DECIMAL = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
 const PLAIN = { mode: "vega-lite", renderer: "svg", actions: false, tooltip: false, logLevel: 1 };
 
 // Draws a chart as wide as its place, now and whenever that changes.
@@ -30,7 +31,8 @@ function curveOf(group, { thresholds, measures }) {
 
 // A figure, and how sure it is in plain words.
 function inWords(row, name) {
-  const write = (value) => (name === "nnt" ? value.toFixed(1) : `${(value * 100).toFixed(1)}%`);
+  const style = name === "nnt" ? "decimal" : "percent";
+  const write = (value) => value.toLocaleString("en", { ...ONE_DECIMAL, style });
   const [value, low, high] = [row[name], row[`${name}_low`], row[`${name}_high`]];
   const limits = low === null || high === null ? "" : `${write(low)} to ${write(high)}`;
   if (value === null) return ["Not known", limits && `Roughly ${limits}`];

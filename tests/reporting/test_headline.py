@@ -1,0 +1,127 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+from reported import ADVICE, NOW, THEN, programme, settings, study, version
+
+from itsc.reports.explorer import key
+from itsc.reports.headline import change_text, headline_text
+from itsc.stats.recommendation import Interval
+
+
+@pytest.fixture(scope="module")
+def usual():
+    return version()
+
+
+def advised(usual, advice, **changes):
+    return headline_text(programme(replace(usual, recommendations=(advice,)), **changes))
+
+
+def test_a_cut_says_what_it_costs_and_gains(usual):
+    text = advised(usual, ADVICE["change"])
+    assert "Lumen 6: Lower the threshold from 60 to 45" in text
+    assert "Meets the goal: No." in text
+    assert "People with TB found: 80%. Likely 76% to 84%, against Xpert." in text
+    assert "Xpert tests: 300 more." in text
+    assert "Cost of tests: 2,400 USD more." in text  # 300 tests at 8 each
+    assert "People with TB missed: 28 fewer. Likely 21 to 36." in text
+
+
+def test_a_raise_says_how_many_more_are_missed():
+    advice = replace(
+        ADVICE["change"],
+        current_threshold=45,
+        recommended_threshold=60,
+        now=THEN,
+        then=NOW,
+        extra_tests=-300,
+        extra_missed=Interval(0.4, 0.2, 1.1),
+    )
+    text = change_text(advice, settings())
+    assert text.startswith("Raise the threshold from 45 to 60")
+    assert "300 fewer" in text
+    assert "2,400 USD less" in text
+    assert "People with TB missed: 0.4 more. Likely 0.2 to 1.1." in text
+
+
+def test_zero_is_a_threshold_to_move_to():
+    advice = replace(ADVICE["change"], recommended_threshold=0, then=replace(THEN, threshold=0))
+    assert change_text(advice, settings()).startswith("Lower the threshold from 60 to 0")
+
+
+@pytest.mark.parametrize(
+    ("decision", "phrases"),
+    [
+        ("hold", ["Keep the threshold at 60", "Meets the goal: Yes", "5,600 USD"]),
+        ("collect", ["Stay at 60", "Audit tests: 120", "960 USD", "every 10th person"]),
+        ("conflict", ["Choose between", "at a threshold of 45", "at a threshold of 60"]),
+    ],
+)
+def test_every_decision_has_an_action_and_a_price(usual, decision, phrases):
+    text = advised(usual, ADVICE[decision])
+    assert [phrase for phrase in phrases if phrase not in text] == []
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "answer"),
+    [(0.7, 0.97, "Not known yet"), (0.6, 0.85, "Probably not"), (0.92, 0.99, "Probably")],
+)
+def test_a_range_is_never_shown_as_one_figure(usual, low, high, answer):
+    now = replace(NOW, sensitivity=Interval(None, low, high))
+    text = advised(usual, replace(ADVICE["collect"], now=now))
+    assert f"People with TB found: {low:.0%} to {high:.0%}. Only a rough range" in text
+    assert f"Meets the goal: {answer}." in text
+
+
+def test_another_goal_shows_its_own_measure_beside_sensitivity(usual):
+    changes = {"goal": {"testing_rate": 0.2}, "limits": {"min_sensitivity": 0.7}}
+    text = advised(usual, ADVICE["change"], **changes)
+    assert "Meets the goal: No." in text  # 70% saved is 30% tested
+    assert "Xpert tests saved: 70%." in text
+    assert "People with TB found: 80%." in text
+
+
+def test_money_is_not_made_up_without_a_price(usual):
+    assert "Cost of tests: Not known" in advised(usual, ADVICE["change"], costs=None)
+
+
+def test_the_version_that_needs_action_comes_first_and_a_replaced_one_not_at_all(usual):
+    steady = replace(usual, version="7", recommendations=(ADVICE["hold"],))
+    text = headline_text(programme(steady, usual, replace(usual, version="5", in_use=False)))
+    assert text.index("Lumen 6: Lower") < text.index("Lumen 7: Keep")
+    assert "Lumen 5" not in text
+
+
+def test_two_different_sensitivities_are_explained(usual):
+    def explained(sensitivity):
+        now = replace(NOW, sensitivity=Interval(sensitivity, 0.1, 1))
+        one = replace(usual, recommendations=(replace(ADVICE["change"], now=now),))
+        return "differ because" in key(one, programme(one))
+
+    everyone = usual.indicators.filter(subgroup="all", threshold=60)["sensitivity"].item()
+    assert not explained(everyone)
+    assert explained(everyone - 0.03)
+
+
+def test_a_period_states_its_span_cut_off_and_number_needed_to_screen(usual):
+    results = programme(replace(usual, recommendations=()))
+    text = headline_text(replace(results, period=(date(2025, 1, 1), date(2025, 3, 31))))
+    assert "Screened 1 Jan 2025 to 31 Mar 2025" in text
+    assert "Data cut-off 30 Jun 2025 · No results pending" in text
+    assert f"Screened for each one found: {6500 / usual.timeline['confirmed'].sum():.1f}." in text
+
+
+def test_a_study_with_no_threshold_names_the_highest_that_reaches_the_who_minimum():
+    results = study()
+    curve = results.versions[0].indicators.filter(subgroup="all")["sensitivity"]
+    highest = max(step for step, found in enumerate(curve) if found >= 0.9)
+    assert f"A threshold of {highest} finds {curve[highest]:.0%}" in headline_text(results)
+
+
+def test_a_study_with_no_audit_names_no_threshold():
+    assert "cannot set a threshold" in headline_text(study(audit=0))
+
+
+def test_a_name_cannot_steer_the_terminal(usual):
+    assert "\x1b" not in headline_text(programme(usual, name="Lakeside\x1b[2J"))
