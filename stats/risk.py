@@ -57,7 +57,7 @@ SYMPTOM_EFFECT = 0.7
 SHARED_VARIANCE = 0.4
 RANK_BORROWING = 20  # people, spread as everyone is, who steady a small subgroup's ranks
 # Those sent for a test who gave no sample may be this much healthier, or sicker, than the rest.
-ABSENT_LOWER_SD, ABSENT_HIGHER_SD = 0.9, 0.25
+ABSENT_LOWER_SD, ABSENT_HIGHER_SD = 1.0, 0.25
 
 
 class Layout(NamedTuple):
