@@ -118,14 +118,24 @@ def parse_each(
     cells: pl.Series, parse: Parser, dtype: DataType, empty: Fault | None = None
 ) -> tuple[pl.Series, pl.Series | None]:
     """Values, and any faults. Each distinct cell is parsed once, and most columns have few."""
-    distinct = cells.unique().drop_nulls()
-    parsed = [empty if fold(cell) in MISSING else parse(cell) for cell in distinct]
-    parsed += [empty] * cells.has_nulls()
-    which = cells.cast(pl.Enum(distinct)).to_physical().cast(pl.UInt32).fill_null(len(distinct))
+    distinct = cells.unique()
+    parsed = [empty if fold(cell or "") in MISSING else parse(cell) for cell in distinct]
     values = pl.Series([None if isinstance(p, Fault) else p for p in parsed], dtype=dtype)
-    faults = pl.Series([str(p) if isinstance(p, Fault) else None for p in parsed], dtype=pl.String)
-    is_faulty = faults.null_count() < len(faults)
-    return values.gather(which), faults.gather(which) if is_faulty else None
+    reasons = [str(p) if isinstance(p, Fault) else None for p in parsed]
+    faults = spread(cells, distinct, pl.Series(reasons, dtype=pl.String)) if any(reasons) else None
+    return spread(cells, distinct, values), faults
+
+
+def spread(cells: pl.Series, distinct: pl.Series, values: pl.Series) -> pl.Series:
+    """For each cell, the value that stands beside it among the distinct cells."""
+    if values.equals(distinct, check_dtypes=True):
+        return cells
+    if len(distinct) == 1:
+        return values.new_from_index(0, len(cells))
+    # The null, if there is one, goes last.
+    which = cells.cast(pl.Enum(distinct.drop_nulls())).to_physical().cast(pl.UInt32)
+    in_order = values.filter(distinct.is_not_null()).append(values.filter(distinct.is_null()))
+    return in_order.gather(which.fill_null(len(distinct) - 1))
 
 
 def as_text(column: pl.Series, header: str) -> pl.Series:

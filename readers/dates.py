@@ -42,7 +42,7 @@ _REMEDY = 'Under [sources] in programme.toml, set date_order = "dmy", "mdy" or "
 
 def split_clock(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Each cell's date text, and its time. Midnight is how spreadsheets write no time."""
-    if not cells.str.contains(f":|{_SERIAL}").any():
+    if not cells.unique().str.contains(f":|{_SERIAL}").any():
         return cells, pl.Series(dtype=pl.Time).clear(len(cells))
     clock = cells.str.extract_groups(_CLOCK).struct.unnest()
     written, _ = parse_each(clock[:, 0] + clock[:, 1].fill_null(""), _time_of, pl.Time)

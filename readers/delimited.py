@@ -104,6 +104,8 @@ def _promise(top: list[Record], knows: Knows) -> tuple[int, int]:
     """How well a separator suits the top of a file: by the names it reveals, then by its reach."""
     widest = max(len(record.cells) for record in top)
     limits.refuse_over(limits.COLUMNS, widest, "it has {} columns", "Export fewer columns.")
+    if widest == 1:
+        return 0, 0
     known = max(count_known(record.cells, knows) for record in top)
     return known if known > 1 else 0, sum(len(record.cells) > 1 for record in top)
 
@@ -132,18 +134,22 @@ def _tidied(splitter: Splitter, start: int) -> bytes:
 def _untidy_lines(data: bytes, separator: str, width: int) -> pl.Series:
     """Where each line begins that is blank, overlong, ragged, oddly quoted or a total."""
     mark, line = rf"\x{ord(separator):02x}", pl.col("line")
-    cell = rf'(?:"(?:[^"]|"")*"|[^"{mark}]*)'
-    is_tidy = (
-        line.str.contains(rf"^{cell}(?:{mark}{cell}){{{width - 1}}}$")
-        & line.str.contains(rf'[^\s"{mark}]')
-        & ~line.str.contains(rf'^[\s"{mark}]*{SUMMARY}[\s"]*{mark}')
-        & (line.str.len_bytes() <= limits.LINE_BYTES)
-    )
     size = line.str.len_bytes().cast(pl.Int64) + 1
-    lines = pl.scan_lines(data).select(
-        start=size.cum_sum() - size, tidy=is_tidy if width <= _WIDEST_PATTERN else pl.lit(False)
-    )
-    return lines.filter(~pl.col("tidy")).collect(engine="streaming")["start"]
+    is_untidy = line.str.contains(rf'^[\s"{mark}]*(?:$|{SUMMARY}[\s"]*{mark})')
+    is_untidy |= size > limits.LINE_BYTES
+    if not _is_plain_grid(data, separator, width):
+        cell = rf'(?:"(?:[^"]|"")*"|[^"{mark}]*)'
+        row = rf"^{cell}(?:{mark}{cell}){{{width - 1}}}$"
+        is_untidy |= ~line.str.contains(row) if width <= _WIDEST_PATTERN else True
+    lines = pl.scan_lines(data).with_columns(start=size.cum_sum() - size).filter(is_untidy)
+    return lines.select("start").collect(engine="streaming").to_series()
+
+
+def _is_plain_grid(data: bytes, separator: str, width: int) -> bool:
+    """Whether no cell is quoted and no line is ragged, as in most large exports."""
+    outline = data.translate(None, bytes(set(range(256)) - set(f'{separator}"\n'.encode())))
+    row = f"{separator * (width - 1)}\n".encode()
+    return data.endswith(b"\n") and outline == row * (len(outline) // len(row))
 
 
 def _shape(cells: list[str], width: int) -> str:

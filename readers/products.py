@@ -8,9 +8,10 @@ import polars as pl
 
 from ..schemas.settings import Cad
 from ..schemas.vocabulary import MISSING, fold, level_key, name_key
-from .cells import Cells
+from .cells import Cells, DataType, spread
 from .faults import Fault
 
+_BETWEEN = "\x1f"
 _VERSION = r"\d{1,4}(?:[.,_]\d{1,6}){0,3}[a-z]?"
 
 
@@ -22,10 +23,11 @@ class Named:
 
 def named_in(text: str, products: Iterable[str]) -> Named | None:
     """The product and any version in text such as `CAD4TB6`, `qXR v3` or `cad4tb_7_score`."""
-    for product in sorted(products, key=len, reverse=True):
+    key, folded = name_key(text), fold(text[:200])
+    for product in sorted((p for p in products if name_key(p) in key), key=len, reverse=True):
         letters = r"[\W_]*".join(map(re.escape, name_key(product)))
         pattern = rf"(?:score[\W_]*)?{letters}[\W_]*(?:(?:v|version)[\W_]*)?({_VERSION})?"
-        if found := re.fullmatch(rf"{pattern}[\W_]*(?:score[\W_]*)?", fold(text)[:200]):
+        if found := re.fullmatch(rf"{pattern}[\W_]*(?:score[\W_]*)?", folded):
             return Named(product, found[1])
     return None
 
@@ -37,23 +39,24 @@ def _version_key(version: str) -> str:
 
 def products_and_versions(cells: Cells, header: Named, cads: Sequence[Cad]) -> pl.DataFrame:
     """Each row's product and version as declared, and whether both could be read."""
-    given = pl.DataFrame({"product": cells["product"], "version": cells["version"]})
-    pairs = given.unique()
-    read = [_declared(header, product, version, cads) for product, version in pairs.rows()]
-    pairs = pairs.with_columns(
-        named_product=pl.Series([getattr(n, "product", None) for n in read], dtype=pl.String),
-        named_version=pl.Series([getattr(n, "version", None) for n in read], dtype=pl.String),
-        fault=pl.Series([str(n) if isinstance(n, Fault) else None for n in read], dtype=pl.String),
-    )
-    if pairs.height == 1:
-        rows = pairs.select(pl.all().repeat_by(given.height).explode()).head(given.height)
-    else:
-        rows = given.join(pairs, given.columns, nulls_equal=True, maintain_order="left")
+    given = cells["product"].fill_null("") + _BETWEEN + cells["version"].fill_null("")
+    distinct = given.unique()
+    pairs = (pair.partition(_BETWEEN) for pair in distinct)
+    read = [_declared(header, product, version, cads) for product, _, version in pairs]
+
+    def each_row(values: Iterable[object], dtype: DataType = pl.String) -> pl.Series:
+        return spread(given, distinct, pl.Series(list(values), dtype=dtype))
+
     for name, fault in (("product", Fault.UNDECLARED_PRODUCT), ("version", Fault.BAD_VERSION)):
-        if str(fault) in pairs["fault"]:
-            cells.report(name, rows["fault"].set(rows["fault"].ne_missing(str(fault)), None))
-    return rows.select(
-        product="named_product", version="named_version", is_known=pl.col("fault").is_null()
+        if fault in read:
+            cells.report(name, each_row(str(fault) if each is fault else None for each in read))
+    named = [each if isinstance(each, Named) else Named() for each in read]
+    return pl.DataFrame(
+        {
+            "product": each_row(each.product for each in named),
+            "version": each_row(each.version for each in named),
+            "is_known": each_row((isinstance(each, Named) for each in read), pl.Boolean),
+        }
     )
 
 

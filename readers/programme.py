@@ -14,7 +14,6 @@ from .faults import Fault, naming
 from .files import read_tables
 from .records import Part, TableReader
 from .tables import Knows, Table, names_found
-from .values import check_level_count
 
 _IGNORED = (
     *(".*", "~*", "*~", "#*#", "desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r", "*.lnk"),
@@ -65,10 +64,6 @@ def read_export(path: Path, settings: Settings) -> Export:
         traits = layouts.traits_of(settings)
         screenings = conforming(SCREENINGS, (part.screenings for part in parts), traits)
         results = conforming(RESULTS, (part.results for part in parts))
-        for name in settings.subgroups:
-            check_level_count(
-                screenings[f"trait:{name}" if name in traits.values() else name], name
-            )
     problems = pl.concat([PROBLEMS.to_frame(), *(part.problems for part in parts)])
     return Export(sum(part.read for part in parts), screenings, results, problems)
 

@@ -93,7 +93,7 @@ class TableReader:
             screened_on=screened_on,
             screened_at=screened_at,
             age=age,
-            site=values.levels(cells, "site"),
+            site=self._sites(cells),
             sex=values.levels(cells, "sex"),
             age_band=band.fill_null(values.bands_of(age, self.settings.age_bands)),
             child=(age < ADULT).fill_null(is_child_band).fill_null(False),
@@ -136,12 +136,15 @@ class TableReader:
             "line",
             person_id=values.identifiers(cells, "person_id", Fault.DAMAGED_ID, no_id),
             tested_on=self._test_dates(cells, screenings),
-            site=values.levels(cells, "site"),
+            site=self._sites(cells),
             test=cells.typed("test", kind_of_test).fill_null("xpert"),
             cartridge=values.cartridges(cells),
             outcome="outcome",
             rif=pl.when(is_found).then(cells.typed("result", rifampicin_of)),
         )
+
+    def _sites(self, cells: Cells) -> pl.Series:
+        return values.levels(cells, "site", limited="site" in self.settings.subgroups)
 
     def _tb_tests(self, cells: Cells) -> Cells:
         """Without other assays. Their people and results are not this programme's to keep."""

@@ -15,6 +15,7 @@ import polars as pl
 
 from ..schemas.errors import RefusedFileError, UsageError
 from ..schemas.rules import AGE_BANDS
+from ..schemas.scores import check_scale
 from ..schemas.vocabulary import ANSWERS, UNKNOWN, name_key, unify
 from ..schemas.wording import NOT_TESTED
 from . import values
@@ -64,16 +65,16 @@ def read_study(
         rows = pl.concat(part.rows for part in parts)
         problems = pl.concat(part.problems for part in parts)
         _refuse_if_no_rows(rows, problems)
-        for name in by:
-            values.check_level_count(rows[f"by:{name}"], name)
     rows = rows.with_columns(unify(rows[f"by:{name}"]).fill_null(UNKNOWN) for name in set(by))
     return Study(sum(part.read for part in parts), rows, problems)
 
 
 def _one_each(scale: int | Sequence[int], count: int) -> list[int]:
     scales = list(scale) if isinstance(scale, Sequence) else [scale]
-    if len(scales) not in (1, count) or not {*scales} <= {1, 100}:
-        raise UsageError("The scale is 100 or 1. Give it once, or once for each score column.")
+    if len(scales) not in (1, count):
+        raise UsageError("Give the scale once, or once for each score column.")
+    for each in scales:
+        check_scale(each)
     return scales if len(scales) == count else scales * count
 
 

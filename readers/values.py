@@ -15,7 +15,7 @@ from ..schemas.scores import UNIT
 from ..schemas.vocabulary import fold, name_key
 from ..schemas.wording import outcome_of
 from . import limits
-from .cells import Cells
+from .cells import Cells, spread
 from .faults import FAILURE_CODES, Fault
 
 _EDGES = " \t\n\xa0\u2007\u202f\u200b\u200e\u200f\u3000"
@@ -132,17 +132,19 @@ def is_child_band(band: str) -> bool:
     return found is not None and int(found[1] or 0) < ADULT and int(found[2] or 0) <= ADULT
 
 
-def levels(cells: Cells, name: str) -> pl.Series:
-    """A subgroup's levels, with one spelling for each word that is known in such a column."""
-    spellings = cells[name].unique().drop_nulls()
-    limits.refuse_over(
-        10 * words.MAX_LEVELS,
-        len(spellings),
-        "a subgroup or site column has {} spellings",
-        f'Check that "{cells.headers.get(name)}" is the column you meant.',
-    )
-    known = _known_levels(name_key(name.split(":", 1)[-1]), set(map(_word, spellings)))
-    return cells.typed(name, lambda cell: known.get(_word(cell)) or _tidy(cell) or None)
+def levels(cells: Cells, name: str, *, limited: bool = True) -> pl.Series:
+    """A column's levels, with one spelling for each word that is known in such a column."""
+    column = cells[name]
+    distinct = column.unique()
+    if limited:
+        check_level_count(distinct, cells.headers.get(name, name))
+    seen = [_word(cell or "") for cell in distinct]
+    known = _known_levels(name_key(name.split(":", 1)[-1]), set(seen))
+    spellings = [
+        None if word in words.MISSING else known.get(word) or _tidy(cell) or None
+        for cell, word in zip(distinct, seen, strict=True)
+    ]
+    return spread(column, distinct, pl.Series(spellings, dtype=pl.String))
 
 
 def _known_levels(about: str, seen: set[str]) -> Mapping[str, str]:
@@ -183,7 +185,7 @@ def outcomes(cells: Cells, own: Mapping[str, str]) -> pl.Series:
         first = next((field for field in map(fold, re.split("[|;]", cell)) if field), "")
         return own.get(fold(cell)) or own.get(first) or outcome_of(cell)
 
-    return _each(cells["result"].fill_null(""), outcome)
+    return _each(cells["result"], outcome)
 
 
 def unknown_wording(outcome: pl.Series) -> pl.Series:
@@ -200,9 +202,9 @@ def decoded(column: pl.Series, codes: Mapping[str, str] | None) -> pl.Series:
 
 def _each(column: pl.Series, rewrite: Callable[[str], str | None]) -> pl.Series:
     # Unlike parse_each, this sees "-" and "NA", to which a programme may give its own meaning.
-    distinct = column.unique().drop_nulls()
-    rewritten = pl.Series([rewrite(cell) for cell in distinct], dtype=pl.String)
-    return rewritten.gather(column.cast(pl.Enum(distinct)).to_physical()).alias(column.name)
+    distinct = column.unique()
+    rewritten = pl.Series([rewrite(cell or "") for cell in distinct], dtype=pl.String)
+    return spread(column, distinct, rewritten).alias(column.name)
 
 
 def _refuse_codes(cells: Cells, name: str, own: Mapping[str, str]) -> None:

@@ -13,11 +13,10 @@ MAX_LEVELS = 2_000
 
 def fold(text: str) -> str:
     """Text without its case, accents, invisible marks or spare spaces."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return " ".join("".join(c for c in letters if unicodedata.category(c) not in _UNSEEN).split())
-
-
-_UNSEEN = ("Mn", "Cf")
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text)
+        text = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
+    return " ".join(text.casefold().split())
 
 
 @lru_cache(maxsize=4096)
