@@ -16,7 +16,7 @@ import selection
 from cohorts import THRESHOLDS, Cohort, Part, all_cohorts, dhaka_subgroups, synthetic_subgroups
 
 from itsc.stats.counts import EVERYONE, Assumptions, Counts
-from itsc.stats.estimate import Estimate, estimate, estimate_groups
+from itsc.stats.estimate import Estimate, each_group, estimate
 from itsc.stats.measures import sensitivity
 
 SEED = 2025
@@ -130,7 +130,7 @@ def subgroups(name: str, parts: list[Part], repeats: int) -> Iterator[Row]:
                 rows.with_columns(subgroup=pl.lit(subgroup), level=pl.lit(level))
                 for (subgroup, level), rows in cells.items()
             )
-            found = estimate_groups(Counts(THRESHOLDS, counts), Assumptions())
+            found = dict(each_group(Counts(THRESHOLDS, counts), Assumptions()))
             for part, _, _ in parts:
                 alone = estimate(cells[name, part.name], THRESHOLDS, Assumptions())
                 yield outcome(found[name, part.name], step, part.sensitivity[step]) | {

@@ -20,7 +20,7 @@ from .evidence import (
 from .risk import Curve, Filled, fill
 from .yields import Completed, Yield
 
-__all__ = ["Estimate", "Group", "Yield", "each_group", "estimate", "estimate_groups"]
+__all__ = ["Estimate", "Group", "Yield", "each_group", "estimate"]
 
 Basis = Literal["measured", "estimated", "extrapolated"]
 Group = tuple[str, str]  # subgroup and level
@@ -88,13 +88,11 @@ def estimate(cells: pl.DataFrame | Cells, thresholds: Floats, assumptions: Assum
     return _estimate(cells, thresholds, assumptions, None, _flagged_only(cells, assumptions))[0]
 
 
-def estimate_groups(counts: Counts, assumptions: Assumptions) -> dict[Group, Estimate]:
-    """Every group. Each holds about a megabyte of draws, so prefer `each_group` for hundreds."""
-    return dict(each_group(counts, assumptions))
-
-
 def each_group(counts: Counts, assumptions: Assumptions) -> Iterator[tuple[Group, Estimate]]:
-    """Everyone, and then each subgroup, which starts from what is known of everyone."""
+    """Everyone, and then each subgroup, which starts from what is known of everyone.
+
+    An estimate can hold megabytes of draws, so they come one at a time.
+    """
     groups = _split(counts.cells)
     if not groups:
         return

@@ -94,9 +94,12 @@ def apply_trace(
 
 
 def gather(cells: Cells, steps: int, assumptions: Assumptions) -> Evidence:
-    on_symptoms = (assumptions.algorithm == "symptom_or_cad") & (
-        (cells.symptoms == YES) | ((cells.symptoms == UNKNOWN) & (cells.referral == CLINICAL))
-    )
+    on_symptoms = np.zeros(len(cells.step), bool)
+    if assumptions.algorithm == "symptom_or_cad":
+        # Where symptoms were not recorded, a clinical referral is the only sign of them.
+        implied = (cells.symptoms == UNKNOWN) & (cells.referral == CLINICAL)
+        cells = cells._replace(symptoms=np.where(implied, YES, cells.symptoms))
+        on_symptoms = cells.symptoms == YES
     referred = _flagged(cells, steps) | on_symptoms
     routine = referred | _tested_anyway(cells, steps, referred)
     route = np.where(routine, ROUTINE, np.where(cells.referral == CLINICAL, CHOSEN, SAMPLED))
@@ -143,7 +146,9 @@ def unsupported_steps(evidence: Evidence) -> int:
         relevant &= evidence.step <= evidence.step[sampled].max()
     gap = np.zeros_like(relevant)
     for answer in np.unique(evidence.symptoms):
-        alike = (evidence.symptoms == answer) | (evidence.symptoms == UNKNOWN) | (answer == UNKNOWN)
+        # An audit speaks for those whose symptoms are unknown. Testing the symptomatic does not.
+        either_unknown = (evidence.symptoms == UNKNOWN) | (answer == UNKNOWN)
+        alike = (evidence.symptoms == answer) | (either_unknown & sampled)
         results = evidence.step[relevant & alike & (evidence.sample > 0)]
         lowest = results.min(initial=evidence.step.max() + 1)
         gap |= relevant & (evidence.symptoms == answer) & (evidence.step < lowest)
@@ -183,7 +188,8 @@ def _tested_anyway(cells: Cells, steps: int, referred: Flags) -> Flags:
         rows = ~referred & (kind == each)
         screened, verified = _by_step(cells, rows, steps)
         start = _start_of_testing(screened, verified, bar)
-        if start == 0 or verified[start:].sum() >= SHORTEST_RUN:
+        most_unflagged = start == 0 and 2 * screened.sum() > cells.screened[~referred].sum()
+        if most_unflagged or verified[start:].sum() >= SHORTEST_RUN:
             anyway |= rows & (cells.step >= start)
     return anyway
 

@@ -184,6 +184,17 @@ def test_the_symptomatic_do_not_stand_for_those_without_symptoms(algorithm):
     assert is_range_only(at(cells, algorithm=algorithm))
 
 
+@pytest.mark.parametrize("algorithm", ["cad", "symptom_or_cad"])
+@pytest.mark.parametrize("mark", [{"symptoms": True}, {"referral": "clinical"}])
+def test_the_symptomatic_do_not_stand_for_those_with_a_blank(algorithm, mark):
+    cells = frame(*UNAUDITED, below(20_000, 20_000, 1_000, **mark))
+    assert is_range_only(at(cells, algorithm=algorithm))
+
+
+def test_one_person_tested_in_a_stratum_of_their_own_is_no_audit():
+    assert is_range_only(at(frame(*UNAUDITED, people([0], 1, flagged=False, stratum=1))))
+
+
 def test_each_stratum_is_weighted_by_its_own_audit():
     # 900 cases at one in two stand for 1,800, and 10 at one in twenty for 200. Pooled: 3,309.
     risky = flagged(10_000, confirmed=3_600), audit(20_000, 900), below(20_000)
