@@ -37,6 +37,7 @@ class Study:
     # score_0, score_1..., outcome, referral, by:<name>... and people. Rows need not be distinct.
     rows: pl.DataFrame
     problems: pl.DataFrame
+    scales: tuple[int, ...]
 
 
 def read_study(
@@ -46,11 +47,14 @@ def read_study(
     result: str | None,
     by: Sequence[str] = (),
     referral: str | None = None,
-    scale: int | Sequence[int] = 100,
+    scale: int | Sequence[int] | None = 100,
 ) -> Study:
-    """Read a path, or a Polars or pandas frame. `scale` may be given for each score column."""
+    """Read a path, or a Polars or pandas frame.
+
+    `scale` may be given for each score column. With None, each column's numbers decide.
+    """
     wanted = {f"score_{index}": name for index, name in enumerate(scores)}
-    scales = dict(zip(wanted, _one_each(scale, len(scores)), strict=True))
+    scales = _one_each(scale, len(scores))
     wanted |= {role: name for role, name in (("result", result), ("referral", referral)) if name}
     wanted |= {f"by:{name}": name for name in by}
     keys = {"age", *map(name_key, wanted.values())}
@@ -61,15 +65,18 @@ def read_study(
     place = Path(data).name if isinstance(data, str | PathLike) else "the data"
     with naming(place):
         tables = _tables_with(wanted, _tables(data, knows), knows, place)
-        parts = [_read(table, wanted, scales) for table in tables]
+        first = _read(tables[0], wanted, scales)
+        parts = [first, *(_read(table, wanted, first.scales) for table in tables[1:])]
         rows = pl.concat(part.rows for part in parts)
         problems = pl.concat(part.problems for part in parts)
         _refuse_if_no_rows(rows, problems)
     rows = rows.with_columns(unify(rows[f"by:{name}"]).fill_null(UNKNOWN) for name in set(by))
-    return Study(sum(part.read for part in parts), rows, problems)
+    return Study(sum(part.read for part in parts), rows, problems, first.scales)
 
 
-def _one_each(scale: int | Sequence[int], count: int) -> list[int]:
+def _one_each(scale: int | Sequence[int] | None, count: int) -> list[int] | None:
+    if scale is None:
+        return None
     scales = list(scale) if isinstance(scale, Sequence) else [scale]
     if len(scales) not in (1, count):
         raise UsageError("Give the scale once, or once for each score column.")
@@ -155,7 +162,7 @@ def _is_within(part: Table, whole: Table) -> bool:
     return counts.height > 0 and (counts["len"] <= counts["len_right"].fill_null(0)).all()
 
 
-def _read(table: Table, wanted: Mapping[str, str], scales: Mapping[str, int]) -> Study:
+def _read(table: Table, wanted: Mapping[str, str], scales: Sequence[int] | None) -> Study:
     positions = _positions(table, wanted)
     headers = {role: table.header[index].strip() for role, index in positions.items()}
     keys = ["shape", *dict.fromkeys(map(str, positions.values()))]
@@ -169,20 +176,22 @@ def _read(table: Table, wanted: Mapping[str, str], scales: Mapping[str, int]) ->
         ),
         headers,
     )
+    roles = [role for role in wanted if role.startswith("score")]
+    scales = scales or [values.likely_scale(every[role]) for role in roles]
     with naming(table.place):
-        rows = _typed(every.lined_up(), wanted, scales)
+        rows = _typed(every.lined_up(), wanted, dict(zip(roles, scales, strict=True)))
     problems = every.problems(table.sheet)
     if problems.height:
         faulty = groups.join(problems, left_on="group", right_on="line").drop("group", "len")
         lines = table.cells.select("line", *keys).join(faulty.lazy(), keys, nulls_equal=True)
         problems = lines.select(problems.columns).sort("line").collect(engine="streaming")
-    return Study(int(every["people"].sum()), rows, problems)
+    return Study(int(every["people"].sum()), rows, problems, tuple(scales))
 
 
 def _typed(cells: Cells, wanted: Mapping[str, str], scales: Mapping[str, int]) -> pl.DataFrame:
     scores = {
         role: values.scores(
-            cells, role, cells.nothing(pl.Int32).fill_null(scale), "Give --scale 1 or --scale 100."
+            cells, role, cells.nothing(pl.Int32).fill_null(scale), "Set it with --scale."
         )
         for role, scale in scales.items()
     }

@@ -18,6 +18,7 @@ from . import limits
 from .cells import Cells, spread
 from .faults import FAILURE_CODES, Fault
 
+_NEARLY_ALL = 0.98
 _EDGES = " \t\n\xa0\u2007\u202f\u200b\u200e\u200f\u3000"
 _NO_ID = sorted({s for word in words.MISSING for s in (word, word.upper(), word.title())})
 _AGE = re.compile(
@@ -95,6 +96,11 @@ def scores(cells: Cells, name: str, scales: pl.Series, remedy: str) -> pl.Series
     return good
 
 
+def likely_scale(column: pl.Series) -> int:
+    numbers = column.str.strip_chars().str.replace(",", ".").cast(pl.Float64, strict=False)
+    return 1 if numbers.is_between(0, 1).sum() > _NEARLY_ALL * (numbers >= 0).sum() else 100
+
+
 def _check_scale(frame: pl.DataFrame, header: str, remedy: str) -> None:
     """Refuse scores that are plainly on another scale. A few strays are only set aside."""
     for scale in frame["scale"].unique().drop_nulls():
@@ -102,7 +108,7 @@ def _check_scale(frame: pl.DataFrame, header: str, remedy: str) -> None:
         count = int(numbers.is_between(0, 1e6, closed="right").sum())
         small = int(numbers.is_between(0, 1, closed="right").sum())
         large = int(numbers.is_between(1, 100, closed="right").sum())
-        if scale == 100 and small >= 3 and small > 0.98 * count:
+        if scale == 100 and small >= 3 and small > _NEARLY_ALL * count:
             seen = "0 to 1"
         elif scale == 1 and (large > count / 2 or large > max(2, count / 5)):
             seen = "0 to 100"

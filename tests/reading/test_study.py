@@ -60,6 +60,7 @@ def test_paired_scores_each_have_a_scale_and_both_are_needed(study):
     found = study(content, scores=["a", "b"], scale=[100, 1])
     assert people(found, "score_0", "score_1") == {(61 * UNIT, 5_700_000): 1}
     assert faults(found) == {3: Fault.NO_SCORE, 4: Fault.EXTRA_CELLS}
+    assert study(content, scores=["a", "b"], scale=None).scales == (100, 1)
 
 
 def test_a_summary_row_is_not_a_person(study):
