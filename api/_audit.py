@@ -4,6 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
+from itsc import _checks
 from itsc.schemas.errors import UsageError
 from itsc.stats import audit
 from itsc.stats.calibrate import know_everyone
@@ -11,6 +12,8 @@ from itsc.stats.demand import Month
 from itsc.stats.rule import PRECISION
 from itsc.stats.situation import ALL
 from itsc.tasks.queries import calibration_inputs
+
+FINEST, LONGEST = 0.001, 120
 
 
 def plan_audit(
@@ -29,10 +32,12 @@ def plan_audit(
     """
     if None not in (budget, precision, months):
         raise UsageError("Give at most two of budget, precision and months: they settle the third.")
-    if precision is not None and not 0.001 <= precision <= 0.25:
-        raise UsageError("Give precision from 0.001 to 0.25, such as 0.03 for 3 points either way.")
-    if any(size is not None and not 1 <= size <= 10**7 for size in (budget, months)):
-        raise UsageError("Give budget and months as whole numbers, from 1 to 10,000,000.")
+    _checks.shares(precision=precision)
+    _checks.positive(budget=budget, months=months)
+    if months is not None and months > LONGEST:
+        raise UsageError(f"Months must be at most {LONGEST}.")
+    if precision is not None and precision < FINEST:
+        raise UsageError(f"No audit measures sensitivity more finely than {FINEST:g}.")
     counted, settings = calibration_inputs(Path(folder), product, version)
     known = know_everyone(counted.current, counted.assumptions)
     if known.estimate.flagged_only:
@@ -51,7 +56,7 @@ def plan_audit(
         raise UsageError("Nobody scores below the threshold in force, so there is nobody to audit.")
     return pl.DataFrame(plan.bands).with_columns(
         instruction=pl.Series(plan.instructions),
-        months=plan.months,
-        total_tests=plan.tests,
+        months=float(plan.months),
+        total_tests=pl.lit(plan.tests, pl.Int64),
         precision=pl.lit(plan.precision, pl.Float64),
     )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from itsc import _checks
 from itsc.readers.study import read_study
 from itsc.schemas.errors import UsageError
 from itsc.schemas.goals import Goal
@@ -50,10 +51,10 @@ def rehearse(
     if scale not in (1, 100):
         raise UsageError("The scale is 100 or 1.")
     check_threshold(start, scale)
-    _check_shares(sensitivity=sensitivity, tolerance=tolerance, audit=audit, prevalence=prevalence)
+    _checks.shares(sensitivity=sensitivity, prevalence=prevalence)
+    _checks.any_shares(tolerance=tolerance, audit=audit)
+    _checks.counts(rounds=rounds, per_round=per_round, repeats=repeats, seed=seed)
     _check_sizes(rounds=rounds, per_round=per_round, repeats=repeats)
-    if seed < 0:
-        raise UsageError("The seed is a whole number, from 0.")
     study = read_study(data, scores=[score], result=result, scale=scale)
     counts, _ = study_counts(study, scale=scale, extra=[start])
     for line in problem_lines(study):
@@ -65,13 +66,6 @@ def rehearse(
     goal = Goal(sensitivity=sensitivity, tolerance=tolerance)
     plan = rehearsal.Rehearsal(counts.thresholds, cohort, step, goal, rounds, per_round, audit)
     return rehearsal.rehearse(plan, repeats=repeats, seed=seed, progress=progress)
-
-
-def _check_shares(**shares: float | None) -> None:
-    for name, share in shares.items():
-        ends_allowed = name in ("audit", "tolerance")
-        if share is not None and not (0 < share < 1 or (ends_allowed and share in (0, 1))):
-            raise UsageError(f"Give {name} as a share between 0 and 1, such as 0.5 for 50%.")
 
 
 def _check_sizes(**sizes: int) -> None:

@@ -8,17 +8,22 @@ import numpy as np
 from .counts import Floats
 from .draws import normals
 from .estimate import Estimate, Yield
+from .intervals import Limited
+from .measures import sensitivity
 from .recommendation import Interval
 
 RANGE_DOUBT = 0.025
+# A share that equals its goal must meet it, and 1 - 0.8 is under 0.2 in floating point.
+HAIR = 1e-9
 # With fewer results than this share of referrals, those tested may be the sickest.
 LOW_FOLLOW_THROUGH = 0.8
 
 
 class Share:
-    """Draws of a share at every threshold."""
+    """A share at every threshold: its best estimate, and draws of what it might be."""
 
-    def __init__(self, draws: Floats) -> None:
+    def __init__(self, best: Floats, draws: Floats) -> None:
+        self.best = best + HAIR
         self._ordered = np.sort(draws, axis=1)
 
     def at_least(self, doubt: float) -> Floats:
@@ -27,10 +32,6 @@ class Share:
 
     def at_most(self, doubt: float) -> Floats:
         return self.at_least(1 - doubt)
-
-    @property
-    def middle(self) -> Floats:
-        return self.at_least(0.5)
 
     @property
     def precision(self) -> Floats:
@@ -67,39 +68,43 @@ class Knowledge:
 
     @cached_property
     def sensitivity(self) -> Share:
-        return Share(self.yields.sensitivity_draws)
+        return Share(self.yields.sensitivity, self.yields.sensitivity_draws)
+
+    @cached_property
+    def reported(self) -> Limited:
+        """Sensitivity as the indicators give it."""
+        return sensitivity(self.estimate, self.yields)
 
     @cached_property
     def positivity(self) -> Share:
-        return Share(self.yields.found_draws / np.maximum(self.yields.referred, 1)[:, None])
+        referred = np.maximum(self.yields.referred, 1)
+        return Share(self.yields.found / referred, self.yields.found_draws / referred[:, None])
 
     @cached_property
     def tests_saved(self) -> Share:
         saved = 1 - self.share_referred[:, None]
         error = np.sqrt(saved * (1 - saved) / max(self.estimate.screened, 1))
-        return Share(saved + error * normals(1))
+        return Share(saved[:, 0], saved + error * normals(1))
 
     def step_of(self, threshold: float) -> int:
         return int(np.abs(self.thresholds - threshold).argmin())
 
-    def interval(self, best: float, draws: Floats, *, measured: bool = False) -> Interval:
-        """A figure fit to show. One that rests on extrapolation gets only its range."""
-        if not self.estimate.confirmed:
-            return Interval(None, None, None)
-        low, high = np.quantile(draws, [RANGE_DOUBT, 1 - RANGE_DOUBT])
-        if self.extrapolated and not measured:
-            return Interval(None, float(low), float(high))
-        return Interval(float(best), float(min(low, best)), float(max(high, best)))
-
     def sensitivity_at(self, step: int) -> Interval:
-        return self.interval(self.yields.sensitivity[step], self.yields.sensitivity_draws[step])
+        best, low, high = (float(each[step]) for each in self.reported)
+        return self._shown(best, low, high, guessed=self.extrapolated)
 
     def cases_between(self, start: int, stop: int | None, scale: float) -> Interval:
         """People with TB whom the first step refers and the second does not, times `scale`."""
-        best, draws = (
-            found[start] - (0 if stop is None else found[stop])
-            for found in (self.yields.found, self.yields.found_draws)
+        best, seen, draws = (
+            scale * (found[start] - (0 if stop is None else found[stop]))
+            for found in (self.yields.found, self.yields.confirmed, self.yields.found_draws)
         )
-        lowest = start if stop is None else min(start, stop)
-        measured = not self.estimate.extrapolated[lowest]
-        return self.interval(float(best) * scale, draws * scale, measured=measured)
+        # Until a case has been seen there, there may be none.
+        ends = [*np.quantile(draws, [RANGE_DOUBT, 1 - RANGE_DOUBT]), best, best if seen else 0]
+        guessed = self.estimate.extrapolated[start if stop is None else min(start, stop)]
+        return self._shown(float(best), float(min(ends)), float(max(ends)), guessed=guessed)
+
+    def _shown(self, best: float, low: float, high: float, *, guessed: bool) -> Interval:
+        if not self.estimate.confirmed:
+            return Interval(None, None, None)
+        return Interval(None if guessed else best, low, high)

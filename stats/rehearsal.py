@@ -14,15 +14,13 @@ from ..schemas.progress import Progress, silent
 from .counts import Assumptions, Floats
 from .estimate import estimate
 from .evidence import AUDIT, NO, UNKNOWN, UNMARKED, YES, Cells, Ints, at_or_above
-from .knowledge import Knowledge
+from .knowledge import HAIR, Knowledge
 from .rule import Rule, highest
 from .study_size import size_for
 
 CLOSE = 0.03
 STUDY_PRECISION = 0.05
 REACTIVE_STEPS = 2
-# Sensitivities are ratios of counts, and 0.9 - 0.02 is not 0.88 in floating point.
-_HAIR = 1e-9
 
 
 @dataclass(frozen=True)
@@ -68,8 +66,8 @@ class Course:
         return audited
 
     def move(self, step: int | None) -> None:
-        if step not in (None, self.step):
-            self.steps.append(int(step or 0))
+        if step is not None and step != self.step:
+            self.steps.append(step)
 
 
 Strategy = Callable[[Rehearsal, Ints, Generator], Course]
@@ -120,7 +118,7 @@ def study(rehearsal: Rehearsal, stream: Ints, rng: Generator) -> Course:
         course.screen(enrolled, 1, rng)
         cases += enrolled[0]
         if lacking and cases.sum() == wanted:
-            course.move(highest(at_or_above(cases / wanted) >= rehearsal.goal.target - _HAIR))
+            course.move(highest(at_or_above(cases / wanted) >= rehearsal.goal.target - HAIR))
         course.screen(people - enrolled, 0, rng)
     return course
 
@@ -152,12 +150,12 @@ def rehearse(
 def judge(rehearsal: Rehearsal, course: Course) -> dict[str, float]:
     """By the cohort's true sensitivity."""
     goal, truth = rehearsal.goal, rehearsal.sensitivity
-    safe = truth >= goal.target - goal.tolerance - _HAIR
+    safe = truth >= goal.target - goal.tolerance - HAIR
     return {
         "any_change": len(course.steps) > 1,
         "unsafe_raise": any(new > old and not safe[new] for old, new in pairwise(course.steps)),
         "ends_safe": bool(safe[course.step]),
-        "ends_close": bool(abs(truth[course.step] - goal.target) <= CLOSE + _HAIR),
+        "ends_close": bool(abs(truth[course.step] - goal.target) <= CLOSE + HAIR),
         "changes": len(course.steps) - 1,
         "tests": course.tests,
         "extra_tests": course.extra_tests,

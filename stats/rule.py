@@ -26,6 +26,8 @@ REFINING = 10
 # A hold says that sensitivity is known to within this.
 PRECISION = 0.04
 MIN_CASES = 10
+# A cut that is not surely safe aims this share of the tolerance above the goal.
+SPARE = 0.5
 # A raise may leave this share of the way to the goal.
 LEFT_OVER = 0.2
 
@@ -95,7 +97,7 @@ class Rule:
 
     def alike(self, known: Knowledge, one: int, other: int) -> bool:
         """Whether two steps serve the goal equally, to within its tolerance."""
-        share = self._measure(known).middle
+        share = self._measure(known).best
         return bool(abs(share[one] - share[other]) <= self.goal.margin)
 
     def _measure(self, known: Knowledge) -> Share:
@@ -104,11 +106,7 @@ class Rule:
         return known.positivity if self.goal.kind in ("positivity", "nnt") else known.tests_saved
 
     def _for_sensitivity(self, known: Knowledge, current: int) -> Verdict:
-        sensitivity, goal = known.sensitivity, max(self.goal.target, self.least)
-        probably_safe = sensitivity.at_least(TOLERANCE_DOUBT) >= self.least
-        # Without an audit a cut cannot be taken back, so it aims at the middle of the range.
-        best = highest((sensitivity.middle >= goal) & (probably_safe | known.extrapolated))
-        short = self._ruled_out(known, goal) & (sensitivity.at_most(TOLERANCE_DOUBT) < self.least)
+        best, short = self._best(known), self._short(known)
         if self.within_cap is None:
             return Verdict("conflict", "goal_or_cap", sides=(best,))
         if short[self.within_cap]:
@@ -121,27 +119,48 @@ class Rule:
             return Verdict("collect", "no_audit")
         if current < self.within_cap:
             return self._raise(known, current, wanted, "over_cap", self.within_cap)
-        ample = goal + self.goal.tolerance
+        likeliest, ample = known.sensitivity.best, self._aim + self.goal.tolerance
         # The threshold is right unless the next one that spares anybody also meets the goal.
-        following = _lowest(known.share_referred < known.share_referred[current])
-        spare = following and self._surely(sensitivity, goal)[following]
-        if spare and sensitivity.at_least(TOLERANCE_DOUBT)[current] > ample:
+        following = _lowest(known.share_referred < known.share_referred[current]) or current
+        spare = following > current and self._surely(known.sensitivity, self._aim)[following]
+        if spare and known.sensitivity.at_least(TOLERANCE_DOUBT)[current] > ample:
             # Each change is a request to the vendor, so wait for one that nearly finishes the job.
-            nearly = goal + (sensitivity.middle[current] - goal) * LEFT_OVER
-            enough = min(best, highest(sensitivity.middle > nearly) + 1)
-            return self._raise(known, current, best, "beyond", enough)
-        middle = sensitivity.middle[current]
-        close = middle >= self.least and (middle <= ample or best <= current)
-        if close and sensitivity.precision[current] <= PRECISION and not known.poorly_followed:
+            nearly = self._aim + (likeliest[current] - self._aim) * LEFT_OVER
+            furthest = highest(likeliest >= self._aim)
+            enough = min(furthest, highest(likeliest > nearly) + 1)
+            return self._raise(known, current, furthest, "beyond", enough)
+        close = self.least <= likeliest[current] and (
+            likeliest[current] <= ample or best < following
+        )
+        if (
+            close
+            and known.sensitivity.precision[current] <= PRECISION
+            and not known.poorly_followed
+        ):
             return Verdict("hold", "met")
         return Verdict("collect", "unclear")
+
+    @property
+    def _aim(self) -> float:
+        return max(self.goal.target, self.least)
+
+    def _best(self, known: Knowledge) -> int:
+        """The highest step that meets the goal, with a little to spare unless it is surely safe."""
+        likeliest = known.sensitivity.best
+        to_spare = likeliest >= self._aim + self.goal.tolerance * SPARE
+        return highest((likeliest >= self._aim) & (self.safe(known) | to_spare))
+
+    def _short(self, known: Knowledge) -> Flags:
+        # Testing only the sickest can bias the estimate either way, so a cut then needs more room.
+        ruled_out = self._ruled_out(known, self.least if known.poorly_followed else self._aim)
+        return ruled_out & (known.sensitivity.at_most(TOLERANCE_DOUBT) < self.least)
 
     def _for_workload(self, known: Knowledge, current: int) -> Verdict:
         """Each of these goals favours a higher threshold, so the lowest that meets it is best."""
         share, goal, margin = self._measure(known), self.goal.share, self.goal.margin
         ceiling = highest(known.sensitivity.at_least(TOLERANCE_DOUBT) >= self.least)
         under_floor = self._ruled_out(known, self.least)
-        best, passable = _lowest(share.middle >= goal), _lowest(share.middle >= goal - margin)
+        best, passable = _lowest(share.best >= goal), _lowest(share.best >= goal - margin)
         short = (share.at_most(self._doubt(RAISE_DOUBT)) < goal) & (
             share.at_most(TOLERANCE_DOUBT) < goal - margin
         )
@@ -168,7 +187,7 @@ class Rule:
         beyond = self._surely(share, goal) & (share.at_least(TOLERANCE_DOUBT) > goal + margin)
         if wanted < current and beyond[current]:
             return Verdict("change", "beyond", wanted)
-        close = share.middle[current] >= goal - margin
+        close = share.best[current] >= goal - margin
         doubt = RANGE_DOUBT if known.extrapolated else TOLERANCE_DOUBT
         if close and known.sensitivity.at_least(doubt)[current] >= self.least:
             return Verdict("hold", "met")
@@ -187,7 +206,9 @@ class Rule:
 
     def _ruled_out(self, known: Knowledge, sensitivity: float) -> Flags:
         doubt = RANGE_DOUBT if known.extrapolated else CUT_DOUBT
-        return known.sensitivity.at_most(self._doubt(doubt)) < sensitivity
+        drawn = known.sensitivity.at_most(self._doubt(doubt)) < sensitivity
+        # Draws lean on a model, which must not condemn a threshold that has missed no known case.
+        return drawn & (known.reported.high < 1)
 
     def _doubt(self, usual: float) -> float:
         return min(usual * self.leniency * (REFINING if self.refining else 1), MOST_DOUBT)

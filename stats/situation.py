@@ -46,7 +46,7 @@ class Situation:
         if len(decisions) > 1:
             return decisions != {"hold", "collect"}
         steps = self.destination(self.verdict), other.destination(other.verdict)
-        return not self.rule.alike(self.known, *steps)
+        return steps[0] != steps[1] and not self.rule.alike(self.known, *steps)
 
     def _still_good(self, advised: int, fresh: int) -> bool:
         if (fresh - self.current) * (advised - self.current) <= 0:
@@ -54,7 +54,7 @@ class Situation:
         if advised > self.current:
             safe = self.rule.safe(self.known)[advised]
         else:
-            safe = self.known.sensitivity.middle[advised] >= self.rule.least
+            safe = self.known.sensitivity.best[advised] >= self.rule.least
         affordable = advised >= (self.rule.within_cap or 0)
         return bool(safe and affordable and self.rule.alike(self.known, advised, fresh))
 

@@ -114,7 +114,7 @@ def _falls_short(situation: Situation) -> bool:
     if known.estimate.confirmed < MIN_CASES:
         return False
     clearly = known.sensitivity.at_most(RANGE_DOUBT)[step] < (rule.goal.sensitivity or rule.least)
-    return bool(clearly and known.sensitivity.middle[step] < rule.least)
+    return bool(clearly and known.sensitivity.best[step] < rule.least)
 
 
 def _shortfall(situation: Situation) -> tuple[float, str]:

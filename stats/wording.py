@@ -12,7 +12,7 @@ def group_name(subgroup: str, level: str) -> str:
     if subgroup == EVERYONE:
         return "Everyone"
     name = SUBGROUP_NAMES.get(subgroup, subgroup[:1].upper() + subgroup[1:].replace("_", " "))
-    return f"{name}: {level}"
+    return level if level.casefold().startswith(f"{name.casefold()} ") else f"{name}: {level}"
 
 
 def duration(months: float) -> str:
@@ -34,6 +34,8 @@ def percent(share: float) -> str:
 
 def likely(share: Interval) -> str:
     """An estimated share with its limits, or the limits alone."""
+    if share.low is None:
+        return "an unknown share"
     if share.estimate is None:
         return f"somewhere between {share.low:.0%} and {share.high:.0%}"
     if f"{share.low:.0%}" == f"{share.high:.0%}":

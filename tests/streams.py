@@ -105,16 +105,22 @@ def counts_of(timeline):
     return Counts(THRESHOLDS, pl.concat(groups).select(COUNTS.names()).cast(COUNTS))
 
 
-def calibrated(timeline, threshold, *, own=None, drifts=(), previous=None, **tables):
+def calibrated(timeline, threshold, *, own=None, drifts=(), previous=None, followed=(), **tables):
     """One round. `own` gives sites their own thresholds, and `tables` are programme.toml's."""
     cad = {"product": "CAD", "version": "1", "scale": 100, "threshold": threshold}
     given = {"name": "Test", "subgroups": ["site"], "goal": {"sensitivity": 0.9}, "cad": [cad]}
     return calibrate(
-        counts_of(timeline),
+        counts_of(timeline.filter(~pl.col("excluded"))),
         timeline,
         settings=Settings.model_validate(given | tables),
-        assumptions=Assumptions(),
+        assumptions=Assumptions(zero_threshold=threshold == 0),
         in_force={("all", "all"): threshold} | {("site", s): t for s, t in (own or {}).items()},
         drifts=drifts,
         previous=previous,
+        followed=followed,
     )
+
+
+def advice(timeline, threshold, **more):
+    """The recommendation for everyone."""
+    return calibrated(timeline, threshold, **more).recommendations[0]

@@ -1,0 +1,213 @@
+"""How often the decision goes wrong, and how well drift is caught. Seeded; prints Markdown.
+
+python benchmarks/calibration.py DATA [PART...]
+"""
+
+import argparse
+import time
+from collections.abc import Iterator
+from datetime import date
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from cohorts import THRESHOLDS, Cohort, all_cohorts, dhaka, real_cohorts
+
+from itsc.schemas.goals import Goal, Limits
+from itsc.stats.counts import Assumptions
+from itsc.stats.drift import find_drifts
+from itsc.stats.estimate import estimate
+from itsc.stats.knowledge import Knowledge
+from itsc.stats.rehearsal import Rehearsal, itsc, rehearse
+from itsc.stats.rule import Rule, Verdict
+
+Row = dict[str, object]
+
+GOAL = Goal(sensitivity=0.9)
+PREVALENCE = 0.15
+STARTS = (0.8, 0.9, 0.97)
+SEED = 2027
+
+
+def loop(cohorts: list[Cohort], rounds: int, per_round: int, repeats: int) -> Iterator[Row]:
+    """Two years with a 10% audit, from each start."""
+    for number, cohort in enumerate(cohorts):
+        people = np.array([cohort.cases * PREVALENCE, cohort.others * (1 - PREVALENCE)])
+        low, right, high = (
+            rehearse(
+                Rehearsal(THRESHOLDS, people, cohort.step_for(s), GOAL, rounds, per_round, 0.1),
+                repeats=repeats,
+                seed=SEED + number,
+                strategies=(itsc,),
+            ).row(0, named=True)
+            for s in STARTS
+        )
+        starts = {"80": low, "90": right, "97": high}
+        yield {
+            "Cohort": cohort.name,
+            "On target, changed": right["any_change"],
+            **{f"Unsafe raise, from {s}": row["unsafe_raise"] for s, row in starts.items()},
+            **{f"Ends close, from {s}": row["ends_close"] for s, row in starts.items()},
+        }
+
+
+def monthly(data: Path) -> Iterator[Row]:
+    return loop(all_cohorts(data), 24, 2000, repeats=100)
+
+
+def daily(data: Path) -> Iterator[Row]:
+    return loop(real_cohorts(data), 720, 67, repeats=25)
+
+
+def decide_once(
+    people: pl.DataFrame, step: int, tested: pl.Expr, referral: str, rule: Rule
+) -> Verdict:
+    """One look at people of whom only the `tested` have a result."""
+    flagged = pl.col("step") >= step
+    cells = people.group_by(
+        "step",
+        "symptoms",
+        flagged=flagged,
+        referral=pl.when(~flagged & tested).then(pl.lit(referral)),
+    ).agg(screened=pl.len(), verified=tested.sum(), confirmed=(pl.col("xpert") * tested).sum())
+    cells = cells.with_columns(stratum=0, trace=0, pending=0)
+    return rule.decide(Knowledge(estimate(cells, THRESHOLDS, Assumptions())), step)
+
+
+def resamples(data: Path, score: str) -> Iterator[pl.DataFrame]:
+    """The Dhaka cohort drawn afresh, with a lottery ticket and a simulated cough for everyone."""
+    people, rng = dhaka(data, "dhaka_cohort", score), np.random.default_rng(SEED)
+    for _ in range(100):
+        drawn = people[rng.integers(0, len(people), len(people))]
+        yield drawn.with_columns(
+            ticket=rng.random(len(people)),
+            cough=pl.Series(rng.random(len(people))) < 0.3 + 0.45 * pl.col("xpert"),
+            symptoms=pl.lit(None, pl.Boolean),
+        )
+
+
+def one_look(data: Path) -> Iterator[Row]:
+    """A year of Dhaka's size, under good and bad ways of choosing whom to test."""
+    for cohort, score in zip(real_cohorts(data), ("cad4tb_6", "qxr_3"), strict=False):
+        years = list(resamples(data, score))
+        for start in STARTS:
+            step = cohort.step_for(start)
+            flagged, audited = pl.col("step") >= step, pl.col("ticket") < 0.1
+            designs = {
+                "10% audit": (flagged | audited, "audit"),
+                "No audit": (flagged, "audit"),
+                "Haemoptysis below": (flagged | (pl.col("haemoptysis") == "yes"), "clinical"),
+                "Only coughers above": (
+                    (flagged & pl.col("cough")) | (~flagged & audited),
+                    "audit",
+                ),
+                "Only coughers anywhere": ((flagged | audited) & pl.col("cough"), "audit"),
+            }
+            for name, design in designs.items():
+                verdicts = [decide_once(y, step, *design, Rule(GOAL, Limits())) for y in years]
+                lands = cohort.sensitivity[[step if v.step is None else v.step for v in verdicts]]
+                yield {
+                    "Cohort": cohort.name,
+                    "Start": start,
+                    "Tested": name,
+                    "Hold": np.mean([v.decision == "hold" for v in verdicts]),
+                    "Cut": np.mean(lands > cohort.sensitivity[step]),
+                    "Raise": np.mean(lands < cohort.sensitivity[step]),
+                    "Then at 87-95%": np.mean((lands >= 0.87) & (lands <= 0.95)),
+                }
+
+
+def other_goals(data: Path) -> Iterator[Row]:
+    """No audit, a start at 97%, a floor of 70%, and goals that are truly met at 90% or at 60%."""
+    for cohort, score in zip(real_cohorts(data), ("cad4tb_6", "qxr_3"), strict=False):
+        years, start = list(resamples(data, score)), cohort.step_for(0.97)
+        for sensitivity in (0.9, 0.6):
+            above = dhaka(data, "dhaka_cohort", score).filter(
+                pl.col("step") >= cohort.step_for(sensitivity)
+            )
+            rate, positivity = len(above) / len(years[0]), above["xpert"].to_numpy().mean()
+            goals = {"tests_saved": 1 - rate, "testing_rate": rate}
+            for kind, target in (goals | {"positivity": positivity, "nnt": 1 / positivity}).items():
+                rule = Rule(Goal.model_validate({kind: target}), Limits(min_sensitivity=0.7))
+                flagged = pl.col("step") >= start
+                verdicts = [decide_once(year, start, flagged, "audit", rule) for year in years]
+                lands = cohort.sensitivity[[start if v.step is None else v.step for v in verdicts]]
+                yield {
+                    "Cohort": cohort.name,
+                    "Goal": kind,
+                    "Met at": sensitivity,
+                    "Conflict": np.mean([v.decision == "conflict" for v in verdicts]),
+                    "Lands within 3 points of it": np.mean(abs(lands - sensitivity) <= 0.03),
+                    "Lands under the floor": np.mean(lands < 0.7),
+                }
+
+
+def drift(data: Path) -> Iterator[Row]:
+    """Two steady years, or one and then a month of CAD4TB 7 passed off as 6."""
+    old, new = (
+        np.bincount(dhaka(data, "dhaka_versions", score)["step"], minlength=101) / 12890
+        for score in ("cad4tb_6", "cad4tb_7")
+    )
+    rng = np.random.default_rng(SEED)
+
+    def alarms(shares: list[np.ndarray], people: int, sites: int, wobble: float) -> list[date]:
+        # Tilting toward high or low scores by a factor of exp(0.01 * step * tilt).
+        tilted = np.array(shares)[:, None] * np.exp(
+            rng.normal(0, wobble, (len(shares), 1, 1)) * THRESHOLDS / 100
+        )
+        screened = rng.multinomial(
+            people // sites, tilted / tilted.sum(-1, keepdims=True), (len(shares), sites)
+        )
+        month, site, step = np.nonzero(screened)
+        timeline = pl.DataFrame(
+            {"site": site.astype(str), "step": step, "screened": screened[month, site, step]}
+        )
+        first = pl.Series((np.datetime64("2024-01") + month).astype("datetime64[D]"))
+        found = find_drifts(timeline.with_columns(month=first, excluded=False, child=False))
+        return [each.since for each in found]
+
+    sizes = [(300, 1), (2000, 3), (20_000, 100), (1_000_000, 10)]
+    for (people, sites), wobble in product(sizes, (0, 0.2)):
+        design = people, sites, wobble
+        yield {
+            "People a month": f"{people:,}",
+            "Sites": sites,
+            "Months vary": "mildly" if wobble else "by chance alone",
+            "False alarm in two years": np.mean(
+                [any(alarms([old] * 24, *design)) for _ in range(100)]
+            ),
+            "Switch caught in its first month": np.mean(
+                [date(2025, 1, 1) in alarms([old] * 12 + [new], *design) for _ in range(100)]
+            ),
+        }
+
+
+def print_table(rows: Iterator[Row], *, mean: bool) -> None:
+    def line(cells: list[object]) -> None:
+        shown = (f"{c:.1%}".replace(".0%", "%") if isinstance(c, float) else str(c) for c in cells)
+        print(f"| {' | '.join(shown)} |", flush=True)
+
+    seen = []
+    for row in rows:
+        if not seen:
+            line([*row])
+            line(["---"] * len(row))
+        line([*row.values()])
+        seen.append(row)
+    if mean:
+        line(["**Mean**", *pl.DataFrame(seen).mean().row(0)[1:]])
+
+
+PARTS = {part.__name__: part for part in (monthly, daily, one_look, other_goals, drift)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of published cohorts")
+    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")
+    arguments = parser.parse_args()
+    for name in arguments.parts or PARTS:
+        began = time.process_time()
+        print(f"\n## {name}\n")
+        print_table(PARTS[name](arguments.data), mean=name in ("monthly", "daily"))
+        print(f"\n{time.process_time() - began:.0f} s of CPU")
