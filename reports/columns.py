@@ -29,6 +29,7 @@ STYLES = {
     "day": Style(say.day, "d mmm yyyy", numeric=False),
     "month": Style(say.month, "mmm yyyy", numeric=False),
     "count": Style(say.count, "#,##0"),
+    "expected": Style(say.rough, "#,##0.0"),
     "score": Style("{:g}".format, "General"),
     "number": Style(lambda value: f"{round(value, 2):,g}", "General"),
     "share": Style("{:.1%}".format, "0.0%"),

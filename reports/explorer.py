@@ -44,9 +44,9 @@ def everyones_graphs(version: VersionResults, results: Results) -> list[Chart]:
         return []
     names = [measure + end for measure in _measures(results) for end in ENDS]
     curve = everyone.select("threshold", "extrapolated", *names)
-    marks = _marks(version, EVERYONE, EVERYONE, focus(version))
+    named = marks(version, EVERYONE, EVERYONE, focus(version))
     return [
-        Chart(chart.title, chart.caption, graphs.filled(chart.spec, curve, marks))
+        Chart(chart.title, chart.caption, graphs.filled(chart.spec, curve, named))
         for place, chart in enumerate(four_graphs(version, results))
         if everyone["confirmed"][0] or place == NEEDS_NO_CASES
     ]
@@ -122,32 +122,33 @@ def _group(
     for step, note in enumerate(curve.pop("note")):
         if note:
             notes.setdefault(note, []).append(step)
-    marks = _marks(version, row["subgroup"], row["level"], row["threshold"])
+    named = marks(version, row["subgroup"], row["level"], row["threshold"])
     return {
         "name": name,
         "about": f"{row['screened']:,} screened, {row['verified']:,} with a valid result, "
         f"{row['confirmed']:,} confirmed. {BASES[row['basis']] if row['confirmed'] else ''}",
         "onlyChart": None if row["confirmed"] else NEEDS_NO_CASES,
         "threshold": row["threshold"],
-        "marks": list(marks.items()),
+        "marks": list(named.items()),
         "notes": list(notes.items()),
         "curve": curve,
     }
 
 
-def _marks(
+def marks(
     version: VersionResults, subgroup: str, level: str, in_force: float | None
 ) -> dict[float, str]:
+    """Labels for a group's threshold in force, and for any that is advised."""
     if in_force is None or focus(version) is None:
         return {}
     advised = {(r.subgroup, r.level): r for r in version.recommendations}
     advice = advised.get((subgroup, level)) or advised.get((EVERYONE, EVERYONE))
     if not (advice and version.in_use):
         return {in_force: f"At {in_force:g}"}
-    marks = {in_force: f"Now {in_force:g}"}
+    named = {in_force: f"Now {in_force:g}"}
     if (new := new_threshold(advice)) is not None:
-        marks.setdefault(new, f"Advised {new:g}")
-    return marks
+        named.setdefault(new, f"Advised {new:g}")
+    return named
 
 
 def _label(measure: str, results: Results) -> str:

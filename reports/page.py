@@ -61,6 +61,7 @@ def _sections(results: Results) -> list[tuple[str, list[Block]]]:
             ("Trends", sections.trends(results, settings)),
             ("From X-ray to diagnosis", sections.cascade(results, settings)),
             ("Workload", sections.workload(results, settings)),
+            ("Costs", sections.each_version(results, sections.costs)),
             ("Sites", sections.each_version(results, sections.sites)),
             ("Audit plan", sections.each_version(results, sections.audit)),
         ]

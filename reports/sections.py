@@ -5,7 +5,14 @@ from collections.abc import Callable, Sequence
 import polars as pl
 
 from ..schemas.settings import Settings
-from ..stats.activity import activity, audit_pace, calendar, changes, programme_activity
+from ..stats.activity import (
+    activity,
+    audit_pace,
+    calendar,
+    changes,
+    monthly_costs,
+    programme_activity,
+)
 from ..stats.counts import EVERYONE
 from ..stats.results import Results, VersionResults
 from ..stats.standing import (
@@ -14,6 +21,7 @@ from ..stats.standing import (
     focus,
     governed,
     min_group,
+    notable,
     retired,
     standing,
     weakest,
@@ -22,6 +30,7 @@ from . import graphs
 from . import wording as say
 from .blocks import Bars, Block, Bullets, Chart, Fold, Table, Text, table
 from .columns import column
+from .explorer import marks
 
 MOST_CHARTED_GROUPS = 32
 
@@ -169,6 +178,27 @@ def workload(results: Results, settings: Settings) -> list[Block]:
     money = f" (cost in {settings.costs.currency})" if settings.costs else ""
     by_month = table(f"Month by month{money}", months.reverse(), names, min_group(results))
     return [chart, by_month] if len(shown) else [by_month]
+
+
+def costs(version: VersionResults, results: Results) -> list[Block]:
+    rows = monthly_costs(version, results)
+    if not (len(rows) and results.settings and results.settings.costs):
+        return []
+    shown = rows.filter(pl.col("threshold").is_in(notable(version, every=10)))
+    named = marks(version, EVERYONE, EVERYONE, version.threshold)
+    labels = [named.get(threshold, f"{threshold:g}") for threshold in shown["threshold"]]
+    shown = shown.select(
+        pl.Series("choice", labels),
+        pl.col("^cases_.*$"),
+        *("cartridges", "total_cost", "cost_per_case"),
+    )
+    names = ["choice", "cases_found", "cases_missed", "cartridges", "total_cost", "cost_per_case"]
+    title = f"A typical month at each threshold (cost in {results.settings.costs.currency})"
+    caveat = (
+        "These figures are for the CAD score alone, from everyone screened so far and with any "
+        "cost of X-rays, so they may differ from those at the top."
+    )
+    return [table(title, shown, names), Text(caveat, "aside")]
 
 
 def sites(version: VersionResults, results: Results) -> list[Table]:

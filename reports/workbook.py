@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from datetime import date, datetime, time
-from functools import partial
 from io import BytesIO
 from itertools import takewhile
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import polars as pl
 from xlsxwriter import Workbook
 
-from ..stats.activity import activity, failed_checks, programme_activity
+from ..stats.activity import activity, failed_checks, monthly_costs, programme_activity
 from ..stats.results import Results, VersionResults
 from ..stats.standing import GROUP, audit_plan, landmarks, min_group, reportable, standing
 from . import wording as say
@@ -60,6 +59,7 @@ def _tables(results: Results) -> dict[str, pl.DataFrame]:
             "Totals": programme_activity(results.versions, settings),
             "Months": stacked(lambda version: activity(version, settings, "month")),
             "Sites": stacked(lambda version: activity(version, settings, "site")),
+            "Costs": stacked(lambda version: monthly_costs(version, results)),
             "Audit plan": stacked(_bands),
         }
     if records := results.records:
@@ -81,6 +81,8 @@ def _bands(version: VersionResults) -> pl.DataFrame:
 
 
 def _labelled(frame: pl.DataFrame, version: VersionResults) -> pl.DataFrame:
+    if frame.is_empty():
+        return pl.DataFrame()
     keys = [name for name in GROUP[2:] if name in frame.columns]
     named = frame.with_columns(product=pl.lit(version.product), version=pl.lit(version.version))
     return named.select(*GROUP[:2], *keys, pl.exclude(*GROUP))
@@ -111,10 +113,10 @@ def _write_overview(book: Workbook, results: Results) -> None:
     sheet = book.add_worksheet("Overview")
     sheet.hide_gridlines(2)
     sheet.set_column(0, 0, PAGE_WIDTH, book.add_format({"text_wrap": True, "valign": "top"}))
-    title, *lines = [*headline_text(results).split("\n"), "", GUIDE]
-    _write_text(sheet, 0, 0, title, book.add_format({"bold": True, "font_size": 16}))
+    title, *lines = f"{headline_text(results)}\n\n{GUIDE}".split("\n")
+    sheet.write_string(0, 0, title, book.add_format({"bold": True, "font_size": 16}))
     for row, line in enumerate(lines, start=1):
-        _write_text(sheet, row, 0, line)
+        sheet.write_string(row, 0, line)
     sheet.fit_to_pages(1, 0)
 
 
@@ -133,16 +135,10 @@ def _write_column(book: Workbook, sheet: Any, place: int, series: pl.Series) -> 
     longest, write = NUMBER_WIDTH, sheet.write_number if series.dtype.is_numeric() else sheet.write
     if series.dtype in (pl.String, pl.Enum, pl.Categorical):
         longest = max(map(len, series.drop_nulls().unique()), default=0)
-        write = partial(_write_text, sheet)
+        write = sheet.write_string  # never a formula or a link, whatever it looks like
     look = {"num_format": column(series.name).style.excel, "text_wrap": longest > WIDEST}
     style = book.add_format(look | {"valign": "top"})
     sheet.set_column(place, place, min(max(longest, len(series.name)) + 4, WIDEST), style)
     for row, value in enumerate(series, start=1):
         if value is not None:
             write(row, place, value, style)
-
-
-def _write_text(sheet: Any, row: int, place: int, text: str, style: Any = None) -> None:
-    """Never as a formula or a link, whatever it looks like."""
-    # XlsxWriter takes anything from <r> to </r> for rich text, and copies it in as raw XML.
-    sheet.write_string(row, place, text + " " * text.endswith("</r>"), style)

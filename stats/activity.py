@@ -6,8 +6,13 @@ from datetime import date
 import polars as pl
 
 from ..schemas.settings import Costs, Settings
+from .costs import Workload, cost_table
+from .counts import EVERYONE, Assumptions
+from .demand import Month
 from .recommendation import AuditPlan
 from .results import Records, Results, VersionResults
+
+WORKING_DAYS_A_MONTH = 21
 
 _FLAGGED = pl.col("flagged").fill_null(False)
 _AUDITED = ~_FLAGGED & pl.col("referral").eq_missing("audit")
@@ -56,6 +61,19 @@ def withhold_small(
 
 def price(tests: float, costs: Costs) -> float:
     return tests * costs.test
+
+
+def monthly_costs(version: VersionResults, results: Results) -> pl.DataFrame:
+    """A typical recent month at every threshold. Empty without prices, or with too few people."""
+    settings, everyone = results.settings, version.indicators.filter(subgroup=EVERYONE)
+    if not (settings and settings.costs and version.in_use) or version.timeline is None:
+        return pl.DataFrame()
+    if everyone["screened"][0] < settings.report.min_group:
+        return pl.DataFrame()
+    month, costs = Month.of(version.timeline, Assumptions()), settings.costs
+    below = min(1, month.audited + month.otherwise_tested)
+    work = Workload(month.people, costs.test, costs.screen, below, days=WORKING_DAYS_A_MONTH)
+    return cost_table(everyone, work)
 
 
 def audit_pace(plan: AuditPlan) -> float:

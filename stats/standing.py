@@ -119,14 +119,18 @@ def standing(version: VersionResults, results: Results) -> pl.DataFrame:
 
 def landmarks(version: VersionResults) -> pl.DataFrame:
     """Every threshold for everyone; for other groups every fifth, and any in force or advised."""
-    named = {focus(version), *version.site_thresholds.values()}
-    for advice in version.recommendations:
-        named |= {advice.current_threshold, advice.recommended_threshold}
-    named |= {step * version.scale / 100 for step in range(0, 101, 5)}
-    wanted = [float(threshold) for threshold in named if threshold is not None]
+    wanted = [*notable(version, every=5), *version.site_thresholds.values()]
     return version.indicators.filter(
         pl.col("subgroup").eq(EVERYONE) | pl.col("threshold").is_in(wanted)
     )
+
+
+def notable(version: VersionResults, every: int) -> list[float]:
+    """Thresholds so many steps apart, with those in force or advised."""
+    named = {focus(version), *(step * version.scale / 100 for step in range(0, 101, every))}
+    for advice in version.recommendations:
+        named |= {advice.current_threshold, advice.recommended_threshold}
+    return [float(threshold) for threshold in named if threshold is not None]
 
 
 def new_threshold(advice: Recommendation) -> float | None:

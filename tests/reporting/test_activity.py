@@ -7,7 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reported import programme, settings, timeline, version
 
-from itsc.stats.activity import activity, calendar, changes, failed_checks, programme_activity
+from itsc.stats.activity import (
+    activity,
+    calendar,
+    changes,
+    failed_checks,
+    monthly_costs,
+    programme_activity,
+)
 from itsc.stats.results import VersionResults
 from itsc.stats.standing import aims, standing, weakest
 
@@ -122,6 +129,14 @@ def test_a_site_is_judged_at_its_own_threshold(usual):
         (60, "falls short"),
         (10, "meets the goal"),
     ]
+
+
+def test_testing_everyone_costs_a_cartridge_and_an_x_ray_each(usual):
+    results = programme(usual)
+    everyone_tested = monthly_costs(usual, results).row(0, named=True)
+    assert everyone_tested["population"] == pytest.approx(6500 / 6, rel=0.05)
+    assert everyone_tested["total_cost"] == pytest.approx(everyone_tested["population"] * (8 + 1))
+    assert monthly_costs(usual, programme(usual, costs=None)).is_empty()
 
 
 def test_of_many_sites_the_weakest_are_kept_with_every_other_group():

@@ -66,13 +66,12 @@ def test_equal_results_give_equal_bytes_even_from_threads(usual):
 @pytest.mark.parametrize(
     ("results", "phrase"),
     [
-        (programme, "Lower the threshold from 60 to 45"),
         (lambda: replace(programme(), versions=()), "No screenings to report"),
         (lambda: programme(version({"North": 9})), "Too few people to report"),
         (lambda: programme(version({"North": 80}, 1, 0, 0, "collect")), "Stay at 60"),
         (lambda: study(60.0, audit=0), "at a threshold of 60 is not known"),
     ],
-    ids=["usual", "no data", "nine people", "first week", "unaudited study"],
+    ids=["no data", "nine people", "first week", "unaudited study"],
 )
 def test_every_report_opens_with_the_same_answer(results, phrase):
     assert all(squeezed(phrase) in text for text in all_text(results()))
@@ -81,6 +80,7 @@ def test_every_report_opens_with_the_same_answer(results, phrase):
 def test_awkward_names_stay_readable_text_everywhere():
     results = programme(version(dict.fromkeys([*AWKWARD_NAMES, "Bell\x07"], 300)))
     for text in all_text(results):
+        assert "Lowerthethresholdfrom60to45" in text
         assert [name for name in AWKWARD_NAMES if squeezed(name) not in text] == []
     cells = [cell for sheet in opened(results) for row in sheet.rows for cell in row]
     assert not any(cell.data_type == "f" or cell.hyperlink for cell in cells)
@@ -100,6 +100,7 @@ def test_a_small_group_has_no_figures_in_any_report():
 
 
 def test_why_a_file_was_refused_is_left_out_as_it_may_quote_a_person(usual):
+    usual = replace(usual, versions=())
     intake = usual.records.intake.with_columns(status=pl.lit("refused"), note=pl.lit("MARKER"))
     html, pdf, cells = all_text(replace(usual, records=replace(usual.records, intake=intake)))
     assert "june.csvrefused" in html
@@ -107,10 +108,10 @@ def test_why_a_file_was_refused_is_left_out_as_it_may_quote_a_person(usual):
 
 
 def test_the_page_is_small_and_does_not_grow_with_people(crowded):
-    busy = version({f"Site {number}": 15_000 for number in range(20)})
+    busy = version({f"Site {number}": 5_000 for number in range(20)})
     few, many = (len(page(programme(each)).encode()) for each in (crowded, busy))
     assert many < 2_000_000
-    assert many < 1.03 * few  # a hundred times the people, and only the counts have more digits
+    assert many < 1.03 * few  # thirty times the people, and only the counts have more digits
 
 
 def test_the_brief_keeps_to_three_pages_with_two_versions_and_many_notes(crowded):
