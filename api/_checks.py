@@ -5,6 +5,7 @@ from numbers import Real
 from typing import TypeVar
 
 from itsc.schemas.errors import UsageError
+from itsc.schemas.scores import UNIT, to_units
 
 T = TypeVar("T")
 # Far beyond any real population or price, and far from where arithmetic overflows.
@@ -16,6 +17,12 @@ def several(given: T | Iterable[T] | None) -> list[T]:
     if isinstance(given, Iterable) and not isinstance(given, str):
         return list(dict.fromkeys(given))
     return [] if given is None else [given]  # type: ignore[list-item]
+
+
+def thresholds(given: float | None) -> list[float]:
+    """None or one, as the grid holds it, so that 0.1 * 3 finds the row for 0.3."""
+    numbers(threshold=given)
+    return [to_units(each) / UNIT for each in several(given)]
 
 
 def _check(fits: Callable[[float], bool], rule: str) -> Callable[..., None]:

@@ -97,7 +97,6 @@ def read_cohort(
     if unknown := source.keys() - Source.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     check.shares(prevalence=prevalence)
-    check.numbers(threshold=extra)
     read = _programme if isinstance(data, str | Path) and Path(data).is_dir() else _study
     counts, assumptions, notes = read(data, source, check.several(by), extra)
     cohort = cohort_of(indicators(counts, replace(assumptions, prevalence=prevalence)), notes)

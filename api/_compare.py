@@ -11,7 +11,7 @@ from itsc._cohort import cohort_of
 from itsc.readers.study import Study, read_study
 from itsc.reports import planning_charts as charts
 from itsc.schemas.errors import UsageError
-from itsc.schemas.scores import UNIT, check_threshold
+from itsc.schemas.scores import check_threshold
 from itsc.stats.comparison import WHO_SENSITIVITY, matching, paired_delong, side_by_side
 from itsc.stats.counts import EVERYONE, Assumptions
 from itsc.stats.indicators import tables
@@ -40,16 +40,15 @@ def compare(
     if sensitivity is not None and threshold is not None:
         raise UsageError("Match the scores at a sensitivity or at a threshold, not at both.")
     check.shares(sensitivity=sensitivity, prevalence=prevalence)
-    check.numbers(threshold=threshold)
-    study = read_study(data, scores=names, result=result, by=check.several(by), scale=scale or 100)
-    scales = [_scale_of(study, index) for index in range(len(names))]
+    (threshold,) = check.thresholds(threshold) or [None]
+    study = read_study(data, scores=names, result=result, by=check.several(by), scale=scale or None)
     if threshold is not None:
-        check_threshold(threshold, scales[0])
+        check_threshold(threshold, study.scales[0])
 
     notes, curves, summaries = problem_lines(study), [], []
     for index, name in enumerate(names):
         in_force = None if index else threshold
-        counts, exact = study_counts(study, index, scale=scales[index], threshold=in_force)
+        counts, exact = study_counts(study, index, scale=study.scales[index], threshold=in_force)
         assumptions = Assumptions(prevalence=prevalence, zero_threshold=threshold == 0)
         curve, summary = tables(counts, exact, assumptions)
         cohort = cohort_of(curve, notes)
@@ -69,11 +68,6 @@ def compare(
     }
     findings = _findings(table.filter(subgroup=EVERYONE).to_dicts())
     return Answer(table, findings, notes, details, lambda: charts.comparison(pl.concat(whole)))
-
-
-def _scale_of(study: Study, index: int) -> int:
-    # The reader has held each column to its scale, so the scores themselves say which it is.
-    return 100 if (study.rows[f"score_{index}"] > UNIT).any() else 1
 
 
 def _tests(study: Study, names: list[str]) -> pl.DataFrame:

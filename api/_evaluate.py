@@ -103,6 +103,7 @@ def evaluate_missed(
     """Each subgroup's share of the cases found, and of those missed, `at` a threshold."""
     if not by:
         raise UsageError("Name at least one subgroup column to compare by.")
+    (at,) = check.thresholds(at)
     cohort = read_cohort(data, source, by=by, extra=[at])
     cohort.require_low_scores()
     table = found_and_missed(cohort.indicators.filter(pl.col("subgroup") != EVERYONE, threshold=at))

@@ -109,7 +109,7 @@ def plan_screening(
     )
     check.not_negative(test_cost=test_cost, screen_cost=screen_cost)
     check.shares(prevalence=prevalence)
-    low, high = check.several(rule_out), check.several(rule_in)
+    low, high = check.thresholds(rule_out), check.thresholds(rule_in)
     cohort = read_cohort(data, source, extra=low + high)
     if low and high and low > high:
         raise UsageError("The rule-out threshold cannot lie above the rule-in threshold.")

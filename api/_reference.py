@@ -53,7 +53,7 @@ def evaluate_bias(
         if not possible(xpert):
             low, high = reference.covariance_limits(specificity, xpert)
             raise UsageError(f"These specificities allow a covariance from {low:g} to {high:g}.")
-    steps = np.linspace(min(0.95, *xperts), 1, 101).tolist()
+    steps = np.linspace(min([0.95, *xperts]), 1, 101).tolist()
     return Answer(bias(xperts), draw=lambda: charts.bias(bias([*filter(possible, steps)])))
 
 

@@ -31,7 +31,7 @@ def compare(
     result
         The column of Xpert results.
     scale
-        100 or 1, once or for each score. Default: 1 for a column with no score above 1.
+        100 or 1, once or for each score. Default: whichever fits each column.
     sensitivity
         Match the scores at this sensitivity. Default: 0.9.
     threshold

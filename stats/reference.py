@@ -18,9 +18,6 @@ DRAWS = 100_000
 TOTALS, SPLITS = 2_000, 200
 
 
-Numbers = Ints | Floats
-
-
 class Observed(NamedTuple):
     """Flagged or not, against TB by Xpert or, failing that, by culture."""
 
@@ -95,7 +92,7 @@ def adjust_for_reference(seen: Observed, prior: tuple[float, float]) -> pl.DataF
     rng = np.random.default_rng(0)
     in_tp, in_fn = _hidden_false_positives(seen, prior, rng)
     cases, others, hidden = seen.tp + seen.fn, seen.fp + seen.tn, in_tp + in_fn
-    quantities: dict[str, tuple[float | None, Numbers, Numbers]] = {
+    quantities: dict[str, tuple[float | None, Ints | float, Ints | Floats]] = {
         "sensitivity": (seen.tp / cases, seen.tp - in_tp + 1, seen.fn - in_fn + 1),
         "specificity": (seen.tn / others, seen.tn + in_fn + 1, seen.fp + in_tp + 1),
         "prevalence": (cases / (cases + others), cases - hidden + 1, others + hidden + 1),

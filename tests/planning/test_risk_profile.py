@@ -159,3 +159,13 @@ def test_estimated_cases_get_shares_but_no_p_value():
     ours = itsc.evaluate_missed(partly_tested(people, 0.3), **AUDITED, at=60, by="sex").table
     assert ours["missed"].to_numpy() == pytest.approx(truth["missed"].to_numpy(), rel=0.2)
     assert ours["p_value"].null_count() == 2
+
+
+def test_a_threshold_with_floating_point_dust_still_finds_its_row():
+    people = cohort().with_columns(pl.col("score") / 100)
+    dusty, clean = (
+        itsc.evaluate_missed(people, **COLUMNS, scale=1, at=at, by="sex").table
+        for at in (0.1 * 3, 0.3)
+    )
+    assert dusty.equals(clean)
+    assert len(clean) == 2
