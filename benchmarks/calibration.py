@@ -30,18 +30,20 @@ STARTS = (0.8, 0.9, 0.97)
 SEED = 2027
 
 
-def loop(cohorts: list[Cohort], rounds: int, per_round: int, repeats: int) -> Iterator[Row]:
+def loop(
+    cohorts: list[Cohort], rounds: int, per_round: int, repeats: tuple[int, ...]
+) -> Iterator[Row]:
     """Two years with a 10% audit, from each start."""
     for number, cohort in enumerate(cohorts):
         people = np.array([cohort.cases * PREVALENCE, cohort.others * (1 - PREVALENCE)])
         low, right, high = (
             rehearse(
                 Rehearsal(THRESHOLDS, people, cohort.step_for(s), GOAL, rounds, per_round, 0.1),
-                repeats=repeats,
+                repeats=times,
                 seed=SEED + number,
                 strategies=(itsc,),
             ).row(0, named=True)
-            for s in STARTS
+            for s, times in zip(STARTS, repeats, strict=True)
         )
         starts = {"80": low, "90": right, "97": high}
         yield {
@@ -53,11 +55,11 @@ def loop(cohorts: list[Cohort], rounds: int, per_round: int, repeats: int) -> It
 
 
 def monthly(data: Path) -> Iterator[Row]:
-    return loop(all_cohorts(data), 24, 2000, repeats=100)
+    return loop(all_cohorts(data), 24, 2000, repeats=(100, 100, 100))
 
 
 def daily(data: Path) -> Iterator[Row]:
-    return loop(real_cohorts(data), 720, 67, repeats=25)
+    return loop(real_cohorts(data), 720, 67, repeats=(6, 20, 6))
 
 
 def decide_once(
@@ -73,6 +75,11 @@ def decide_once(
     ).agg(screened=pl.len(), verified=tested.sum(), confirmed=(pl.col("xpert") * tested).sum())
     cells = cells.with_columns(stratum=0, trace=0, pending=0)
     return rule.decide(Knowledge(estimate(cells, THRESHOLDS, Assumptions())), step)
+
+
+def landing(cohort: Cohort, start: int, verdicts: list[Verdict]) -> np.ndarray:
+    """True sensitivity once each verdict has been followed."""
+    return cohort.sensitivity[[start if each.step is None else each.step for each in verdicts]]
 
 
 def resamples(data: Path, score: str) -> Iterator[pl.DataFrame]:
@@ -106,7 +113,7 @@ def one_look(data: Path) -> Iterator[Row]:
             }
             for name, design in designs.items():
                 verdicts = [decide_once(y, step, *design, Rule(GOAL, Limits())) for y in years]
-                lands = cohort.sensitivity[[step if v.step is None else v.step for v in verdicts]]
+                lands = landing(cohort, step, verdicts)
                 yield {
                     "Cohort": cohort.name,
                     "Start": start,
@@ -132,7 +139,7 @@ def other_goals(data: Path) -> Iterator[Row]:
                 rule = Rule(Goal.model_validate({kind: target}), Limits(min_sensitivity=0.7))
                 flagged = pl.col("step") >= start
                 verdicts = [decide_once(year, start, flagged, "audit", rule) for year in years]
-                lands = cohort.sensitivity[[start if v.step is None else v.step for v in verdicts]]
+                lands = landing(cohort, start, verdicts)
                 yield {
                     "Cohort": cohort.name,
                     "Goal": kind,

@@ -7,10 +7,11 @@ import numpy as np
 
 from .counts import Floats
 from .draws import normals
-from .estimate import Estimate, Yield
+from .estimate import Estimate
 from .intervals import Limited
 from .measures import sensitivity
 from .recommendation import Interval
+from .yields import Yield
 
 RANGE_DOUBT = 0.025
 # A share that equals its goal must meet it, and 1 - 0.8 is under 0.2 in floating point.

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..schemas.goals import Goal
 from .recommendation import AuditPlan, Interval, Recommendation
-from .rule import MIN_CASES, Rule, Verdict
+from .rule import MIN_CASES, NO_RESULTS, Rule, Verdict
 from .situation import Situation
 from .wording import about, duration, likely, percent
 
@@ -153,7 +153,7 @@ def _wait(situation: Situation, verdict: Verdict, audit: AuditPlan | None) -> st
     elif known.extrapolated:
         doubt = "Too few people below it are tested at random to know how many it misses"
     elif known.poorly_followed:
-        doubt = "That may read too high, as too many of those sent for a test have no result"
+        doubt = f"That cannot be relied on, as {NO_RESULTS}"
     elif verdict.ground == "raise_unproven":
         doubt = "A higher threshold may suit, but it is not yet shown to be safe"
     else:

@@ -30,6 +30,7 @@ MIN_CASES = 10
 SPARE = 0.5
 # A raise may leave this share of the way to the goal.
 LEFT_OVER = 0.2
+NO_RESULTS = "too many of those sent for a test have no result"
 
 Ground = Literal[
     "met",
@@ -86,14 +87,11 @@ class Rule:
 
     def safe(self, known: Knowledge) -> Flags:
         """The steps that a raise may land on."""
-        doubt = RANGE_DOUBT if known.extrapolated else UNSAFE_DOUBT
-        return known.sensitivity.at_least(doubt * min(self.leniency, 1)) >= self.least
+        return known.sensitivity.at_least(UNSAFE_DOUBT * min(self.leniency, 1)) >= self.least
 
     def barred(self, known: Knowledge) -> str:
         """Why this group's threshold may not be raised, if it may not."""
-        return (
-            self.bar or known.poorly_followed * "too many of those sent for a test have no result"
-        )
+        return self.bar or (NO_RESULTS if known.poorly_followed else "")
 
     def alike(self, known: Knowledge, one: int, other: int) -> bool:
         """Whether two steps serve the goal equally, to within its tolerance."""
@@ -106,7 +104,12 @@ class Rule:
         return known.positivity if self.goal.kind in ("positivity", "nnt") else known.tests_saved
 
     def _for_sensitivity(self, known: Knowledge, current: int) -> Verdict:
-        best, short = self._best(known), self._short(known)
+        likeliest, aim = known.sensitivity.best, max(self.goal.target, self.least)
+        to_spare = likeliest >= aim + self.goal.tolerance * SPARE
+        best = highest((likeliest >= aim) & (self.safe(known) | to_spare))
+        # Testing only the sickest can bias the estimate either way, so a cut then needs more room.
+        short = self._ruled_out(known, self.least if known.poorly_followed else aim)
+        short &= known.sensitivity.at_most(TOLERANCE_DOUBT) < self.least
         if self.within_cap is None:
             return Verdict("conflict", "goal_or_cap", sides=(best,))
         if short[self.within_cap]:
@@ -119,79 +122,62 @@ class Rule:
             return Verdict("collect", "no_audit")
         if current < self.within_cap:
             return self._raise(known, current, wanted, "over_cap", self.within_cap)
-        likeliest, ample = known.sensitivity.best, self._aim + self.goal.tolerance
+        return self._hold_or_raise(known, current, aim)
+
+    def _hold_or_raise(self, known: Knowledge, current: int, aim: float) -> Verdict:
+        sensitivity, ample = known.sensitivity, aim + self.goal.tolerance
+        today, furthest = sensitivity.best[current], highest(sensitivity.best >= aim)
         # The threshold is right unless the next one that spares anybody also meets the goal.
-        following = _lowest(known.share_referred < known.share_referred[current]) or current
-        spare = following > current and self._surely(known.sensitivity, self._aim)[following]
-        if spare and known.sensitivity.at_least(TOLERANCE_DOUBT)[current] > ample:
+        following = _lowest(known.share_referred < known.share_referred[current])
+        room = following is not None and following <= furthest
+        beyond = sensitivity.at_least(TOLERANCE_DOUBT)[current] > ample
+        if room and beyond and self._surely(sensitivity, aim)[following]:
             # Each change is a request to the vendor, so wait for one that nearly finishes the job.
-            nearly = self._aim + (likeliest[current] - self._aim) * LEFT_OVER
-            furthest = highest(likeliest >= self._aim)
-            enough = min(furthest, highest(likeliest > nearly) + 1)
+            nearly = max(aim + (today - aim) * LEFT_OVER, self.least + PRECISION / 2)
+            enough = min(furthest, highest(sensitivity.best > nearly) + 1)
             return self._raise(known, current, furthest, "beyond", enough)
-        close = self.least <= likeliest[current] and (
-            likeliest[current] <= ample or best < following
-        )
-        if (
-            close
-            and known.sensitivity.precision[current] <= PRECISION
-            and not known.poorly_followed
-        ):
-            return Verdict("hold", "met")
-        return Verdict("collect", "unclear")
-
-    @property
-    def _aim(self) -> float:
-        return max(self.goal.target, self.least)
-
-    def _best(self, known: Knowledge) -> int:
-        """The highest step that meets the goal, with a little to spare unless it is surely safe."""
-        likeliest = known.sensitivity.best
-        to_spare = likeliest >= self._aim + self.goal.tolerance * SPARE
-        return highest((likeliest >= self._aim) & (self.safe(known) | to_spare))
-
-    def _short(self, known: Knowledge) -> Flags:
-        # Testing only the sickest can bias the estimate either way, so a cut then needs more room.
-        ruled_out = self._ruled_out(known, self.least if known.poorly_followed else self._aim)
-        return ruled_out & (known.sensitivity.at_most(TOLERANCE_DOUBT) < self.least)
+        close = self.least <= today and (today <= ample or not room)
+        sure = sensitivity.precision[current] <= PRECISION and not known.poorly_followed
+        return Verdict("hold", "met") if close and sure else Verdict("collect", "unclear")
 
     def _for_workload(self, known: Knowledge, current: int) -> Verdict:
         """Each of these goals favours a higher threshold, so the lowest that meets it is best."""
-        share, goal, margin = self._measure(known), self.goal.share, self.goal.margin
-        ceiling = highest(known.sensitivity.at_least(TOLERANCE_DOUBT) >= self.least)
-        under_floor = self._ruled_out(known, self.least)
-        best, passable = _lowest(share.best >= goal), _lowest(share.best >= goal - margin)
-        short = (share.at_most(self._doubt(RAISE_DOUBT)) < goal) & (
-            share.at_most(TOLERANCE_DOUBT) < goal - margin
-        )
-        # What keeps the floor is offered with a margin, as it would be for a raise.
-        kept = highest(self.safe(known))
+        share, goal = self._measure(known), self.goal.share
+        best, under_floor = _lowest(share.best >= goal), self._ruled_out(known, self.least)
+        short = share.at_most(self._doubt(RAISE_DOUBT)) < goal
+        short &= share.at_most(TOLERANCE_DOUBT) < goal - self.goal.margin
+        safest = highest(self.safe(known))
         if self.within_cap is None:
-            return Verdict("conflict", "cap_or_floor", sides=(kept,))
+            return Verdict("conflict", "cap_or_floor", sides=(safest,))
         if under_floor[self.within_cap]:
-            return Verdict("conflict", "cap_or_floor", sides=(self.within_cap, kept))
+            return Verdict("conflict", "cap_or_floor", sides=(self.within_cap, safest))
+        rescue = max(safest, self.within_cap) if under_floor[current] else None
         if short[~under_floor].all():
-            rescue = max(kept, self.within_cap) if under_floor[current] else None
             if best is None:
-                return Verdict("conflict", "out_of_reach", rescue, (kept,))
-            return Verdict("conflict", "goal_or_floor", rescue, (best, kept))
-        if best is None or passable is None:
-            return Verdict("collect", "unclear")
-        wanted = max(best, self.within_cap)
-        if under_floor[current]:
-            return Verdict("change", "under_floor", max(min(wanted, ceiling), self.within_cap))
-        if short[current] and best > current:
-            return self._raise(known, current, wanted, "short", max(passable, current + 1))
+                return Verdict("conflict", "out_of_reach", rescue, (safest,))
+            return Verdict("conflict", "goal_or_floor", rescue, (best, safest))
+        wanted = max(current if best is None else best, self.within_cap)
+        if rescue is not None:
+            return Verdict("change", "under_floor", min(wanted, rescue))
+        if short[current] and best is not None:
+            # Without an audit no more evidence will come, so half of the way is worth taking.
+            halfway = (goal - share.best[current]) / 2 * known.extrapolated
+            enough = _lowest(share.best >= goal - max(self.goal.margin, halfway))
+            return self._raise(known, current, wanted, "short", enough or 0)
         if current < self.within_cap:
             return self._raise(known, current, wanted, "over_cap", self.within_cap)
+        return self._hold_or_cut(known, current, wanted)
+
+    def _hold_or_cut(self, known: Knowledge, current: int, wanted: int) -> Verdict:
+        share, goal, margin = self._measure(known), self.goal.share, self.goal.margin
         beyond = self._surely(share, goal) & (share.at_least(TOLERANCE_DOUBT) > goal + margin)
         if wanted < current and beyond[current]:
             return Verdict("change", "beyond", wanted)
-        close = share.best[current] >= goal - margin
         doubt = RANGE_DOUBT if known.extrapolated else TOLERANCE_DOUBT
-        if close and known.sensitivity.at_least(doubt)[current] >= self.least:
+        above_floor = known.sensitivity.at_least(doubt)[current] >= self.least
+        if share.best[current] >= goal - margin and above_floor:
             return Verdict("hold", "met")
-        return Verdict("collect", "no_audit" if known.extrapolated and close else "unclear")
+        return Verdict("collect", "unclear")
 
     def _raise(
         self, known: Knowledge, current: int, wanted: int, ground: Ground, enough: int
@@ -205,8 +191,9 @@ class Rule:
         return Verdict("change", ground, step)
 
     def _ruled_out(self, known: Knowledge, sensitivity: float) -> Flags:
-        doubt = RANGE_DOUBT if known.extrapolated else CUT_DOUBT
-        drawn = known.sensitivity.at_most(self._doubt(doubt)) < sensitivity
+        if known.extrapolated:
+            return known.reported.high < sensitivity
+        drawn = known.sensitivity.at_most(self._doubt(CUT_DOUBT)) < sensitivity
         # Draws lean on a model, which must not condemn a threshold that has missed no known case.
         return drawn & (known.reported.high < 1)
 

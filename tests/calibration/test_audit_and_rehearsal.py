@@ -3,7 +3,6 @@ import json
 import numpy as np
 import polars as pl
 import pytest
-from pytest import approx
 from streams import THRESHOLDS, USUAL, advice, calibrated, counts_of, stream
 
 import itsc
@@ -41,7 +40,7 @@ def test_following_a_plan_gives_the_precision_it_promises():
     seen = rng.poisson(USUAL.cases * 4000 * planned.months / every, (2000, 101)) * every
     weighted = seen[:, 60:].sum(axis=1) / seen.sum(axis=1)
     assert planned.precision <= 0.03
-    assert 1.96 * weighted.std() == approx(0.03, rel=0.2)
+    assert 1.96 * weighted.std() == pytest.approx(0.03, rel=0.2)
 
 
 def test_the_standing_plan_keeps_to_the_set_budget_and_to_spare_capacity():
@@ -68,10 +67,10 @@ def rehearsed(start, audit=0.1, repeats=10):
 def test_the_strategies_from_a_threshold_set_too_high():
     forget, reactive, calibrating, study = rehearsed(68).values()
     assert (forget["any_change"], forget["ends_safe"], forget["extra_tests"]) == (0, 0, 0)
-    assert forget["tests"] == approx(48_000 * USUAL.flagged(68), rel=0.02)
-    assert forget["missed_cases"] == approx(7200 * (1 - USUAL.sensitivity(68)), rel=0.03)
+    assert forget["tests"] == pytest.approx(48_000 * USUAL.flagged(68), rel=0.02)
+    assert forget["missed_cases"] == pytest.approx(7200 * (1 - USUAL.sensitivity(68)), rel=0.03)
     assert (study["changes"], calibrating["unsafe_raise"]) == (1, 0)
-    assert study["extra_tests"] == approx(138 / 0.15 * (1 - USUAL.flagged(68)), rel=0.1)
+    assert study["extra_tests"] == pytest.approx(138 / 0.15 * (1 - USUAL.flagged(68)), rel=0.1)
     assert calibrating["ends_close"] >= 0.8
     assert calibrating["changes"] < reactive["changes"] / 2
 

@@ -1,5 +1,4 @@
 import pytest
-from pytest import approx
 from streams import USUAL, Population, advice, stream
 
 from itsc.schemas.goals import Goal
@@ -19,7 +18,7 @@ FLOOR = {"min_sensitivity": 0.7}
 def test_each_goal_finds_its_threshold(goal, start, audit):
     said = advice(stream(start, audit=audit), start, goal=goal, limits=FLOOR)
     assert said.decision == ("hold" if start == 60 else "change")
-    assert said.recommended_threshold == approx(60, abs=1)
+    assert said.recommended_threshold == pytest.approx(60, abs=1)
 
 
 def test_a_raise_without_an_audit_gives_the_measured_share_of_cases_lost():
@@ -27,13 +26,20 @@ def test_a_raise_without_an_audit_gives_the_measured_share_of_cases_lost():
     assert said.then.sensitivity.estimate is None
     lost = said.extra_missed.estimate / said.now.found.estimate
     truth = 1 - USUAL.sensitivity(said.recommended_threshold) / USUAL.sensitivity(48)
-    assert lost == approx(truth, abs=0.01)
+    assert lost == pytest.approx(truth, abs=0.01)
     assert f"{lost:.1%} of those found today" in said.reason
 
 
 def test_a_raise_waits_while_the_range_does_not_clear_the_floor():
-    limits = {"min_sensitivity": 0.88}
-    assert advice(stream(52, audit=0), 52, goal=MET_AT_60[0], limits=limits).decision == "collect"
+    limits = {"min_sensitivity": 0.89}
+    assert advice(stream(54, audit=0), 54, goal=MET_AT_60[0], limits=limits).decision == "collect"
+
+
+def test_without_an_audit_a_raise_goes_as_far_as_the_range_allows():
+    said = advice(stream(54, audit=0), 54, goal={"tests_saved": 0.81}, limits=FLOOR)
+    assert said.decision == "change"
+    assert said.then.tests_saved < 0.79
+    assert 0.7 <= said.then.sensitivity.low < 0.73
 
 
 @pytest.mark.parametrize("audit", [0, 0.1])
@@ -72,5 +78,5 @@ def test_a_cap_under_the_floor_is_a_conflict():
 
 
 def test_the_default_tolerance_does_not_swallow_a_low_positivity():
-    assert Goal(nnt=50).margin == Goal(positivity=0.02).margin == approx(0.002)
+    assert Goal(nnt=50).margin == Goal(positivity=0.02).margin == pytest.approx(0.002)
     assert Goal(positivity=0.02, tolerance=0.01).margin == 0.01

@@ -5,7 +5,6 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pytest import approx
 from streams import USUAL, Population, advice, calibrated, month, stream
 
 from itsc.stats.recommendation import Drift
@@ -22,10 +21,10 @@ def test_a_threshold_set_too_high_is_cut_with_its_monthly_cost_and_gain():
     cut = advice(stream(68), 68)
     then = cut.recommended_threshold
     assert cut.decision == "change"
-    assert USUAL.sensitivity(then) == approx(0.905, abs=0.025)
+    assert USUAL.sensitivity(then) == pytest.approx(0.905, abs=0.025)
     # Of 4,000 a month 600 have TB, and a tenth of the newly flagged were audited already.
     newly_flagged = 4000 * (USUAL.flagged(then) - USUAL.flagged(68))
-    assert cut.extra_tests == approx(0.9 * newly_flagged, rel=0.05)
+    assert cut.extra_tests == pytest.approx(0.9 * newly_flagged, rel=0.05)
     gained = 600 * (USUAL.sensitivity(then) - USUAL.sensitivity(68))
     assert cut.extra_missed.low < -gained < cut.extra_missed.high
     assert f"Lower it to {then:g}" in cut.reason
@@ -151,7 +150,7 @@ def test_demand_over_the_cap_conflicts_with_the_goal_and_shows_both_sides():
     assert for_goal.sensitivity.estimate >= 0.9 > for_cap.sensitivity.estimate
     assert for_goal.tests > 1000 >= for_cap.tests
     flagged = USUAL.flagged(60)
-    assert decided.over_capacity == approx(4000 * (flagged + 0.1 * (1 - flagged)), rel=0.03)
+    assert decided.over_capacity == pytest.approx(4000 * (flagged + 0.1 * (1 - flagged)), rel=0.03)
 
 
 def test_a_conflict_still_cuts_as_far_as_the_cap_allows():
@@ -173,7 +172,9 @@ def test_demand_follows_the_latest_month_and_the_thresholds_now_in_force():
 def test_an_unfinished_month_does_not_shrink_the_typical_one():
     timeline = pl.concat([stream(60), stream(60, people=300, months=[12])])
     assert timeline["month"].max() == month(12)
-    assert advice(timeline, 60).now.tests == approx(advice(stream(60), 60).now.tests, rel=0.01)
+    assert advice(timeline, 60).now.tests == pytest.approx(
+        advice(stream(60), 60).now.tests, rel=0.01
+    )
 
 
 def test_a_note_says_when_trace_results_decide_the_matter():

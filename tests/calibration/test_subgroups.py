@@ -1,6 +1,5 @@
 import polars as pl
 import pytest
-from pytest import approx
 from streams import USUAL, Population, calibrated, stream
 
 from itsc.stats.recommendation import Drift
@@ -30,7 +29,7 @@ def test_a_group_that_falls_short_is_named_without_being_asked_for():
 def test_each_group_can_be_brought_to_the_goal():
     advice = by_site(UNLIKE, 60, "goal_in_each")
     assert advice["A"].decision == "hold"
-    assert LOWER.sensitivity(advice["B"].recommended_threshold) == approx(0.905, abs=0.025)
+    assert LOWER.sensitivity(advice["B"].recommended_threshold) == pytest.approx(0.905, abs=0.025)
 
 
 def test_cuts_that_together_exceed_the_cap_are_conflicts():
