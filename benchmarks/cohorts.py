@@ -114,6 +114,7 @@ def synthetic_cohorts() -> list[Cohort]:
         cohort("8% of cases look healthy", 0.92 * _normal(2.4) + 0.08 * well, well),
         cohort("Risk flat below the threshold", 0.85 * _beta(9, 2) + 0.15 * skewed, skewed),
         cohort("A hump of cases at low scores", 0.94 * _beta(6, 2) + 0.06 * _beta(3, 25), skewed),
+        cohort("Risk rises in a cliff", expit((EDGES - 0.6) * 25) * even + even / 40, even),
         cohort("No floor", _beta(5, 1.5), _beta(1.2, 3)),
         cohort(
             "Scores piled at both ends",
@@ -122,10 +123,14 @@ def synthetic_cohorts() -> list[Cohort]:
             held_out=True,
         ),
         cohort("Old scars in the healthy", 0.95 * _beta(7, 2) + 0.05 * even, two_humps, True),
-        cohort("Risk rises in a cliff", expit((EDGES - 0.6) * 25) * even + even / 40, even, True),
         cohort("Cases less spread", _normal(1.6, 0.7), well, held_out=True),
         cohort("Twenty distinct scores", _coarse(_normal(1.8, 1.1), 5), _coarse(well, 5), True),
         cohort("Risk in a straight line", _beta(2, 1), even, held_out=True),
+        cohort("An early cliff", (expit((EDGES - 0.35) * 20) + 0.03) * even, even, True),
+        cohort("A cliff over a high floor", (expit((EDGES - 0.5) * 15) + 0.08) * even, even, True),
+        cohort(
+            "Risk in three steps", 4.0 ** np.digitize(EDGES, [0.3, 0.65]) * skewed, skewed, True
+        ),
     ]
 
 
