@@ -40,16 +40,28 @@ _NUMBERS = re.compile(r"(\d\d?) ?[-/. ] ?(\d\d?) ?[-/. ] ?(\d\d|\d{4})\.?")
 _REMEDY = 'Under [sources] in programme.toml, set date_order = "dmy", "mdy" or "ymd".'
 
 
-def split_clock(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
-    """Each cell's date text, and its time. Midnight is how spreadsheets write no time."""
-    if not cells.unique().str.contains(f":|{_SERIAL}").any():
-        return cells, pl.Series(dtype=pl.Time).clear(len(cells))
+def days_and_times(
+    cells: Cells, name: str, order: Order, empty: Fault | None
+) -> tuple[pl.Series, pl.Series]:
+    texts, times = cells[name], cells.nothing(pl.Time)
+    if texts.unique().str.contains(f":|{_SERIAL}").any():
+        texts, times = texts.str.replace(_CLOCK, ""), _times(texts)
+    days, faults = parse_each(
+        texts, lambda text: day_of(text, order) or Fault.BAD_DATE, pl.Date, empty
+    )
+    if faults is not None:
+        cells.report(name, faults)
+    return days, times
+
+
+def _times(cells: pl.Series) -> pl.Series:
     clock = cells.str.extract_groups(_CLOCK).struct.unnest()
     written, _ = parse_each(clock[:, 0] + clock[:, 1].fill_null(""), _time_of, pl.Time)
     fraction = cells.str.extract(_SERIAL).str.replace(",", ".").cast(pl.Float64)
     seconds = (fraction * 86_400).round().clip(0, 86_399).cast(pl.Int64)
     times = written.fill_null((seconds * 10**9).cast(pl.Time))
-    return cells.str.replace(_CLOCK, ""), times.set(times == time.min, None)
+    # Midnight is how spreadsheets write no time.
+    return times.set(times == time.min, None)
 
 
 def _time_of(clock: str) -> time | None:
@@ -57,17 +69,6 @@ def _time_of(clock: str) -> time | None:
     if clock.lower().endswith(("m", ".")):
         hour = hour % 12 + 12 * ("p" in clock.lower())
     return time(hour, minute, second) if hour < 24 and minute < 60 and second < 60 else None
-
-
-def days(
-    cells: Cells, name: str, texts: pl.Series, order: Order, empty: Fault | None = Fault.NO_DATE
-) -> pl.Series:
-    found, faults = parse_each(
-        texts, lambda text: day_of(text, order) or Fault.BAD_DATE, pl.Date, empty
-    )
-    if faults is not None:
-        cells.report(name, faults)
-    return found
 
 
 def day_of(text: str, order: Order) -> date | None:
@@ -111,7 +112,7 @@ def order_of(
     column: pl.Series, beside: pl.Series, header: str, stated: Order | None, saved_on: date
 ) -> Order:
     """The order of a column's dates, as stated, or as shown by it or by the column beside it."""
-    texts = {fold(text) for text in column.unique().drop_nulls()}
+    texts = _distinct_days(column)
     numeric = [text for text in texts if _NUMBERS.fullmatch(text)]
     if not numeric:
         return stated or "dmy"
@@ -121,6 +122,10 @@ def order_of(
     except RefusedFileError as error:
         raise RefusedFileError(f'the dates in column "{header}" {error}') from None
     return order
+
+
+def _distinct_days(column: pl.Series) -> set[str]:
+    return set(map(fold, column.unique().str.replace(_CLOCK, "").unique().drop_nulls()))
 
 
 def _stated(texts: Sequence[str], order: Order) -> Order:
@@ -134,7 +139,7 @@ def _stated(texts: Sequence[str], order: Order) -> Order:
 
 def _shown(texts: Sequence[str], beside: pl.Series, saved_on: date) -> Order:
     order: Order = "dmy"
-    for evidence in (texts, list(beside.unique().drop_nulls())):
+    for evidence in (texts, _distinct_days(beside)):
         day_first, month_first = _only_as("dmy", "mdy", evidence), _only_as("mdy", "dmy", evidence)
         if day_first and month_first:
             raise RefusedFileError(f"have the day first in some rows only. {_REMEDY}")

@@ -16,7 +16,6 @@ from .faults import Fault
 from .tables import SUMMARY, Knows, Table, count_known, find_header
 
 SEPARATORS = (b"\t", b";", b",", b"|")
-_BLANK = "blank"
 # Past this width, the pattern for a tidy line costs more than splitting every line here.
 _WIDEST_PATTERN = 200
 
@@ -66,8 +65,11 @@ class Splitter:
         """Whether a cell of several lines is really two stray quotes, such as ditto marks."""
         if not self.width or b"\n" not in cell[1]:
             return False
-        starts = (self.data.rfind(b"\n", 0, at) + 1 for at in cell.span(1))
-        return all(self._line_at(at).count(self.separator) + 1 >= self.width for at in starts)
+        ends = (self._line_at(self.data.rfind(b"\n", 0, at) + 1) for at in cell.span(1))
+        return all(map(self._is_row, ends)) or any(map(self._is_row, cell[1].split(b"\n")[1:-1]))
+
+    def _is_row(self, line: bytes) -> bool:
+        return line.count(self.separator) + 1 >= self.width
 
     def _line_at(self, start: int) -> bytes:
         end = self.data.find(b"\n", start)
@@ -84,20 +86,23 @@ def read_delimited(data: bytes, knows: Knows) -> Table:
     header = tops[separator][find_header([record.cells for record in tops[separator]], knows)]
     width = len(header.cells)
     top = data.count(b"\n", 0, header.end)
-    names = [*map(str, range(width)), "shape"]
+    schema = dict.fromkeys([*map(str, range(width)), "shape"], pl.String)
     if header.end >= len(data):
-        cells = pl.LazyFrame(schema=dict.fromkeys(names, pl.String))
-    else:
-        cells = pl.scan_csv(
-            _tidied(Splitter(data, separator, width), header.end),
-            has_header=False,
-            separator=separator.decode(),
-            skip_lines=top,
-            schema=dict.fromkeys(names, pl.String),
-            missing_columns="insert",
-        )
-    cells = cells.with_row_index("line", offset=top + 1)
-    return Table(None, header.cells, cells.filter(pl.col("shape").ne_missing(_BLANK)))
+        return Table(None, header.cells, pl.LazyFrame(schema={**schema, "line": pl.UInt32}))
+    tidy, blank_lines = _tidied(Splitter(data, separator, width), header.end)
+    cells = pl.scan_csv(
+        tidy,
+        has_header=False,
+        separator=separator.decode(),
+        skip_lines=top,
+        schema=schema,
+        missing_columns="insert",
+        extra_columns="ignore",
+        truncate_ragged_lines=True,
+    ).with_row_index("line", offset=top + 1)
+    if len(blank_lines):
+        cells = cells.filter(~pl.col("line").is_in(blank_lines.implode()))
+    return Table(None, header.cells, cells)
 
 
 def _promise(top: list[Record], knows: Knows) -> tuple[int, int]:
@@ -110,29 +115,43 @@ def _promise(top: list[Record], knows: Knows) -> tuple[int, int]:
     return known if known > 1 else 0, sum(len(record.cells) > 1 for record in top)
 
 
-def _tidied(splitter: Splitter, start: int) -> bytes:
-    """The text with every line from `start` on made tidy, and its fault in one more cell."""
+def _tidied(splitter: Splitter, start: int) -> tuple[bytes, pl.Series]:
+    """The text with each line from `start` on made tidy, and the lines that begin no row.
+
+    A row's fault goes in one more cell.
+    """
     data, separator, width = splitter.data, splitter.separator.decode(), splitter.width
-    blank = f"{separator * width}{_BLANK}\n"
+    untidy = _untidy_lines(data, separator, width).filter(pl.col("start") >= start)
+    blanks = untidy.filter("is_blank")["number"]
+    emptied: list[int] = []
     pieces, done, short_rows = [], 0, 0
-    for offset in _untidy_lines(data, separator, width):
-        if offset < max(start, done):
+    to_mend = untidy.filter(~pl.col("is_blank")).drop("is_blank")
+    # A separator after the last cell is a habit if most rows are odd, and otherwise a slip.
+    is_habit = to_mend.height > 0 and 2 * to_mend.height > data.count(b"\n", start) - blanks.len()
+    for number, offset in to_mend.iter_rows():
+        if offset < done:
             continue
         cells, end = splitter.split(offset)
-        shape = _shape(cells, width)
-        if shape != _BLANK and len(cells) < width:
+        shape = _shape(cells, width, is_habit)
+        if shape is Fault.UNEVEN and len(cells) < width:
             short_rows += 1
             shape = Fault.CUT_SHORT if end > len(data) and short_rows == 1 else shape
-        padded = [*cells[:width], *[""] * (width - len(cells)), shape]
-        line = separator.join(cell and '"' + cell.replace('"', '""') + '"' for cell in padded)
-        line = line.replace("\n", " ") + "\n" + blank * line.count("\n")
-        pieces += [memoryview(data)[done:offset], memoryview(line.encode())]
+        breaks = data.count(b"\n", offset, end - 1)
+        emptied += range(number + bool("".join(cells).strip()), number + breaks + 1)
+        line = _joined([*cells[:width], *[""] * (width - len(cells)), shape or ""], separator)
+        pieces += [memoryview(data)[done:offset], memoryview(line + b"\n" * (breaks + 1))]
         done = end
-    return b"".join([*pieces, memoryview(data)[done:]]) if pieces else data
+    blank_lines = blanks.append(pl.Series(emptied, dtype=pl.UInt32))
+    return b"".join([*pieces, memoryview(data)[done:]]) if pieces else data, blank_lines
 
 
-def _untidy_lines(data: bytes, separator: str, width: int) -> pl.Series:
-    """Where each line begins that is blank, overlong, ragged, oddly quoted or a total."""
+def _joined(cells: list[str], separator: str) -> bytes:
+    line = separator.join(cell and '"' + cell.replace('"', '""') + '"' for cell in cells)
+    return line.replace("\n", " ").encode()
+
+
+def _untidy_lines(data: bytes, separator: str, width: int) -> pl.DataFrame:
+    """The number and start of each line that is blank, overlong, ragged, misquoted or a total."""
     mark, line = rf"\x{ord(separator):02x}", pl.col("line")
     size = line.str.len_bytes().cast(pl.Int64) + 1
     is_untidy = line.str.contains(rf'^[\s"{mark}]*(?:$|{SUMMARY}[\s"]*{mark})')
@@ -141,8 +160,13 @@ def _untidy_lines(data: bytes, separator: str, width: int) -> pl.Series:
         cell = rf'(?:"(?:[^"]|"")*"|[^"{mark}]*)'
         row = rf"^{cell}(?:{mark}{cell}){{{width - 1}}}$"
         is_untidy |= ~line.str.contains(row) if width <= _WIDEST_PATTERN else True
-    lines = pl.scan_lines(data).with_columns(start=size.cum_sum() - size).filter(is_untidy)
-    return lines.select("start").collect(engine="streaming").to_series()
+    return (
+        pl.scan_lines(data, row_index_name="number", row_index_offset=1)
+        .with_columns(start=size.cum_sum() - size)
+        .filter(is_untidy)
+        .select("number", "start", is_blank=line.str.contains(rf"^[\s{mark}]*$"))
+        .collect(engine="streaming")
+    )
 
 
 def _is_plain_grid(data: bytes, separator: str, width: int) -> bool:
@@ -152,11 +176,9 @@ def _is_plain_grid(data: bytes, separator: str, width: int) -> bool:
     return data.endswith(b"\n") and outline == row * (len(outline) // len(row))
 
 
-def _shape(cells: list[str], width: int) -> str:
-    if not "".join(cells).strip():
-        return _BLANK
-    if re.fullmatch(SUMMARY, next(filter(None, map(str.strip, cells)))):
+def _shape(cells: list[str], width: int, may_trail: bool) -> Fault | None:
+    if re.fullmatch(SUMMARY, next(filter(None, map(str.strip, cells)), "")):
         return Fault.SUMMARY
-    if "".join(cells[width:]).strip():
+    if len(cells) > width and (not may_trail or "".join(cells[width:]).strip()):
         return Fault.EXTRA_CELLS
-    return "" if len(cells) == width else Fault.UNEVEN
+    return None if len(cells) == width else Fault.UNEVEN

@@ -97,4 +97,7 @@ def _decode(data: bytes, encoding: str | None) -> str:
             "Save it as CSV UTF-8, or set its encoding under [sources]."
         )
     # The library samples a few pages, and an export may have one accent in a thousand lines.
-    return str(min(readings, key=lambda r: (bool(_GARBLED.search(str(r))), r.encoding != "utf_8")))
+    texts = {reading.encoding: str(reading) for reading in readings}
+    if "utf_8" in texts and b"\0" not in data:
+        return texts["utf_8"]
+    return min(texts.values(), key=lambda text: bool(_GARBLED.search(text)))

@@ -88,7 +88,7 @@ def _read_parts(path: Path, settings: Settings) -> list[Part]:
         with naming(reader.table.place):
             layouts.check_layout(reader.table, reader.layout, reader.source, tables)
             parts.append(reader.read())
-    return parts + [_unread(r.table) for r in others if names_found(r.table, knows)]
+    return parts + [_unread(r.table) for r in others if len(names_found(r.table, knows)) > 2]
 
 
 def _refuse_unknown_exports(

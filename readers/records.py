@@ -83,7 +83,8 @@ class TableReader:
     def _screenings(self, cells: Cells) -> pl.DataFrame:
         """A row for each line and score column, with null for whatever was reported."""
         person_id = values.identifiers(cells, "person_id", Fault.DAMAGED_ID, Fault.NO_ID)
-        screened_on, screened_at = self._dates(cells, "screened_on", Fault.NO_DATE)
+        order = self._date_order(cells, "screened_on", "tested_on")
+        screened_on, screened_at = dates.days_and_times(cells, "screened_on", order, Fault.NO_DATE)
         age = cells.typed("age", values.age_of, pl.Int16)
         band = values.levels(cells, "age_band")
         is_child_band, _ = parse_each(band, values.is_child_band, pl.Boolean)
@@ -117,11 +118,14 @@ class TableReader:
             cells, people = cells.where(wanted), people.filter(wanted)
         rows = people.hstack(products_and_versions(cells, named, self.settings.cad))
         scale = pl.when("is_known").then(scales_of(rows, self.settings.cad))
-        scores = values.scores(cells, name, rows.select(scale).to_series(), _SCALE_REMEDY)
+        cads = rows.select("product", "version", scale=scale)
+        scores = values.scores(cells, name, cads, _SCALE_REMEDY)
         return rows.drop("is_known").with_columns(score=scores)
 
     def _results(self, cells: Cells, screenings: pl.DataFrame | None) -> pl.DataFrame:
         """A row for each line that was tested, with null for whatever was reported."""
+        # Rows that give no result can still show the order of the dates.
+        order = self._date_order(cells, "tested_on", "screened_on")
         cells = self._tb_tests(cells)
         outcome = values.outcomes(cells, self.settings.xpert.wording.readings)
         for name in {"status", "error_status"} & {*cells.headers}:
@@ -135,7 +139,7 @@ class TableReader:
         return cells.frame.select(
             "line",
             person_id=values.identifiers(cells, "person_id", Fault.DAMAGED_ID, no_id),
-            tested_on=self._test_dates(cells, screenings),
+            tested_on=_test_dates(cells, order, screenings),
             site=self._sites(cells),
             test=cells.typed("test", kind_of_test).fill_null("xpert"),
             cartridge=values.cartridges(cells),
@@ -157,19 +161,18 @@ class TableReader:
         others.report("test", others.nothing(pl.String).fill_null(str(Fault.OTHER_TEST)))
         return cells.where(~is_other.fill_null(False))
 
-    def _test_dates(self, cells: Cells, screenings: pl.DataFrame | None) -> pl.Series:
-        if screenings is None:
-            return self._dates(cells, "tested_on", Fault.NO_DATE)[0]
-        is_given = cells.typed("tested_on", bool, pl.Boolean).is_not_null()
-        days = screenings.unique("line").select("line", "screened_on")
-        screened_on = cells.frame.select("line").join(days, "line", "left", maintain_order="left")
-        tested_on = self._dates(cells, "tested_on", None)[0]
-        return tested_on.zip_with(is_given, screened_on["screened_on"])
-
-    def _dates(self, cells: Cells, name: str, empty: Fault | None) -> tuple[pl.Series, pl.Series]:
-        texts, times = dates.split_clock(cells[name])
-        other = "tested_on" if name == "screened_on" else "screened_on"
-        beside, _ = dates.split_clock(cells[other].unique())
+    def _date_order(self, cells: Cells, name: str, other: str) -> dates.Order:
         header = cells.headers.get(name, name)
-        order = dates.order_of(texts, beside, header, self.source.date_order, self.saved_on)
-        return dates.days(cells, name, texts, order, empty), times
+        stated = self.source.date_order
+        return dates.order_of(cells[name], cells[other], header, stated, self.saved_on)
+
+
+def _test_dates(cells: Cells, order: dates.Order, screenings: pl.DataFrame | None) -> pl.Series:
+    """In a register, a result with no date takes that of its X-ray."""
+    if screenings is None:
+        return dates.days_and_times(cells, "tested_on", order, Fault.NO_DATE)[0]
+    tested_on, _ = dates.days_and_times(cells, "tested_on", order, None)
+    is_given = cells.typed("tested_on", bool, pl.Boolean).is_not_null()
+    days = screenings.select("line", "screened_on").unique("line")
+    beside = cells.frame.select("line").join(days, "line", "left", maintain_order="left")
+    return tested_on.zip_with(is_given, beside["screened_on"])

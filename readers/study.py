@@ -24,6 +24,7 @@ from .faults import naming
 from .files import frame_table, read_tables
 from .tables import Knows, Table, column_named, describe_columns, names_found
 
+_SCALE_REMEDY = "Set it with --scale."
 # In an export, "yes" might only mean that a test was done. Here the user chose the column.
 _YES_AND_NO = {
     word: "detected" if answer == "yes" else "not_detected"
@@ -191,7 +192,7 @@ def _read(table: Table, wanted: Mapping[str, str], scales: Sequence[int] | None)
 def _typed(cells: Cells, wanted: Mapping[str, str], scales: Mapping[str, int]) -> pl.DataFrame:
     scores = {
         role: values.scores(
-            cells, role, cells.nothing(pl.Int32).fill_null(scale), "Set it with --scale."
+            cells, role, cells.nothing(pl.Int32).fill_null(scale).to_frame("scale"), _SCALE_REMEDY
         )
         for role, scale in scales.items()
     }

@@ -15,8 +15,7 @@ Knows = Callable[[str], bool]
 
 # The first cell of a footer, whose figures could pass for a score.
 SUMMARY = r"(?i)(?:(?:grand |sub-?)?totals?|average|mean|moyenne|promedio|итого|всего) ?:?"
-# A number, a date, or an ID such as P-0042.
-_FIGURE = re.compile(r"[\W\d_]*\d[\W\d_]*|.*\d{3}.*|\d+\W\w+\W\d+", re.DOTALL)
+_NAMED_MONTH = re.compile(r"\d+\W\w+\W\d+|\w+ \d+, \d{4}")
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,10 @@ def _filled(row: Row) -> set[str]:
 
 
 def _is_figure(cell: str) -> bool:
-    return _FIGURE.fullmatch(cell.strip()[:40]) is not None
+    """A number, a date, or an ID such as P-0042."""
+    cell = cell.strip()[:40]
+    is_mostly_digits = sum(map(str.isdigit, cell)) > sum(map(str.isalpha, cell))
+    return is_mostly_digits or _NAMED_MONTH.fullmatch(cell) is not None
 
 
 def _outline(cell: str) -> str:

@@ -31,10 +31,7 @@ _CHILD_BAND = re.compile(r"(?:\d+ ?(?:-|to) ?|<= ?|≤ ?)(\d{1,3})\b|(?:<|under)
 def identifiers(cells: Cells, name: str, damaged: Fault, empty: Fault | None = None) -> pl.Series:
     """Text, unchanged but for spaces around it: `0042` and `42` are two people."""
     text = pl.col("text")
-    # ="0042" is how some exports shield leading zeros from Excel.
-    column = cells[name].str.strip_chars(_EDGES)
-    if column.str.starts_with('="').any():
-        column = column.str.replace(r'^="(.*)"$', "$1")
+    column = _unwrapped(cells[name])
     is_rounded = text.str.contains(r"^[1-9][0-9]{15,}$") if _lost_digits(column) else pl.lit(False)
     found = column.to_frame("text").select(
         is_empty=text.is_null() | text.is_in([*_NO_ID, "NaN", "None"]),
@@ -46,6 +43,15 @@ def identifiers(cells: Cells, name: str, damaged: Fault, empty: Fault | None = N
     reason = pl.when(is_empty).then(pl.lit(empty and str(empty), pl.String))
     cells.report(name, pl.select(reason.when(is_spoilt).then(pl.lit(str(damaged)))).to_series())
     return column.set(is_empty | is_spoilt, None)
+
+
+def _unwrapped(column: pl.Series) -> pl.Series:
+    column = column.str.strip_chars(_EDGES)
+    # ="0042" is how some exports shield leading zeros from Excel.
+    if column.str.starts_with('="').any():
+        return column.str.replace(r'^="(.*)"$', "$1")
+    # One gap in a column of whole numbers makes pandas write them all as 42.0.
+    return column.str.strip_suffix(".0") if column.str.ends_with(".0").all() else column
 
 
 def cartridges(cells: Cells) -> pl.Series:
@@ -66,10 +72,13 @@ def _lost_digits(column: pl.Series) -> bool:
     )
 
 
-def scores(cells: Cells, name: str, scales: pl.Series, remedy: str) -> pl.Series:
-    """Scores in units, each on its row's scale. A row with no scale is passed over."""
+def scores(cells: Cells, name: str, cads: pl.DataFrame, remedy: str) -> pl.Series:
+    """Scores in units.
+
+    `cads` has each row's `scale`, null to pass over it, and whatever tells its products apart.
+    """
     text, number, scale = pl.col("text"), pl.col("number"), pl.col("scale")
-    frame = pl.DataFrame({"text": cells[name], "scale": scales})
+    frame = cads.with_columns(text=cells[name])
     frame = frame.with_columns(number=text.cast(pl.Float64, strict=False))
     if frame["number"].null_count() > frame["text"].null_count():
         plain = text.str.normalize("NFKC").str.strip_chars(_EDGES).str.replace(",", ".")
@@ -78,7 +87,7 @@ def scores(cells: Cells, name: str, scales: pl.Series, remedy: str) -> pl.Series
         frame = frame.with_columns(
             text=plain, number=pl.when(in_percent).then(figure * scale / 100).otherwise(figure)
         )
-    _check_scale(frame, cells.headers[name], remedy)
+    _check_scale(frame, cads.columns, cells.headers[name], remedy)
     # Down, so that 69.99999999 stays below 70. The nudge only undoes floating-point noise.
     units = (number * UNIT + 1e-5).floor()
     fitting = pl.when(fits_scale(units, scale)).then(units)
@@ -91,28 +100,29 @@ def scores(cells: Cells, name: str, scales: pl.Series, remedy: str) -> pl.Series
             Fault.BAD_SCORE: pl.lit(True),
         }
         first = pl.coalesce(pl.when(has).then(pl.lit(str(fault))) for fault, has in faults.items())
-        is_faulty = good.is_null() & scales.is_not_null()
+        is_faulty = good.is_null() & cads["scale"].is_not_null()
         cells.report(name, frame.select(pl.when(is_faulty).then(first)).to_series())
     return good
 
 
 def likely_scale(column: pl.Series) -> int:
     numbers = column.str.strip_chars().str.replace(",", ".").cast(pl.Float64, strict=False)
-    return 1 if numbers.is_between(0, 1).sum() > _NEARLY_ALL * (numbers >= 0).sum() else 100
+    small, count = int(numbers.is_between(0, 1).sum()), int((numbers >= 0).sum())
+    return 1 if small > _NEARLY_ALL * count else 100
 
 
-def _check_scale(frame: pl.DataFrame, header: str, remedy: str) -> None:
+def _check_scale(frame: pl.DataFrame, cad: list[str], header: str, remedy: str) -> None:
     """Refuse scores that are plainly on another scale. A few strays are only set aside."""
-    for scale in frame["scale"].unique().drop_nulls():
-        numbers = frame["number"].filter(frame["scale"] == scale)
-        count = int(numbers.is_between(0, 1e6, closed="right").sum())
-        small = int(numbers.is_between(0, 1, closed="right").sum())
-        large = int(numbers.is_between(1, 100, closed="right").sum())
+    tallies = frame.group_by(cad).agg(
+        pl.col("number").is_between(low, high, closed="right").sum().alias(name)
+        for name, low, high in (("count", 0, 1e6), ("small", 0, 1), ("large", 1, 100))
+    )
+    for scale, count, small, large in tallies.select("scale", "count", "small", "large").rows():
         if scale == 100 and small >= 3 and small > _NEARLY_ALL * count:
             seen = "0 to 1"
         elif scale == 1 and (large > count / 2 or large > max(2, count / 5)):
             seen = "0 to 100"
-        elif count - small - large > max(10, count / 2):
+        elif scale and count - small - large > max(10, count / 2):
             seen = "0 to over 100"
         else:
             continue
@@ -147,7 +157,7 @@ def levels(cells: Cells, name: str, *, limited: bool = True) -> pl.Series:
     seen = [_word(cell or "") for cell in distinct]
     known = _known_levels(name_key(name.split(":", 1)[-1]), set(seen))
     spellings = [
-        None if word in words.MISSING else known.get(word) or _tidy(cell) or None
+        None if fold(cell or "") in words.MISSING else known.get(word) or _tidy(cell) or None
         for cell, word in zip(distinct, seen, strict=True)
     ]
     return spread(column, distinct, pl.Series(spellings, dtype=pl.String))
@@ -180,7 +190,7 @@ def symptoms(cells: Cells) -> pl.Series:
 
 
 def referral_of(cell: str) -> str | None:
-    return words.REFERRALS.get(fold(cell), Fault.BAD_REFERRAL) or None
+    return words.REFERRALS.get(_word(cell), Fault.BAD_REFERRAL) or None
 
 
 def outcomes(cells: Cells, own: Mapping[str, str]) -> pl.Series:
@@ -224,7 +234,7 @@ def _refuse_codes(cells: Cells, name: str, own: Mapping[str, str]) -> None:
 
 
 def _word(cell: str) -> str:
-    return fold(cell).removesuffix(".0").removesuffix(",0")
+    return fold(cell).removesuffix(".0").removesuffix(",0").removesuffix(".")
 
 
 def _tidy(cell: str) -> str:

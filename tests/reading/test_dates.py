@@ -58,8 +58,10 @@ def test_an_ambiguous_column_is_refused_until_something_settles_it(read):
 
 
 def test_a_registers_other_date_column_settles_it_too(read):
-    export = read(text(f"{SCREENED},tested_on,result", "A,12/03/2026,50,14/03/2026,0"))
-    assert days(export) == [date(2026, 3, 12)]
+    header = f"{SCREENED},tested_on,result"
+    assert days(read(text(header, "A,12/03/2026,50,14/03/2026,0"))) == [date(2026, 3, 12)]
+    export = read(text(header, "A,02/03/2026,50,04/03/2026,0", "B,14/03/2026,5,,"))
+    assert export.results["tested_on"].to_list() == [date(2026, 3, 4)]
 
 
 def test_a_column_in_both_orders_is_refused(read):

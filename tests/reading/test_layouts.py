@@ -60,7 +60,7 @@ def test_hiv_is_read_only_as_a_subgroup(read):
 @pytest.mark.parametrize(
     ("header", "row", "kind"),
     [
-        ("Client no;Name;Visit date;AI score", "7;Jo Doe;14/03/2026;61,5", "screenings"),
+        ("Client no;Name;Visit date;AI score (0-100)", "7;Jo Doe;14/03/2026;61,5", "screenings"),
         ("Code;Date du test;Résultat", "7;14/03/2026;Négatif", "results"),
         ('person_id;screened_on;"AI ""v2""\n%"', "7;14/03/2026;61", "screenings"),
     ],

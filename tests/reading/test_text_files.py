@@ -28,7 +28,8 @@ FRENCH = text("person_id;screened_on;score;site", "A;14/03/2026;61,5;Thiès")
         FRENCH.replace("è", "e\u0300"),
         FRENCH.rstrip(),
         "sep=;\n" + FRENCH,
-        "Dépistage, mars, 2026;;;\n;;;\n\n" + FRENCH + ";;;\n  \n",
+        "Dépistage, mars, 2026;;;\n;;;\n\n" + FRENCH + ';;;\n  \n;;;;;;;\n"";""\n',
+        FRENCH.replace("site\n", "site\n;;;;;;;;\n\n"),
         *(FRENCH.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
     ],
 )
@@ -43,7 +44,7 @@ def test_every_way_of_saving_reads_alike(read, content):
     [
         *(("cp1252", site) for site in ("NÃO", "Conceição", "Ñuñoa", "N° 4", "Étoile")),
         *(("cp1251", site) for site in ("Бишкек", "Город Ош")),
-        *(("utf-8", site) for site in ("≥ 2 ℃", "北京", "Ош")),
+        *(("utf-8", site) for site in ("≥ 2 ℃", "北京", "Ош", "Mосква")),
     ],
 )
 @pytest.mark.parametrize("plain_rows", [0, 2_000])
@@ -87,10 +88,16 @@ def test_lines_are_numbered_as_an_editor_shows_them(read):
 
 def test_extra_cells_and_a_footer_cost_only_their_own_rows(read):
     export = read(
-        text(SCREENED, "A,2026-03-14,61,5", "B,2026-03-14,2,", "C,2026-03-14,3", "Total,,66")
+        text(SCREENED, "A,2026-03-14,61,5", "B,2026-03-14,2", "C,2026-03-14,3", "Total,,66")
     )
     assert scores(export) == [2, 3]
     assert faults(export) == {2: Fault.EXTRA_CELLS, 5: Fault.SUMMARY}
+
+
+def test_a_trailing_separator_is_harmless_only_as_a_habit(read):
+    header, rows = f"{SCREENED},site,note", ["A,2026-03-14,1,Van,", "B,2026-03-14,2,Van,"]
+    assert scores(read(text(header, *(f"{row}," for row in rows)))) == [1, 2]
+    assert faults(read(text(header, *rows, "C,2026-03-14,61,5,Van,"))) == {4: Fault.EXTRA_CELLS}
 
 
 def test_cells_pushed_into_an_empty_last_column_are_not_believed(read):

@@ -34,6 +34,7 @@ def test_ids_are_text_and_unchanged(read):
 
 def test_padding_and_excels_shield_are_not_part_of_an_id(read):
     assert set(read(named(" 0042\xa0", '="0042"')).screenings["person_id"]) == {"0042"}
+    assert read(named("42.0", "", "7.0")).screenings["person_id"].to_list() == ["42", "7"]
 
 
 @pytest.mark.parametrize("person", ["2.60301E+14", '"2,60301E+14"', "3e+15", "#REF!", "####"])
@@ -85,6 +86,12 @@ def test_scores_match_exact_decimal_arithmetic(tmp_path_factory, numbers):
 def test_scores_on_another_scale_refuse_the_file(read, cad, cells):
     with pytest.raises(RefusedFileError, match=f"but the scale is {cad['scale']}"):
         read(scored(*cells), cad=[cad])
+
+
+def test_one_version_on_another_scale_cannot_hide_among_the_rest(read):
+    rows = [f"A,2026-03-14,{score},{6 if score > 1 else 7}" for score in (40, 80, 0.1, 0.5, 0.9)]
+    with pytest.raises(RefusedFileError, match="run from 0 to 1,"):
+        read(text(f"{SCREENED},version", *rows))
 
 
 def test_one_stray_score_does_not_refuse_the_file(read):
@@ -142,7 +149,7 @@ def test_too_many_levels_are_refused(read):
 
 
 def test_an_unknown_referral_is_never_taken_for_an_audit(read):
-    export = read(column("referral", ["Audit ", "contact", "", "CAD", "not audit"]))
+    export = read(column("referral", ["Audit. ", "contact", "", "CAD", "not audit"]))
     assert export.screenings["referral"].to_list() == ["audit", "clinical", None, None, None]
     assert faults(export) == {6: Fault.BAD_REFERRAL}
 

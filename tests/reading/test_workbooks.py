@@ -48,7 +48,7 @@ def test_half_a_workbook_is_never_loaded(read):
 
 
 def test_a_table_that_was_passed_over_is_mentioned(read):
-    export = read(workbook(Xrays=XRAYS, Summary=[["Month", "People"], ["March", 1]]))
+    export = read(workbook(Xrays=XRAYS, Summary=[["Month", "Men", "Women"], ["May", 1, 0]]))
     assert export.read == 1
     assert export.problems.select("sheet", "reason", "set_aside").rows() == [
         ("Summary", Fault.UNREAD_SHEET, False)
