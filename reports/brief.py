@@ -9,7 +9,7 @@ import typst
 from ..schemas.settings import Settings
 from ..stats.results import Results, VersionResults
 from ..stats.standing import most_pressing_first
-from . import records, sections
+from . import groups, records, sections
 from . import wording as say
 from .blocks import Block, Chart, Table, Text
 from .charts import svg
@@ -62,7 +62,7 @@ def _details(results: Results) -> list[Part]:
         Part("Workload", _workload(results, settings) if settings and not others else []),
         Part(f"What each threshold does{of}", _graphs(version, results)),
         Part(f"Groups{of}", _groups(version, results), only_if_room=True),
-        Part(f"Sites{of}", [*map(_cut, sections.sites(version, results))], only_if_room=True),
+        Part(f"Sites{of}", [*map(_cut, groups.sites(version, results))], only_if_room=True),
     ]
 
 
@@ -77,7 +77,7 @@ def _graphs(version: VersionResults, results: Results) -> list[Block]:
 
 
 def _groups(version: VersionResults, results: Results) -> list[Block]:
-    charts = sections.comparison(sections.named_standing(version, results), results, MOST_GROUPS)
+    charts = groups.comparison(groups.named_standing(version, results), results, MOST_GROUPS)
     return [_drawn(chart, FULL_PAGE if len(charts) == 1 else HALF_PAGE) for chart in charts]
 
 

@@ -1,8 +1,8 @@
-"""The look that every chart shares, and the engine that draws them."""
+"""The look that every chart shares."""
 
 from typing import Any
 
-import vl_convert
+from .engine import draw
 
 Spec = dict[str, Any]
 
@@ -38,4 +38,4 @@ THEME: Spec = {
 
 def svg(spec: Spec) -> str:
     """Draws a Vega-Lite chart in the shared theme. Its data must be inline."""
-    return vl_convert.vegalite_to_svg(spec, config=THEME, allowed_base_urls=[])
+    return draw(spec, THEME)

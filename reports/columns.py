@@ -31,7 +31,6 @@ STYLES = {
     "count": Style(say.count, "#,##0"),
     "expected": Style(say.rough, "#,##0.0"),
     "score": Style("{:g}".format, "General"),
-    "number": Style(lambda value: f"{round(value, 2):,g}", "General"),
     "share": Style("{:.1%}".format, "0.0%"),
     "fine_share": Style("{:.2%}".format, "0.00%"),
     "ratio": Style(say.decimal, "#,##0.0"),

@@ -58,7 +58,7 @@ def key(version: VersionResults, results: Results, *, for_all_groups: bool = Fal
     drawn = (pl.col("confirmed") > 0) & (pl.col("subgroup").eq(EVERYONE) | for_all_groups)
     if version.indicators.filter(drawn)["extrapolated"].any():
         lines.append(
-            "Grey hatching is extrapolated: too few people with low scores were tested at "
+            "Any grey hatching is extrapolated: too few people with low scores were tested at "
             "random, so it is only a rough range."
         )
     measure = governed("sensitivity", results.settings)

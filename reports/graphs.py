@@ -61,7 +61,7 @@ def side_by_side(groups: pl.DataFrame, aim: Aim) -> Spec:
         "layer": [
             _layer("rule", reach, size=2, color=BLUE),
             _layer("circle", {"x": x | {"field": "value"}, "y": y}, size=70, opacity=1),
-            *_aimed("x", aim, y=-8),
+            *_aimed("x", aim, y=-8, align="right", dx=8),
         ],
     }
 
@@ -132,9 +132,9 @@ def _curve(x: Spec, measure: str, aim: Aim | None) -> Spec:
         # Where few people are flagged the upper limit soars, and would flatten all the rest.
         y["scale"]["nice"] = False
         steps += [
-            {"calculate": "datum.nnt || datum.low", "as": "middle"},
-            {"joinaggregate": [{"op": "max", "field": "middle", "as": "top"}]},
-            {"calculate": "min(datum.high || 1 / 0, 2 * datum.top)", "as": "high"},
+            {"calculate": "1.25 * datum.nnt || 2.5 * datum.low", "as": "room"},
+            {"joinaggregate": [{"op": "max", "field": "room", "as": "top"}]},
+            {"calculate": "min(datum.high || datum.top, datum.top)", "as": "high"},
         ]
     in_order = {"order": {"field": "threshold", "type": "quantitative"}}
     marked = _layer("rule", {"x": x, "color": _by_mark(), "strokeDash": _by_mark([5, 3], [1, 0])})
@@ -193,7 +193,7 @@ def _change_marks(changes: list[Change], labels: list[str]) -> list[Spec]:
 
 def _aimed(channel: str, aim: Aim, **place: Any) -> list[Spec]:
     figure = f"{aim.target:g}" if aim.measure == "nnt" else percent(aim.target)
-    return _target(channel, aim.target, f"Target {figure}", **place)
+    return _target(channel, aim.target, f"{aim.name} {figure}", **place)
 
 
 def _target(channel: str, value: float, label: str, **place: Any) -> list[Spec]:

@@ -167,4 +167,4 @@ def _steps(version: VersionResults, advice: Recommendation) -> list[str]:
 def _group_advice(advice: list[Recommendation]) -> list[str]:
     pressing = [each for each in advice if each.decision in ("change", "conflict")]
     names = [f"{say.group_name(a.subgroup, a.level)} ({_action(a).lower()})" for a in pressing]
-    return [f"Groups with a threshold of their own: {listed(names)}."] if names else []
+    return [f"Separate advice for {listed(names)}."] if names else []

@@ -10,7 +10,7 @@ import vl_convert
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from ..stats.results import Results
-from . import records, sections
+from . import groups, records, sections
 from .blocks import Block
 from .charts import THEME, svg
 from .columns import template
@@ -49,20 +49,21 @@ def notebook_html(results: Results) -> str:
     ]
     return _PAGES.get_template("notebook.html").render(
         headlines=headlines(results),
+        notes=results.notes,
         drawn=drawn,
         key=key(results.versions[0], results) if drawn else "",
     )
 
 
 def _sections(results: Results) -> list[tuple[str, list[Block]]]:
-    parts = [("Groups", sections.each_version(results, sections.subgroups))]
+    parts = [("Groups", sections.each_version(results, groups.subgroups))]
     if (settings := results.settings) and results.versions:
         parts += [
             ("Trends", sections.trends(results, settings)),
             ("From X-ray to diagnosis", sections.cascade(results, settings)),
             ("Workload", sections.workload(results, settings)),
             ("Costs", sections.each_version(results, sections.costs)),
-            ("Sites", sections.each_version(results, sections.sites)),
+            ("Sites", sections.each_version(results, groups.sites)),
             ("Audit plan", sections.each_version(results, sections.audit)),
         ]
     if results.records:

@@ -91,7 +91,7 @@ def totals(version: VersionResults, results: Results) -> Panel:
 def consequences(advice: Recommendation, costs: Costs | None) -> list[Panel]:
     if advice.sides:
         return [
-            Panel(f"Each month at a threshold of {side.threshold:g}", _month(side, costs))
+            Panel(f"Option: a threshold of {side.threshold:g}, each month", _month(side, costs))
             for side in advice.sides
         ]
     if advice.now is None:

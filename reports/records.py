@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from ..schemas.expectations import MEASURES
 from ..stats.activity import failed_checks, intake_totals, problems_by_reason
 from ..stats.counts import EVERYONE
 from ..stats.results import Records, Results
@@ -29,7 +30,9 @@ def quality(results: Results, records: Records) -> list[Block]:
         Text(summary),
         *_listed("Files not in use", unused, ["file", "status"]),
         *_listed("Problems in rows", problems_by_reason(records), ["reason", "column", "rows"]),
-        *_listed("Failed checks", failed, ["site", "month", "check", "value", "expected"]),
+        *_listed(
+            "Failed checks", _in_words(failed), ["site", "month", "check", "value", "expected"]
+        ),
     ]
 
 
@@ -76,6 +79,15 @@ def _listed(title: str, rows: pl.DataFrame, names: list[str]) -> list[Block]:
     if len(rows) > MOST_ROWS:
         title += f" ({MOST_ROWS} of {len(rows):,}; the workbook has the rest)"
     return [table(title, rows.head(MOST_ROWS), names)] if len(rows) else []
+
+
+def _in_words(checks: pl.DataFrame) -> pl.DataFrame:
+    rows = [(MEASURES[check], value) for check, value in checks.select("check", "value").rows()]
+    labels = [measure.label for measure, _ in rows]
+    values = [None if value is None else measure.written(value) for measure, value in rows]
+    return checks.with_columns(
+        pl.Series("check", labels, pl.String), pl.Series("value", values, pl.String)
+    )
 
 
 def _named(rows: pl.DataFrame) -> pl.DataFrame:

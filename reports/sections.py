@@ -1,4 +1,4 @@
-"""What each part of a report says. The page shows every part, and the brief a few."""
+"""The parts of a report on what the programme did, what that cost, and what to audit."""
 
 from collections.abc import Callable, Sequence
 
@@ -16,23 +16,16 @@ from ..stats.activity import (
 from ..stats.counts import EVERYONE
 from ..stats.results import Results, VersionResults
 from ..stats.standing import (
-    aims,
     audit_plan,
-    focus,
-    governed,
     min_group,
     notable,
     retired,
-    standing,
-    weakest,
 )
 from . import graphs
 from . import wording as say
-from .blocks import Bars, Block, Bullets, Chart, Fold, Table, Text, table
+from .blocks import Bars, Block, Bullets, Chart, Fold, Text, table
 from .columns import column
 from .explorer import marks
-
-MOST_CHARTED_GROUPS = 32
 
 
 def each_version(
@@ -48,57 +41,6 @@ def each_version(
         else:
             blocks += content
     return blocks
-
-
-def named_standing(version: VersionResults, results: Results) -> pl.DataFrame:
-    groups = standing(version, results)
-    names = [say.group_name(*group) for group in groups.select("subgroup", "level").rows()]
-    named = groups.with_columns(group=pl.Series(names, dtype=pl.String))
-    return named.filter(pl.col("subgroup") != "site") if results.site else named
-
-
-def subgroups(version: VersionResults, results: Results) -> list[Block]:
-    groups = named_standing(version, results)
-    if len(groups) == 1 or focus(version) is None:
-        return []
-    # A programme's sites have a section of their own.
-    apart = pl.col("subgroup").eq("site") & pl.lit(version.timeline is not None)
-    measures = [governed(m, results.settings) for m in ("sensitivity", "tests_saved", "nnt")]
-    measures += [aim.measure for aim in aims(results.settings) if aim.measure not in measures]
-    # The decision on everyone weighs more than one interval, so only the headline gives it.
-    listed = groups.filter(~apart).with_columns(
-        pl.when(pl.col("subgroup") != EVERYONE).then("verdict")
-    )
-    if results.settings is None:
-        auc = version.summary.select("subgroup", "level", "auc", "auc_low", "auc_high")
-        listed = listed.join(auc, on=("subgroup", "level"), maintain_order="left")
-        measures.append("auc")
-    names = ["group", "verdict", *measures, "screened", "confirmed"]
-    return [
-        *comparison(groups, results, MOST_CHARTED_GROUPS),
-        table("Each group at its threshold, with likely ranges", listed, names, min_group(results)),
-    ]
-
-
-def comparison(groups: pl.DataFrame, results: Results, most: int) -> list[Chart]:
-    """The groups side by side, one chart for each aim. Of too many, the weakest are shown."""
-    charts = []
-    for aim in aims(results.settings):
-        known = groups.filter(pl.col(f"{aim.measure}_low").is_not_null())
-        shown = weakest(known, aim, most)
-        sentences = {
-            "A dot is the best estimate and its line the likely range.": shown[aim.measure].count(),
-            "A dashed line is only a rough range.": shown[aim.measure].has_nulls(),
-            "The target is WHO's minimum for a triage test.": results.settings is None,
-            f"Long lists show only their weakest: {most} of {len(known):,} groups are here.": (
-                len(known) > most
-            ),
-        }
-        caption = " ".join(sentence for sentence, applies in sentences.items() if applies)
-        if len(shown) > 1:
-            title = f"{column(aim.measure).heading}, by group"
-            charts.append(Chart(title, caption, graphs.side_by_side(shown, aim)))
-    return charts
 
 
 def cascade(results: Results, settings: Settings) -> list[Block]:
@@ -138,8 +80,9 @@ def trends(results: Results, settings: Settings) -> list[Block]:
         for version in results.versions
     )
     labels, moves = _labels(months), changes(results.versions)
-    if len(labels) < 2:
-        return [Text("Trends appear once there are two months of screening.")]
+    if months.filter(~pl.col("too_small"))["month"].n_unique() < 2:
+        enough = f"at least {min_group(results):,} people"
+        return [Text(f"Trends appear once two months have each screened {enough}.")]
     captions = {
         "flagged_share": "Of people screened.",
         "follow_through": "The latest month may still be filling in.",
@@ -199,27 +142,6 @@ def costs(version: VersionResults, results: Results) -> list[Block]:
         "cost of X-rays, so they may differ from those at the top."
     )
     return [table(title, shown, names), Text(caveat, "aside")]
-
-
-def sites(version: VersionResults, results: Results) -> list[Table]:
-    if results.settings is None or len(rows := activity(version, results.settings, "site")) < 2:
-        return []
-    measure = governed("sensitivity", results.settings)
-    judged = standing(version, results).filter(subgroup="site")
-    judged = judged.select(pl.col("level").alias("site"), "verdict", pl.col(f"^{measure}.*$"))
-    own = [version.site_thresholds.get(site, version.threshold) for site in rows["site"]]
-    shortfall = pl.when(pl.col("verdict") == "falls short").then(measure)
-    rows = (
-        rows.with_columns(threshold=pl.Series(own, dtype=pl.Float64))
-        .join(judged, on="site", how="left")
-        .sort(shortfall, -pl.col("screened"), "site", nulls_last=True)
-    )
-    names = ["site", "verdict", measure] if len(judged) else ["site"]
-    names += ["threshold"] if len(set(own)) > 1 else []
-    names += ["screened", "flagged_share", "follow_through", "confirmed", "nns"]
-    worst_first = "falls short" in judged["verdict"]
-    title = "Those that fall short first, then the largest" if worst_first else "Largest first"
-    return [table(title, rows, names, min_group(results))]
 
 
 def audit(version: VersionResults, results: Results) -> list[Block]:

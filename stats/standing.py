@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from ..schemas.scores import UNIT, to_units
 from ..schemas.settings import Report, Settings
 from .activity import withhold_small
 from .counts import EVERYONE
@@ -24,6 +25,7 @@ class Aim:
     measure: str
     target: float
     passable: float  # the target, eased by its tolerance
+    name: str = "Goal"
 
     def met_by(self, value: Any, *, fully: bool = False) -> Any:
         """Works on a number or on a Polars expression."""
@@ -55,7 +57,7 @@ def governed(measure: str, settings: Settings | None) -> str:
 def aims(settings: Settings | None) -> list[Aim]:
     """The goal, then any floor on sensitivity. A study is held to WHO's minimum."""
     if settings is None:
-        return [Aim("sensitivity", WHO_SENSITIVITY, WHO_SENSITIVITY)]
+        return [Aim("sensitivity", WHO_SENSITIVITY, WHO_SENSITIVITY, "WHO minimum")]
     goal, floor = settings.goal, settings.limits.min_sensitivity
     measure = {"testing_rate": "tests_saved", "positivity": "ppv"}.get(goal.kind, goal.kind)
     target, passable = goal.share, goal.share - goal.margin
@@ -63,7 +65,7 @@ def aims(settings: Settings | None) -> list[Aim]:
         target, passable = goal.target, 1 / passable if passable > 0 else inf
     found = [Aim(governed(measure, settings), target, passable)]
     if goal.kind != "sensitivity" and floor is not None:
-        found.append(Aim(governed("sensitivity", settings), floor, floor))
+        found.append(Aim(governed("sensitivity", settings), floor, floor, "Minimum"))
     return found
 
 
@@ -109,7 +111,8 @@ def standing(version: VersionResults, results: Results) -> pl.DataFrame:
     own |= {(r.subgroup, r.level): r.current_threshold for r in version.recommendations}
     groups = version.indicators.select("subgroup", "level").unique(maintain_order=True)
     usual = focus(version) or 0.0
-    wanted = pl.Series([own.get(group, usual) for group in groups.rows()], dtype=pl.Float64)
+    # A threshold typed with endless decimals sits in the table as its nearest whole unit.
+    wanted = pl.Series([to_units(own.get(group, usual)) / UNIT for group in groups.rows()])
     rows = groups.with_columns(threshold=wanted).join(
         version.indicators, on=("subgroup", "level", "threshold"), maintain_order="left"
     )

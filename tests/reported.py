@@ -113,7 +113,7 @@ def programme(*versions, **changes):
     group = {"product": "Lumen", "version": "6", "subgroup": "all", "level": "all"}
     advice = {"decision": "change", "current_threshold": 60.0, "recommended_threshold": 45.0}
     counts = {"read": 6510, "kept": 6500, "repeated": 6, "set_aside": 4}
-    check = {"check": "follow-through", "value": 0.61, "expected": "at least 0.8", "passed": False}
+    check = {"check": "flagged_tested", "value": 0.61, "expected": "at least 80%", "passed": False}
     rows = (
         group | {"threshold": 60.0, "from": date(2025, 1, 1), "to": None, "source": "settings"},
         {"as_of": day} | group | advice | {"reason": "It misses too many.", "status": "open"},

@@ -55,7 +55,7 @@ def test_zero_is_a_threshold_to_move_to():
     [
         ("hold", ["Keep the threshold at 60", "Meets the goal: Yes", "5,600 USD"]),
         ("collect", ["Stay at 60", "Audit tests: 120", "960 USD", "every 10th person"]),
-        ("conflict", ["Choose between", "at a threshold of 45", "at a threshold of 60"]),
+        ("conflict", ["Choose between", "a threshold of 45", "a threshold of 60"]),
     ],
 )
 def test_every_decision_has_an_action_and_a_price(usual, decision, phrases):
@@ -117,6 +117,10 @@ def test_a_study_with_no_threshold_names_the_highest_that_reaches_the_who_minimu
     curve = results.versions[0].indicators.filter(subgroup="all")["sensitivity"]
     highest = max(step for step, found in enumerate(curve) if found >= 0.9)
     assert f"A threshold of {highest} finds {curve[highest]:.0%}" in headline_text(results)
+
+
+def test_a_threshold_with_endless_decimals_finds_its_row():
+    assert "A threshold of 60 finds" in headline_text(study(60.000000001))
 
 
 def test_a_study_with_no_audit_names_no_threshold():

@@ -145,8 +145,9 @@ def test_both_the_algorithm_and_cad_alone_are_reported():
 
 
 def test_a_notebook_gets_four_drawn_charts_and_no_script():
-    html = notebook_html(study(60.0))
+    html = notebook_html(replace(study(60.0), notes=("It assumes that 19% have TB.",)))
     assert (html.count("<svg"), html.count("At 60</text>")) == (4, 4)
+    assert "It assumes that 19% have TB." in html
     assert "<script" not in html
 
 
