@@ -1,6 +1,7 @@
 """Commands for leaving a programme to run by itself."""
 
 import os
+import signal
 from contextlib import nullcontext
 from datetime import datetime
 from pathlib import Path
@@ -16,6 +17,7 @@ from .programme import FILE_REFUSED
 if TYPE_CHECKING:
     import polars as pl
 
+    from ..schemas.operation import Schedule
     from ..tasks.pipeline import Outcome
 
 MOST_FAILURES_SHOWN = 40
@@ -56,12 +58,14 @@ def serve(folder: Folder, /, *others: Path, port: Port = 0) -> None:
         The dashboard's port, or 0 for any free one.
     """
     from ..flows.server import local_server
-    from ..schemas.settings import load_settings
 
-    schedules = {each.resolve(): load_settings(each).schedule for each in (folder, *others)}
+    schedules = _schedules([each.resolve() for each in (folder, *others)])
     own_server = not os.environ.get("PREFECT_API_URL")
+    # A service manager, or a shell that started this in the background, must be able to stop it.
+    for request in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(request, signal.default_int_handler)
     try:
-        with local_server(folder.resolve(), port) if own_server else nullcontext() as sign_in:
+        with local_server(next(iter(schedules)), port) if own_server else nullcontext() as sign_in:
             # Prefect reads its settings as it is imported, so this has to come after the server.
             from ..flows.serving import serve_programmes
 
@@ -133,6 +137,24 @@ def restore(folder: Folder, backup: Path, /) -> None:
 
     print(*backups.restore(folder, backup, datetime.now()), sep="\n")
     print(f"To load newer files and bring the reports up to date: itsc run {folder}")
+
+
+def _schedules(folders: list[Path]) -> dict[Path, "Schedule"]:
+    """Wrong settings in one programme must not keep the others from starting."""
+    from ..schemas.operation import Schedule
+    from ..schemas.settings import load_settings
+
+    schedules, faults = {}, {}
+    for folder in folders:
+        try:
+            schedules[folder] = load_settings(folder).schedule
+        except UsageError as error:
+            faults[folder] = str(error)
+    if not schedules:
+        raise UsageError("\n".join(faults.values()))
+    for fault in faults.values():
+        say(f"{fault}\nIt gets the default schedule, and its runs fail until that is put right.")
+    return schedules | dict.fromkeys(faults, Schedule())
 
 
 def _addressed(folder: Path) -> tuple[str, tuple[str, ...]]:

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from prefect import get_client
 from prefect.client.orchestration import PrefectClient
-from prefect.client.schemas import filters
+from prefect.client.schemas.filters import DeploymentFilter, FlowFilter, FlowRunFilter
 from prefect.client.schemas.objects import FlowRun
 from prefect.client.schemas.sorting import FlowRunSort
 from prefect.runner import Runner
@@ -60,13 +60,11 @@ async def _serve(schedules: Mapping[Path, Schedule], tell: Callable[[str], None]
 
 async def _runs_due(client: PrefectClient, flow: str, deployment: str) -> list[FlowRun]:
     """The runs whose time has come, latest first."""
-    until_now = filters.FlowRunFilterExpectedStartTime(before_=datetime.now(UTC))
+    until_now = {"expected_start_time": {"before_": datetime.now(UTC)}}
     return await client.read_flow_runs(
-        flow_filter=filters.FlowFilter(name=filters.FlowFilterName(any_=[flow])),
-        deployment_filter=filters.DeploymentFilter(
-            name=filters.DeploymentFilterName(any_=[deployment])
-        ),
-        flow_run_filter=filters.FlowRunFilter(expected_start_time=until_now),
+        flow_filter=FlowFilter.model_validate({"name": {"any_": [flow]}}),
+        deployment_filter=DeploymentFilter.model_validate({"name": {"any_": [deployment]}}),
+        flow_run_filter=FlowRunFilter.model_validate(until_now),
         sort=FlowRunSort.EXPECTED_START_TIME_DESC,
     )
 

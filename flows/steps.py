@@ -11,8 +11,8 @@ from typing import Any
 from prefect import get_run_logger, task
 from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
+from prefect.client.schemas.objects import State
 from prefect.events import emit_event
-from prefect.states import State
 
 from ..schemas.alerts import Alert
 from ..schemas.errors import ItscError

@@ -28,7 +28,8 @@ class Measure(NamedTuple):
     def written(self, value: float) -> str:
         if self.unit in ("share", "ratio"):
             return f"{round(value * 100, 1):g}%"
-        return f"{value:,g} {self.unit}"
+        one = "day" if self.unit == "days" else "person"
+        return f"{value:,.10g} {one if value == 1 else self.unit}"
 
 
 MEASURES: dict[Check, Measure] = {
