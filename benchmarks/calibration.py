@@ -55,11 +55,11 @@ def loop(
 
 
 def monthly(data: Path) -> Iterator[Row]:
-    return loop(all_cohorts(data), 24, 2000, repeats=(100, 100, 100))
+    return loop(all_cohorts(data), 24, 2000, repeats=(50, 100, 50))
 
 
 def daily(data: Path) -> Iterator[Row]:
-    return loop(real_cohorts(data), 720, 67, repeats=(6, 20, 6))
+    return loop(real_cohorts(data), 720, 67, repeats=(4, 15, 4))
 
 
 def decide_once(

@@ -113,7 +113,7 @@ def _falls_short(situation: Situation) -> bool:
     known, step, rule = situation.known, situation.current, situation.rule
     if known.estimate.confirmed < MIN_CASES:
         return False
-    clearly = known.sensitivity.at_most(RANGE_DOUBT)[step] < (rule.goal.sensitivity or rule.least)
+    clearly = known.reported.high[step] < (rule.goal.sensitivity or rule.least)
     return bool(clearly and known.sensitivity.best[step] < rule.least)
 
 

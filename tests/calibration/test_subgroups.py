@@ -26,6 +26,11 @@ def test_a_group_that_falls_short_is_named_without_being_asked_for():
     assert calibrated(ALIKE, 60).notes == ()
 
 
+def test_no_group_falls_short_on_extrapolation_alone():
+    timeline = pl.concat(stream(75, site=site, audit=0) for site in "AB")
+    assert calibrated(timeline, 75).notes == ()
+
+
 def test_each_group_can_be_brought_to_the_goal():
     advice = by_site(UNLIKE, 60, "goal_in_each")
     assert advice["A"].decision == "hold"
