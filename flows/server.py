@@ -3,6 +3,7 @@
 As a thread it cannot outlive `itsc serve`, however that ends.
 """
 
+import logging
 import os
 import secrets
 import socket
@@ -87,5 +88,7 @@ def _running(listener: socket.socket) -> Iterator[None]:
                 raise ItscError("The Prefect server did not start. Its reason is shown above.")
         yield
     finally:
+        # Its services log a traceback for whatever they were doing when told to stop.
+        logging.disable()
         server.should_exit = True
         thread.join(30)

@@ -1,6 +1,7 @@
 """Serves each programme's schedules, and makes up once for what was missed."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,6 +15,7 @@ from prefect.client.schemas.sorting import FlowRunSort
 from prefect.runner import Runner
 from prefect.schedules import Cron
 from prefect.settings import get_current_settings
+from prefect.states import Crashed
 from prefect.types.entrypoint import EntrypointType
 from tzlocal import get_localzone_name
 
@@ -31,6 +33,8 @@ def serve_programmes(
     tell(f"Dashboard: {get_current_settings().ui_url}")
     if sign_in:
         tell(sign_in)
+    # The runner would otherwise say that it is busy at every poll.
+    logging.getLogger("prefect.runner").setLevel(logging.WARNING)
     asyncio.run(_serve(schedules, tell))
 
 
@@ -72,12 +76,15 @@ async def _runs_due(client: PrefectClient, flow: str, deployment: str) -> list[F
 async def _catch_up(
     client: PrefectClient, deployment: UUID, due: list[FlowRun], *, run_now: bool
 ) -> None:
-    """One run stands in for all that never started."""
+    """One run stands in for all that never started or never finished."""
     if run_now:
         await client.create_flow_run_from_deployment(deployment, tags=["catch-up"])
     for run in due:
         if run.state and run.state.is_scheduled():
             await client.delete_flow_run(run.id)
+        elif run.state and not run.state.is_final():
+            why = "itsc serve stopped during this run."
+            await client.set_flow_run_state(run.id, Crashed(message=why), force=True)
 
 
 def _completed(run: FlowRun) -> bool:

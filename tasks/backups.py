@@ -6,10 +6,9 @@ from datetime import datetime
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-import duckdb
-
 from ..schemas.errors import ItscError, UsageError
 from ..schemas.settings import FILE_NAME
+from ..sql.faults import FILE_FAULTS
 from ..sql.opening import locked, open_store, store_format, store_path
 
 STAMP = "%Y-%m-%d-%H%M%S"
@@ -78,7 +77,7 @@ def _unpack(backup: Path, name: str, draft: Path) -> bytes:
             shutil.copyfileobj(source, copy)
             settings = archive.read(FILE_NAME)
         store_format(draft)
-    except (BadZipFile, KeyError, EOFError, zlib.error, duckdb.Error):
+    except (BadZipFile, KeyError, EOFError, zlib.error, *FILE_FAULTS):
         raise ItscError(
             f"{backup} is damaged, or is not an itsc backup. Nothing was changed."
         ) from None

@@ -9,13 +9,13 @@ from datetime import date
 from functools import wraps
 from pathlib import Path
 
-import duckdb
 from polars.exceptions import PanicException
 
 from ..schemas.alerts import Alert
 from ..schemas.errors import ItscError, UsageError
 from ..schemas.operation import Alerts
 from ..schemas.settings import FILE_NAME
+from ..sql.faults import FILE_FAULTS
 from ..sql.opening import store_path
 from .delivery import deliver
 from .files import replace_file
@@ -37,8 +37,8 @@ def guarded(step: Step) -> Step:
     def attempt(run: Run) -> None:
         try:
             return step(run)
-        except (duckdb.OperationalError, duckdb.FatalException):
-            raise  # these speak of files and memory, and open_store words them
+        except FILE_FAULTS:
+            raise  # open_store words these
         except (Exception, PanicException) as error:
             safe = _without_cells(run.folder, error)
         # Raised out here, so that it carries no link to the original.

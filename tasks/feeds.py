@@ -6,7 +6,6 @@ import polars as pl
 
 from ..schemas.alerts import Alert
 from ..schemas.vocabulary import UNKNOWN
-from ..stats.wording import listed
 from .delivery import first_mentions
 from .profiles import key_of, load_profiles
 from .run import Run, digest_of
@@ -53,6 +52,8 @@ def _stopped(what: str, latest: date) -> Alert:
 
 
 def _silent_sites(sites: list[tuple[str, date]]) -> Alert:
+    from ..stats.wording import listed
+
     lines = [f"- {site}: none since {latest}" for site, latest in sites[:MOST_SITES_LISTED]]
     if len(sites) > MOST_SITES_LISTED:
         lines.append(f"- and {len(sites) - MOST_SITES_LISTED:,} more")

@@ -50,7 +50,11 @@ def check_quality(run: Run) -> None:
 
 def recompute(run: Run) -> None:
     reported = all((run.folder / "reports" / name).exists() for name in REPORTS)
-    if not reported or run.store.recall("published") != _everything_reported(run):
+    postdated = str(run.as_of) < (run.store.recall("published_as_of") or "")
+    if postdated or not reported or run.store.recall("published") != _everything_reported(run):
+        from ..reports import engine
+
+        engine.start()  # it warms up while the statistics load and run
         from . import recompute as figures
 
         run.results = figures.recompute(run)
@@ -75,7 +79,7 @@ def publish(run: Run) -> None:
         write_alerts(run)
         results = replace(run.results, records=records(run))
         write_reports(results, run.folder / "reports", [str(run.as_of), "latest"])
-        run.store.remember(published=_everything_reported(run))
+        run.store.remember(published=_everything_reported(run), published_as_of=str(run.as_of))
 
 
 # Delivery comes before publishing, so that a reports folder that cannot be written loses no alert.

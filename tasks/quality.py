@@ -82,7 +82,9 @@ def _unexpected_rows(values: pl.DataFrame, suite: Sequence[Expectation]) -> dict
     import great_expectations as gx
     import pandas as pd
     from great_expectations.data_context.types import base
-    from great_expectations.expectations.core import ExpectColumnValuesToBeBetween
+    from great_expectations.expectations.core.expect_column_values_to_be_between import (
+        ExpectColumnValuesToBeBetween,
+    )
 
     config = base.DataContextConfig(
         store_backend_defaults=base.InMemoryStoreBackendDefaults(init_temp_docs_sites=False),

@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 
 import polars as pl
+from programmes import CAD, GOAL
 
 from itsc.schemas.alerts import Alert
 from itsc.sql.store import Store
@@ -17,7 +18,6 @@ from itsc.tasks.pipeline import STEPS, run_programme
 from itsc.tasks.recipients import Recipient
 from itsc.tasks.run import resume_run, start_run
 from itsc.tasks.tables import table
-from programmes import CAD, GOAL
 
 MARKER = "ZQXMARKER"
 APRIL = date(2025, 4, 5)

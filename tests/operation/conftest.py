@@ -1,5 +1,4 @@
 import pytest
-
 from listeners import Mail, Webhook
 
 

@@ -4,10 +4,10 @@ from zipfile import ZipFile
 
 import duckdb
 import pytest
-
-from itsc.sql.opening import store_path
 from operated import post, stored
 from programmes import SCREENINGS
+
+from itsc.sql.opening import store_path
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@ import logging
 from datetime import timedelta
 
 import pytest
+from operated import APRIL, WITHOUT_REPORTS, alerting, post, stored, too_high
 
 from itsc.tasks import delivery, recipients
 from itsc.tasks.pipeline import run_programme
-from operated import APRIL, WITHOUT_REPORTS, alerting, post, stored, too_high
 
 LATER = APRIL + timedelta(200)
 

@@ -3,11 +3,11 @@ from datetime import timedelta
 
 import polars as pl
 import pytest
+from operated import APRIL, MARKER, alerting, post
 
 from itsc import ItscError, UsageError
 from itsc.sql.opening import store_path
 from itsc.tasks.pipeline import run_programme
-from operated import APRIL, MARKER, alerting, post
 
 
 def misread(run):

@@ -1,7 +1,8 @@
 from datetime import date, timedelta
 
-from itsc.tasks.pipeline import STEPS, run_programme, watch_feeds
 from programmes import CAD, GOAL, RESULTS, SCREENINGS
+
+from itsc.tasks.pipeline import STEPS, run_programme, watch_feeds
 
 WATCHING = STEPS[: STEPS.index(watch_feeds) + 1]
 

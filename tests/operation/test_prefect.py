@@ -9,15 +9,15 @@ from zipfile import ZipFile
 
 import httpx
 import pytest
+from listeners import Webhook
+from operated import APRIL, MARKER, WITHOUT_REPORTS, alerting, plant_marker, tables, too_high
+from programmes import Programme
 from pypdf import PdfReader
+from served import Machine, wait_for
 
 from itsc import ItscError
 from itsc.flows.server import local_server
 from itsc.tasks.pipeline import STEPS, run_programme
-from listeners import Webhook
-from operated import APRIL, MARKER, WITHOUT_REPORTS, alerting, plant_marker, tables, too_high
-from programmes import Programme
-from served import Machine, wait_for
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C to a single process")
 # Scheduled runs are as of today, and the made-up data is older.
@@ -212,9 +212,9 @@ def test_serve_uses_an_existing_server_and_makes_up_once_for_what_it_missed(worl
     assert (kept["cron"], kept["timezone"], report["paused"]) == ("0 4 29 2 *", "Asia/Dhaka", False)
     assert machine.deployment("itsc-monitor", "laptop")["schedules"] == []
     missed = set()
-    for days in (30, 60, 90):
+    for days, kind in ((30, "SCHEDULED"), (60, "SCHEDULED"), (90, "RUNNING")):
         due = {"scheduled_time": (datetime.now(UTC) - timedelta(days)).isoformat()}
-        state = {"type": "SCHEDULED", "state_details": due}
+        state = {"type": kind, "state_details": due}
         missed.add(machine.ask(f"/deployments/{report['id']}/create_flow_run", state=state)["id"])
 
     again = machine.serve(folder)
@@ -222,6 +222,7 @@ def test_serve_uses_an_existing_server_and_makes_up_once_for_what_it_missed(worl
     assert again.interrupt() == 0
     [run] = machine.runs(report, "COMPLETED", "RUNNING", "PENDING")
     assert not missed & {each["id"] for each in (run, *machine.runs(report, "SCHEDULED"))}
+    assert len(machine.runs(report, "CRASHED")) == 1
     assert machine.runs(check, "COMPLETED", "RUNNING", "PENDING") == []
     assert webhook.kinds("laptop") == ["report"]
     assert webhook.received[-1]["attachments"][0]["filename"] == "latest.pdf"

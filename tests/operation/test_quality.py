@@ -5,11 +5,11 @@ from datetime import date
 import openpyxl
 import polars as pl
 import pytest
+from operated import alerting, stored
+from programmes import CAD, GOAL, RESULTS, SCREENINGS
 
 from itsc import UsageError
 from itsc.tasks.pipeline import CHECK_STEPS, check_quality, run_programme
-from operated import alerting, stored
-from programmes import CAD, GOAL, RESULTS, SCREENINGS
 
 CHECKING = CHECK_STEPS[: CHECK_STEPS.index(check_quality) + 1]
 SEPTEMBER = date(2025, 9, 1)

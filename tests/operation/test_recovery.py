@@ -5,10 +5,6 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-
-import itsc
-from itsc.tasks import demo
-from itsc.tasks.pipeline import REPORTS, STEPS, run_programme
 from listeners import Webhook
 from operated import (
     APRIL,
@@ -22,6 +18,10 @@ from operated import (
     watch_moments,
 )
 from programmes import Programme
+
+import itsc
+from itsc.tasks import demo
+from itsc.tasks.pipeline import REPORTS, STEPS, recompute, run_programme
 
 KILLS = 20
 
@@ -106,6 +106,12 @@ def test_reports_that_cannot_be_written_lose_no_alert(clean, folder, cli):
     assert len(clean.webhook.received) == len(list((folder / "reports" / "alerts").iterdir())) == 3
 
 
+def test_reports_are_never_left_dated_after_the_day_asked_for(programme):
+    run_programme(programme.folder, APRIL + timedelta(400))
+    assert "Apr 2025" in run_programme(programme.folder, APRIL).headline
+    assert (programme.folder / "reports" / f"{APRIL}.pdf").exists()
+
+
 def test_36_months_one_run_at_a_time_equal_one_load(programme, tmp_path):
     rng, inbox = np.random.default_rng(0), programme.folder / "inbox"
     late = None
@@ -118,7 +124,9 @@ def test_36_months_one_run_at_a_time_equal_one_load(programme, tmp_path):
             inbox / f"xpert_{month}.csv"
         )
         late, as_of = results[:10], month + timedelta(20)
-        run_programme(programme.folder, as_of, steps=WITHOUT_REPORTS)
+        # Figures are never carried over, so most months can stop once the records are linked.
+        steps = WITHOUT_REPORTS if number % 6 == 5 else STEPS[: STEPS.index(recompute)]
+        run_programme(programme.folder, as_of, steps=steps)
     at_once = shutil.copytree(programme.folder, tmp_path / "all", ignore=lambda *_: ["store"])
     run_programme(at_once, as_of, steps=WITHOUT_REPORTS)
     indicators = itsc.export(programme.folder, "indicators")

@@ -1,0 +1,6 @@
+"""The store's errors that are safe to show."""
+
+import duckdb
+
+# These kinds speak of files and memory. Other kinds may quote a cell.
+FILE_FAULTS = (duckdb.OperationalError, duckdb.FatalException)
