@@ -9,6 +9,7 @@ import polars as pl
 
 from .counts import EVERYONE, Assumptions, Counts, Floats
 from .evidence import (
+    NO,
     SAMPLED,
     YES,
     Cells,
@@ -19,8 +20,6 @@ from .evidence import (
 )
 from .risk import Curve, Filled, fill
 from .yields import Completed, Yield
-
-__all__ = ["Estimate", "Group", "Yield", "each_group", "estimate"]
 
 Basis = Literal["measured", "estimated", "extrapolated"]
 Group = tuple[str, str]  # subgroup and level
@@ -85,7 +84,8 @@ class Estimate:
 def estimate(cells: pl.DataFrame | Cells, thresholds: Floats, assumptions: Assumptions) -> Estimate:
     """One group on its own, from rows of COUNTS."""
     cells = cells if isinstance(cells, Cells) else Cells.of(cells)
-    return _estimate(cells, thresholds, assumptions, None, _flagged_only(cells, assumptions))[0]
+    flagged_only = _flagged_only(cells, len(thresholds), assumptions)
+    return _estimate(cells, thresholds, assumptions, None, flagged_only)[0]
 
 
 def each_group(counts: Counts, assumptions: Assumptions) -> Iterator[tuple[Group, Estimate]]:
@@ -97,7 +97,7 @@ def each_group(counts: Counts, assumptions: Assumptions) -> Iterator[tuple[Group
     if not groups:
         return
     everyone = groups.pop((EVERYONE, EVERYONE))
-    flagged_only = _flagged_only(everyone, assumptions)
+    flagged_only = _flagged_only(everyone, len(counts.thresholds), assumptions)
     whole, curve = _estimate(everyone, counts.thresholds, assumptions, None, flagged_only)
     yield (EVERYONE, EVERYONE), whole
     for group, cells in groups.items():
@@ -117,10 +117,16 @@ def _split(counts: pl.DataFrame) -> dict[Group, Cells]:
     }
 
 
-def _flagged_only(cells: Cells, assumptions: Assumptions) -> bool:
+def _flagged_only(cells: Cells, steps: int, assumptions: Assumptions) -> bool:
+    """Whether the people below the threshold seem to have been left out of the data."""
     present = cells.take(cells.screened > 0)
-    all_flagged = (present.flagged == YES).all() and present.step.all()
-    return bool(all_flagged) and not assumptions.zero_threshold
+    if assumptions.zero_threshold or (present.flagged == NO).any():
+        return False
+    if (present.flagged == YES).all():
+        return bool(present.step.all())
+    # No threshold is stated. Any real product gives low scores to some of a fair-sized sample.
+    fair_sized = present.screened.sum() >= 50 and len(np.unique(present.step)) >= 10
+    return bool(fair_sized and present.step.min() >= steps // 3)
 
 
 def _estimate(

@@ -22,7 +22,10 @@ SUMMARY = pl.Schema(
     {**_GROUP, **{f"auc{end}": pl.Float64 for end in _ENDINGS}, **_TOTALS, "note": pl.String}
 )
 
-FLAGGED_ONLY = "Nobody below the threshold is in the data, so the cases missed are unknown."
+FLAGGED_ONLY = (
+    "Nobody with a low score is in the data, so the cases missed are unknown. "
+    "Add everyone who was screened or, if nobody was left out, state a threshold of 0."
+)
 NO_RESULTS = "Nobody in this group has a valid result."
 NO_CASES = "Nobody in this group has confirmed TB."
 ONLY_CASES = "Everyone in this group has confirmed TB."
@@ -31,10 +34,6 @@ NONE_FLAGGED = "Nobody is flagged at this threshold."
 NONE_FOUND = "Nobody flagged at this threshold has confirmed TB."
 ALL_FLAGGED = "Everyone is flagged at this threshold."
 REVERSED = "AUC is under 0.5: people with TB score lower than others. Check the score and result."
-NO_LOW_SCORES = (
-    "Nobody has a low score. If only flagged people were recorded, these figures are too hopeful: "
-    "state the threshold, and add everyone who was screened."
-)
 
 
 def indicators(counts: Counts, assumptions: Assumptions) -> pl.DataFrame:
@@ -55,7 +54,8 @@ def tables(
     for group, each in each_group(counts, assumptions):
         columns[group] = _columns(each, assumptions)
         auc = _auc(each, exact.get(group), assumptions)
-        rows[group] = (*group, *auc, *_totals(each), _summary_note(group, each, auc))
+        note = REVERSED if auc[0] < 0.5 or auc[2] < 0.5 else _group_note(each)
+        rows[group] = (*group, *auc, *_totals(each), note)
     summary = pl.DataFrame([rows[group] for group in _in_order(rows)], SUMMARY, orient="row")
     return _table(columns, assumptions), summary.fill_nan(None)
 
@@ -102,14 +102,6 @@ def _group_note(estimate: Estimate) -> str | None:
         ONLY_CASES: estimate.confirmed == estimate.screened,
     }
     return next((note for note, applies in reasons.items() if applies), None)
-
-
-def _summary_note(group: Group, estimate: Estimate, auc: tuple[float, float, float]) -> str | None:
-    if auc[0] < 0.5 or auc[2] < 0.5:
-        return REVERSED
-    lowest_third = estimate.people[: len(estimate.people) // 3]
-    suspect = group == (EVERYONE, EVERYONE) and estimate.screened >= 50 and not lowest_third.any()
-    return _group_note(estimate) or (NO_LOW_SCORES if suspect else None)
 
 
 def _schema(assumptions: Assumptions) -> pl.Schema:

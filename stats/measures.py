@@ -10,9 +10,10 @@ A person is flagged when their score is at or above the threshold.
 import numpy as np
 
 from .counts import Assumptions
-from .estimate import Estimate, Yield
+from .estimate import Estimate
 from .evidence import Flags, at_or_above
 from .intervals import Limited, counted, divide, drawn, weighted_share, weighted_sum
+from .yields import Yield
 
 OF_CAD = ("sensitivity", "specificity", "ppv", "npv", "nnt", "tests_saved")
 OF_ALGORITHM = ("algorithm_sensitivity", "algorithm_tests_saved")

@@ -30,8 +30,9 @@ from .logistic import Mixture, draw_odds, fit
 # people who are not tested as a matter of course.
 KIND_SD = np.array([0.7, 0.15, 0.25])
 SYMPTOM_EFFECT = 0.7
+SECOND_READ_STEEPNESS, SECOND_READ_SD = 0.2, np.array([1.5, 0.3])
 # The share of the prior's variance that a small subgroup has in common with everyone.
-SHARED_VARIANCE = 0.4
+SHARED_VARIANCE = 0.25
 RANK_BORROWING = 20  # people, spread as everyone is, who steady a small subgroup's ranks
 # Those sent for a test who gave no sample may be this much healthier, or sicker, than the rest.
 ABSENT_LOWER_SD, ABSENT_HIGHER_SD = 1.0, 0.25
@@ -116,6 +117,8 @@ def _prior(size: int, whole: Curve | None, others: float) -> Mixture:
     # If everyone's curve turned out rough, a subgroup's may depart from it just as freely.
     weights = generic.weights.copy()
     weights[shapes.ROUGH] += whole.posterior.weights[shapes.ROUGH]
+    # TB hides on the X-ray in some small groups, such as people with HIV.
+    weights[shapes.FLOOR] *= 1 + borrowed
     return Mixture(
         weights / weights.sum(),
         borrowed * whole.posterior.mean + np.sqrt(own) * generic.means,
@@ -136,12 +139,15 @@ def _terms(evidence: Evidence, layout: Layout) -> tuple[Floats, Floats]:
     sampled = evidence.route == SAMPLED
     below = evidence.step <= evidence.step[sampled].max(initial=-1)
     ways = np.column_stack([np.ones_like(typical), typical, sampled])
-    # Picking out the sick, by eye or by another read, leaves the rest healthier by some amount.
-    second_read = evidence.stratum >= SECOND_READ
-    depleted = sampled * (_share_picked(evidence) + second_read)
+    # Picking out the sick leaves the rest healthier, by an amount that is not known.
+    depleted = sampled * _share_picked(evidence)
     columns = [shapes.curve_terms(ranks, below), depleted[:, None]]
+    second_read = evidence.stratum >= SECOND_READ
     if layout.strata.max() >= SECOND_READ:
-        columns.append((second_read & ~sampled)[:, None] * ways[:, :2] * [1, 0.5])
+        # Once another read has sorted people, this score says less of each side.
+        for side in sampled, ~sampled:
+            columns.append((second_read & side)[:, None] * ways[:, :2] * SECOND_READ_SD)
+    typical *= np.where(second_read, SECOND_READ_STEEPNESS, 1)
     for kind, kinds in (evidence.stratum, layout.strata), (evidence.symptoms, layout.answers):
         if len(kinds) > 1:
             columns += [KIND_SD * ways * (kind == each)[:, None] for each in kinds]

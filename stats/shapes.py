@@ -29,7 +29,7 @@ SHAPES = np.array(
 )
 SHAPES -= SHAPES.mean(axis=1, keepdims=True)
 WEIGHTS = np.array([0.1, 0.49, 0.31, 0.08, 0.02])
-PLATEAU, ROUGH = 3, 4
+FLOOR, PLATEAU, ROUGH = 0, 3, 4
 TYPICAL = WEIGHTS @ SHAPES
 
 LEVEL, LEVEL_SD = -3, 2.5

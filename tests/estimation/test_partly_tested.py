@@ -119,15 +119,12 @@ def test_even_a_few_untested_low_scores_rule_out_a_crude_figure():
     assert is_range_only(at(unstated(*rare)))
 
 
-def test_a_file_of_the_flagged_alone_says_nothing_of_those_missed():
-    row = at(frame(flagged()))
+@pytest.mark.parametrize("build", [frame, unstated])
+def test_a_file_of_the_flagged_alone_says_nothing_of_those_missed(build):
+    row = at(build(flagged()))
     assert is_range_only(row)
     assert row["sensitivity_low"] < 0.1
     assert (row["tests_saved"], row["specificity"], row["nnt"]) == (None, None, 5)
-    assert (
-        "too hopeful"
-        in both_tables(unstated(flagged(), people([99], 9, confirmed=9)))[1]["note"].item()
-    )
 
 
 def test_at_a_threshold_of_zero_everyone_is_flagged_and_nobody_is_missing():
