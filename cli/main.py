@@ -7,7 +7,7 @@ from collections.abc import Callable
 from cyclopts import App, CycloptsError, Group, Parameter
 
 from ..schemas.errors import ItscError, UsageError
-from . import analyse, audit, compare, evaluate, plan, programme, rehearse, views
+from . import analyse, audit, compare, evaluate, operation, plan, programme, rehearse, views
 from .output import say
 
 app = App(
@@ -48,6 +48,16 @@ _section(
     views.export,
     views.lists,
     programme.withdraw,
+)
+_section(
+    2,
+    "Leave it running",
+    operation.serve,
+    operation.check,
+    operation.send_report,
+    operation.test_alert,
+    operation.backup,
+    operation.restore,
 )
 _section(
     3,

@@ -65,6 +65,8 @@ def run(folder: Folder, /, *, as_of: Day | None = None) -> int:
     print(_account(folder, outcome))
     for note in outcome.intake.filter(status="refused")["note"]:
         say(f"\nRefused: {note}")
+    for sentence in outcome.unsent:
+        say(sentence)
     return FILE_REFUSED if outcome.refused else 0
 
 

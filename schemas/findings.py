@@ -43,7 +43,7 @@ REASONS = {
     ),
     "no_screening": (
         "person_id",
-        "Not linked: no screening has this ID. Correct the ID, or add the screening export; "
-        "the result links as soon as it arrives.",
+        "Not linked: no screening with a valid score has this ID. Correct the ID, or add or fix "
+        "the screening; the result then links by itself.",
     ),
 }

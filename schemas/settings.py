@@ -11,7 +11,8 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, ValidationError, m
 from .errors import UsageError
 from .goals import Calibration, Goal, Limits
 from .operation import Alerts, Quality, Schedule
-from .scores import check_threshold
+from .rules import AGE_BANDS
+from .scores import check_scale, check_threshold
 from .sources import Source, Xpert
 from .table import Table
 
@@ -36,11 +37,12 @@ class Span(Table):
 class Cad(Span):
     product: str = Field(min_length=1)
     version: str = Field(min_length=1)
-    scale: Literal[100, 1]
+    scale: int
     threshold: NonNegativeFloat
 
     @model_validator(mode="after")
     def _threshold_fits_scale(self) -> Self:
+        check_scale(self.scale)
         check_threshold(self.threshold, self.scale)
         return self
 
@@ -75,7 +77,7 @@ class Report(Table):
 class Settings(Table):
     name: str
     subgroups: tuple[str, ...] = ()
-    age_bands: tuple[int, ...] = (15, 25, 60)
+    age_bands: tuple[int, ...] = AGE_BANDS
     algorithm: Literal["cad", "symptom_or_cad"] = "cad"
     goal: Goal
     cad: tuple[Cad, ...] = Field(min_length=1)
@@ -110,6 +112,8 @@ class Settings(Table):
                 raise ValueError(f'take {"one " * (times > 1)}"{name}" out of subgroups')
         if self.calibration.thresholds_by not in (None, *self.subgroups):
             raise ValueError("[calibration] thresholds_by must name one of the subgroups")
+        for source in self.sources.values():
+            source.check_columns(self.subgroups)
         if not self.age_bands or list(self.age_bands) != sorted(set(self.age_bands) - {0}):
             raise ValueError("age_bands lists the ages at which a band starts, as in [15, 25, 60]")
         return self

@@ -11,6 +11,7 @@ import duckdb
 from filelock import FileLock, Timeout
 
 from ..schemas.errors import ItscError, UsageError
+from .faults import FILE_FAULTS
 from .store import Store
 
 WAIT_VARIABLE = "ITSC_WAIT_SECONDS"
@@ -25,6 +26,8 @@ CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "memory_limit": "1GB",
     "threads": min(os.cpu_count() or 1, 4),
     "preserve_insertion_order": False,
+    # The planner misjudges a batch as one row. Our joins put the smaller table on the right.
+    "disabled_optimizers": "join_order,build_side_probe_side",
 }
 
 
@@ -61,8 +64,7 @@ def open_store(folder: Path) -> Iterator[Store]:
             _bring_up_to_date(path)
             with _connect(path) as connection:
                 yield Store(connection)
-        except (duckdb.OperationalError, duckdb.FatalException) as error:
-            # These kinds speak of files and memory. Other kinds may quote a cell.
+        except FILE_FAULTS as error:
             raise ItscError(
                 f"{path} cannot be used: {str(error).splitlines()[0]}\n"
                 "Close any program that has it open and check the free disk space. "

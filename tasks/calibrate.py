@@ -43,6 +43,9 @@ def _decide(run: Run, counted: Counted) -> Calibrated:
         assumptions=counted.assumptions,
         in_force=counted.in_force,
         drifts=counted.drifts,
+        followed=run.store.rows(
+            "decisions.followed", product=counted.of.product, version=counted.of.version
+        ),
         previous={group: row[:3] for group, row in _latest(run, counted).items()},
     )
 

@@ -7,7 +7,7 @@ from ..schemas.errors import UsageError
 from ..schemas.scores import check_threshold
 from ..stats.counts import EVERYONE
 from .choosing import choose_level, choose_version
-from .ingest import content_digest
+from .inbox import content_digest
 from .run import Run, resume_run, start_run
 from .thresholds import Change
 from .versions import scale_of

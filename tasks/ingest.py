@@ -1,82 +1,42 @@
 """Loads new and changed files from the inbox, each whole or not at all."""
 
-import hashlib
-from pathlib import Path
-from typing import NamedTuple
-
 import polars as pl
 
-from ..readers.programme import Export, is_ignored, read_export, reading_settings
+from ..readers.programme import Export, reading_settings
 from ..schemas.alerts import Alert
-from ..schemas.errors import BusyFileError, RefusedFileError, UsageError
+from ..schemas.errors import RefusedFileError
 from ..sql.store import Store
+from .inbox import Look, Sighting, inbox_files, sightings
 from .profiles import with_profile_ids
 from .run import Run, digest_of, software
 
-
-class Look(NamedTuple):
-    """What was seen of a file, and how it went."""
-
-    signature: str = ""
-    reading: str = ""
-    digest: str | None = None
-    status: str = "waiting"
+REFUSAL = "None of its rows were loaded. `itsc status` gives the reason and the remedy."
 
 
 def ingest(run: Run) -> None:
-    inbox = run.folder / "inbox"
-    if not inbox.is_dir():
-        raise UsageError(f"{inbox} does not exist. Make that folder and put the exports in it.")
-    paths = {
-        path.relative_to(inbox).as_posix(): path
-        for path in sorted(inbox.rglob("*"))
-        if path.is_file() and not any(is_ignored(Path(p)) for p in path.relative_to(inbox).parts)
-    }
-    reading = digest_of(reading_settings(run.settings), software())
+    files = inbox_files(run.folder)
     looks = {name: Look(*look) for name, *look in run.store.rows("ingest.inbox")}
-    run.store.run("ingest.forget_absent", present=list(paths))
-    for done, (name, path) in enumerate(paths.items()):
-        run.progress(f"Reading {name}", done, len(paths))
-        _look_at(run, name, path, looks.get(name, Look()), reading)
+    run.store.run("ingest.forget_absent", present=list(files))
+    reading = digest_of(reading_settings(run.settings), software())
+    for seen in sightings(files, looks, reading, run.settings, run.progress):
+        try:
+            _record(run, seen)
+        except RefusedFileError as error:
+            _record(run, Sighting(seen.name, seen.look._replace(status="refused"), note=str(error)))
 
 
-def content_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _look_at(run: Run, name: str, path: Path, last: Look, reading: str) -> None:
-    def record(look: Look, note: str | None = None) -> None:
-        run.store.run("ingest.note_look", file=name, note=note, **look._asdict())
-
-    try:
-        signature = _signature(path)
-        if (signature, reading) == (last.signature, last.reading):
-            return None
-        look = Look(signature, reading, content_digest(path), "loaded")
-        if look[1:] == last[1:]:
-            return record(look)
-        export = read_export(path, run.settings)
-        if _signature(path) != signature:
-            raise BusyFileError(f"{name} changed while it was being read.")
-        with run.store.transaction():
+def _record(run: Run, seen: Sighting) -> None:
+    name, look, export, note = seen
+    with run.store.transaction():
+        if export:
             _load(run.store, name, look.digest, export)
-            record(look)
-        run.loaded.append(name)
-    except RefusedFileError as error:
-        with run.store.transaction():
-            record(look._replace(status="refused"), str(error))
+        run.store.run("ingest.note_look", file=name, note=note, **look._asdict())
+        if look.status == "refused":
+            # The reason may list a file's first line, and alerts leave the machine.
             about = (name, digest_of(look.digest))
-            run.raise_alert(Alert("data_quality", about, f"{name} was refused", str(error)))
-    except BusyFileError as error:
-        record(Look(), str(error))
-    except OSError as error:
-        record(Look(), f"{name} cannot be opened: {error.strerror}. The next run will try again.")
-
-
-def _signature(path: Path) -> str:
-    stat = path.stat()
-    return f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
+            run.raise_alert(Alert("data_quality", about, f"{name} was refused", REFUSAL))
+    if export:
+        run.loaded.append(name)
 
 
 def _load(store: Store, name: str, digest: str | None, export: Export) -> None:

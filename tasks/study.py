@@ -97,6 +97,8 @@ def study_counts(
     extra: Iterable[float] = (),
 ) -> tuple[Counts, pl.DataFrame]:
     """One score's COUNTS and SCORES. `threshold` chose who was tested; `extra` joins the grid."""
+    if f"by:{EVERYONE}" in study.rows:
+        raise UsageError(f'"{EVERYONE}" stands for everyone. Give that column another name.')
     grid = threshold_grid(scale, [*extra, *([] if threshold is None else [threshold])])
     outcome, people = pl.col("outcome").cast(pl.String), pl.col("people")
     rows = study.rows.lazy().with_columns(

@@ -26,16 +26,7 @@ def records(run: Run) -> Records:
         alerts=table(run, "alerts"),
         intake=table(run, "intake"),
         problem_counts=run.store.frame("tables.problem_counts"),
-        quality=pl.DataFrame(
-            schema={
-                "site": pl.String,
-                "month": pl.Date,
-                "check": pl.String,
-                "value": pl.Float64,
-                "expected": pl.String,
-                "passed": pl.Boolean,
-            }
-        ),
+        quality=run.store.frame("quality.results"),
     )
 
 

@@ -1,8 +1,12 @@
+import os
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+
+# With this set, `itsc run` would go to the developer's own server.
+os.environ.pop("PREFECT_API_URL", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("seeded")

@@ -1,4 +1,5 @@
 -- What was read. These tables are the record; nothing in them is worked out from another.
+-- IDs are left uncompressed, since linking scans them often and unpacking them tripled its time.
 
 CREATE TABLE saves (
     -- One version of one file.
@@ -43,7 +44,7 @@ CREATE TABLE screening_rows (
     sheet VARCHAR,
     line UINTEGER NOT NULL,
     parts UTINYINT NOT NULL,  -- records that came from this line
-    person_id VARCHAR NOT NULL,
+    person_id VARCHAR NOT NULL USING COMPRESSION uncompressed,
     screened_on DATE NOT NULL,
     screened_at TIME,
     score INTEGER NOT NULL,  -- in ten-millionths of a point
@@ -58,7 +59,7 @@ CREATE TABLE result_rows (
     sheet VARCHAR,
     line UINTEGER NOT NULL,
     parts UTINYINT NOT NULL,
-    person_id VARCHAR NOT NULL,
+    person_id VARCHAR NOT NULL USING COMPRESSION uncompressed,
     tested_on DATE NOT NULL,
     site VARCHAR,
     culture BOOLEAN NOT NULL,
@@ -133,13 +134,14 @@ CREATE TABLE versions (
 );
 
 CREATE TABLE episodes (
-    person_id VARCHAR NOT NULL,
+    person_id VARCHAR NOT NULL USING COMPRESSION uncompressed,
     screened_on DATE NOT NULL,
     profile_id INTEGER NOT NULL,
     version_id SMALLINT NOT NULL,
     score INTEGER NOT NULL,
     -- Set when another version read the same X-ray, and decided who was tested.
     deciding_version_id SMALLINT,
+    deciding_profile_id INTEGER,
     deciding_score INTEGER,
     symptoms BOOLEAN,
     referral referral,
@@ -157,7 +159,7 @@ CREATE TABLE findings (
     sheet VARCHAR,
     line UINTEGER NOT NULL,
     parts UTINYINT NOT NULL,
-    person_id VARCHAR NOT NULL,
+    person_id VARCHAR NOT NULL USING COMPRESSION uncompressed,
     dated DATE NOT NULL,
     site VARCHAR,
     finding VARCHAR NOT NULL

@@ -23,7 +23,7 @@ JOIN spans AS own
     ON own.profile_id = episodes.profile_id AND own.version_id = episodes.version_id
     AND screened_on BETWEEN own.first_day AND own.last_day
 LEFT JOIN spans AS deciding
-    ON deciding.profile_id = episodes.profile_id AND deciding.version_id = deciding_version_id
+    ON deciding.profile_id = deciding_profile_id AND deciding.version_id = deciding_version_id
     AND screened_on BETWEEN deciding.first_day AND deciding.last_day
 JOIN steps
     ON steps.version_id = episodes.version_id AND bucket = score // own.bucket_size

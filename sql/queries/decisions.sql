@@ -15,6 +15,10 @@ SELECT product, version, subgroup, level, decision, current_threshold, recommend
 FROM recommendations
 QUALIFY position = max(position) OVER (PARTITION BY product, version, subgroup, level);
 
+-- name: followed
+SELECT DISTINCT subgroup, level FROM recommendations
+WHERE product = $product AND version = $version AND status = 'applied' AND decision = 'change';
+
 -- name: announced
 -- What managers have been told since this group's threshold last moved.
 WITH own AS (

@@ -91,7 +91,7 @@ JOIN readings
     ON readings.profile_id = screening_rows.profile_id
     AND screened_on BETWEEN first_day AND last_day
 WHERE screened_on <= $as_of
-    AND hash(person_id) % $batches = $batch
+    AND hash(person_id) % $batches::UBIGINT = $batch::UBIGINT
     AND ($everyone OR person_id IN (SELECT person_id FROM changed));
 
 INSERT INTO findings
@@ -151,7 +151,7 @@ openings AS (
     SELECT person_id, place, min(screened_on) AS opened_on FROM weighed GROUP BY ALL
     UNION ALL
     SELECT person_id, place, min(screened_on)
-    FROM openings JOIN weighed USING (person_id, place)
+    FROM weighed JOIN openings USING (person_id, place)
     WHERE screened_on > opened_on + $days_after::INTEGER
     GROUP BY ALL
 ),
@@ -213,7 +213,7 @@ WITH chosen AS (
     JOIN places ON places.site IS NOT DISTINCT FROM result_rows.site
     LEFT JOIN disputed USING (save_id, cartridge)
     WHERE tested_on <= $as_of
-        AND hash(person_id) % $batches = $batch
+        AND hash(person_id) % $batches::UBIGINT = $batch::UBIGINT
         AND ($everyone OR person_id IN (SELECT person_id FROM changed))
 ),
 candidates AS (
@@ -221,7 +221,7 @@ candidates AS (
     SELECT row_id, visit, images.place, sex, age, tested_on - screened_on AS days,
         0 IN (chosen.place, images.place) OR chosen.place = images.place AS here,
         days BETWEEN -$days_before::INTEGER AND $days_after::INTEGER AS in_time
-    FROM chosen JOIN images USING (person_id)
+    FROM images JOIN chosen USING (person_id)
     WHERE here OR in_time
 ),
 nearest AS (
@@ -302,16 +302,17 @@ WITH tests AS (
     GROUP BY visit
 ),
 deciding AS (
-    SELECT visit, arg_min(version_id, precedence) AS by_version,
-        arg_min(score, precedence) AS by_score
-    FROM judged WHERE scores GROUP BY visit HAVING count(*) > 1
+    SELECT visit, version_id AS by_version, profile_id AS by_profile, score AS by_score
+    FROM judged WHERE scores
+    QUALIFY row_number() OVER (PARTITION BY visit ORDER BY precedence, screened_on, score) = 1
 )
 SELECT
-    person_id, screened_on, profile_id, version_id, score,
-    nullif(by_version, version_id), CASE WHEN by_version <> version_id THEN by_score END,
+    person_id, screened_on, profile_id, version_id, score, by_version, by_profile, by_score,
     symptoms, referral, xpert, culture, rif_resistant,
     coalesce(cartridges, 0), coalesce(failed_runs, 0), verified_on - screened_on
-FROM images LEFT JOIN tests USING (visit) LEFT JOIN deciding USING (visit)
+FROM images
+LEFT JOIN tests USING (visit)
+LEFT JOIN deciding ON deciding.visit = images.visit AND by_version <> version_id
 WHERE scores;
 
 -- name: near_misses
@@ -326,10 +327,11 @@ WHERE finding IN ('no_screening', 'near_miss') AND dated BETWEEN $first AND $las
 UPDATE findings SET finding = if(near, 'near_miss', 'no_screening')
 FROM (
     SELECT strays.*, count(episodes.person_id) > 0 AS near
-    FROM strays LEFT JOIN (
+    FROM (
         FROM episodes
         WHERE screened_on >= (SELECT min(dated) FROM strays) - $days_after::INTEGER
     ) AS episodes
+    RIGHT JOIN strays
         ON likeness(episodes.person_id) = likeness(strays.person_id)
         AND dated - screened_on BETWEEN -$days_before::INTEGER AND $days_after::INTEGER
     GROUP BY ALL

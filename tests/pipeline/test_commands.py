@@ -28,7 +28,7 @@ def test_the_demo_tells_its_story(demo, cli):
     [advice] = itsc.export(demo, "recommendations").rows(named=True)
     assert advice["decision"] == "change"
     assert advice["recommended_threshold"] < 70
-    assert itsc.export(demo, "problems").height == 7
+    assert itsc.export(demo, "intake")["set_aside"].sum() == 6
     shown = cli("status", demo).out
     assert "Lower the threshold from 70" in shown
     assert "near match" in shown

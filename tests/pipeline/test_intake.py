@@ -5,7 +5,7 @@ from programmes import CAD, GOAL, RESULTS, SCREENINGS
 
 from itsc.schemas.errors import UsageError
 from itsc.schemas.vocabulary import MAX_LEVELS
-from itsc.tasks import ingest
+from itsc.tasks import inbox
 from itsc.tasks.corrections import withdraw
 
 A, B, C = "A,2026-03-01,10", "B,2026-03-01,20", "C,2026-04-01,30"
@@ -111,7 +111,7 @@ def test_a_bad_file_blocks_no_other_and_is_retried_when_settings_change(programm
 
 
 def test_a_file_that_changes_while_read_is_left_for_the_next_run(programme, monkeypatch):
-    read = ingest.read_export
+    read = inbox.read_export
 
     def read_during_a_copy(path, settings):
         export = read(path, settings)
@@ -120,7 +120,7 @@ def test_a_file_that_changes_while_read_is_left_for_the_next_run(programme, monk
 
     programme.save("a.csv", SCREENINGS, A)
     with monkeypatch.context() as patch:
-        patch.setattr(ingest, "read_export", read_during_a_copy)
+        patch.setattr(inbox, "read_export", read_during_a_copy)
         assert programme.load().intake["status"].item() == "waiting"
         assert not programme.counted
     assert programme.load().scores() == [10, 20]

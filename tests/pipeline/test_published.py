@@ -29,9 +29,8 @@ def test_analyse_reproduces_the_published_tables(shared_data, cli, score):
     table = published("dhaka_versions_published.csv")
     assert_frame_equal(printed("--prevalence", 0.19).select(table.columns), table, **close)
     areas = published("dhaka_versions_published_auc.csv").sort("level")
-    ours = printed("--by", "prior_tb", "--by", "age_band", "--summary").filter(
-        pl.col("level") != "all"
-    )
+    ours = printed("--by", "prior_tb", "--by", "age_band", "--summary")
+    ours = ours.join(areas, on=["subgroup", "level"], how="semi")
     assert_frame_equal(ours.select(areas.columns).sort("level"), areas, **close)
 
 
