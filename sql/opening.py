@@ -23,7 +23,7 @@ CONFIG: dict[str, str | bool | int | float | list[str]] = {
     # A query must not pick up a Python variable that happens to share a table's name.
     "python_enable_replacements": False,
     # Work past this spills into the store folder. Each thread needs its own share of it.
-    "memory_limit": "1GB",
+    "memory_limit": "512MB",
     "threads": min(os.cpu_count() or 1, 4),
     "preserve_insertion_order": False,
     # The planner misjudges a batch as one row. Our joins put the smaller table on the right.

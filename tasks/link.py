@@ -11,7 +11,7 @@ from .profiles import load_profiles
 from .run import Run, digest_of, software
 from .versions import reading_of, stretches, turning_days
 
-BATCH_ROWS = 2_000_000
+BATCH_ROWS = 1_000_000
 READINGS = pl.Schema(
     {
         "product": pl.String,

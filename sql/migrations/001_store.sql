@@ -136,6 +136,7 @@ CREATE TABLE versions (
 CREATE TABLE episodes (
     person_id VARCHAR NOT NULL USING COMPRESSION uncompressed,
     screened_on DATE NOT NULL,
+    month DATE NOT NULL,
     profile_id INTEGER NOT NULL,
     version_id SMALLINT NOT NULL,
     score INTEGER NOT NULL,
@@ -145,6 +146,7 @@ CREATE TABLE episodes (
     deciding_score INTEGER,
     symptoms BOOLEAN,
     referral referral,
+    outcome outcome,  -- of Xpert and culture together
     xpert outcome,
     culture outcome,
     rif_resistant BOOLEAN,

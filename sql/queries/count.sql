@@ -12,11 +12,13 @@ CREATE OR REPLACE TEMP TABLE steps AS FROM incoming_steps;
 
 CREATE OR REPLACE TEMP VIEW cells AS
 SELECT
-    episodes.version_id, episodes.profile_id, own.span_id, own.child, step,
-    date_trunc('month', screened_on)::DATE AS month,
+    episodes.version_id, episodes.profile_id, own.span_id, own.child, step, month,
     coalesce(deciding_score >= deciding.threshold, score >= own.threshold) AS flagged,
     deciding_version_id IS NULL AS decided,
-    greatest(xpert, culture) AS outcome,
+    -- These are null where they do not hold, since count() is far quicker than a filter.
+    if(outcome > 'failed'::outcome, true, NULL) AS verified,
+    if(outcome >= 'trace'::outcome, true, NULL) AS confirmed,
+    if(outcome = 'trace'::outcome, true, NULL) AS trace,
     screened_on, score, referral, symptoms, xpert, culture, rif_resistant, cartridges
 FROM episodes
 JOIN spans AS own
@@ -34,16 +36,12 @@ WITH tallies AS (
     SELECT
         version_id, span_id, month, decided, step, flagged, referral, symptoms, child,
         count(*) AS screened,
-        count(*) FILTER (outcome > 'failed'::outcome) AS verified,
-        count(*) FILTER (outcome >= 'trace'::outcome) AS confirmed,
-        count(*) FILTER (outcome = 'trace'::outcome) AS trace,
-        count(*) FILTER (
-            screened_on > $settled AND coalesce(outcome = 'failed'::outcome, true)
-        ) AS pending,
+        count(COLUMNS('^(verified|confirmed|trace)$')),
+        count(if(verified IS NULL AND screened_on > $settled, true, NULL)) AS pending,
         count(xpert) AS tested,
         sum(cartridges)::BIGINT AS cartridges,
         count(rif_resistant) AS rif_known,
-        count(*) FILTER (rif_resistant) AS rif_resistant
+        count(nullif(rif_resistant, false)) AS rif_resistant
     FROM cells
     GROUP BY ALL
 )
@@ -55,12 +53,8 @@ WITH tallies AS (
     SELECT
         profile_id, stratum, superseded, step, flagged, referral, symptoms, child,
         count(*) AS screened,
-        count(*) FILTER (outcome > 'failed'::outcome) AS verified,
-        count(*) FILTER (outcome >= 'trace'::outcome) AS confirmed,
-        count(*) FILTER (outcome = 'trace'::outcome) AS trace,
-        count(*) FILTER (
-            screened_on > $settled AND coalesce(outcome = 'failed'::outcome, true)
-        ) AS pending
+        count(COLUMNS('^(verified|confirmed|trace)$')),
+        count(if(verified IS NULL AND screened_on > $settled, true, NULL)) AS pending
     FROM cells JOIN strata USING (span_id, month)
     WHERE version_id = $version_id
     GROUP BY ALL
@@ -73,13 +67,9 @@ FROM tallies JOIN memberships USING (profile_id)
 GROUP BY ALL;
 
 -- name: scores
-SELECT
-    subgroup, level, score,
-    count(*) AS verified,
-    count(*) FILTER (outcome >= 'trace'::outcome) AS confirmed,
-    count(*) FILTER (outcome = 'trace'::outcome) AS trace
+SELECT subgroup, level, score, count(COLUMNS('^(verified|confirmed|trace)$'))
 FROM cells SEMI JOIN strata USING (span_id, month) JOIN memberships USING (profile_id)
-WHERE version_id = $version_id AND outcome > 'failed'::outcome
+WHERE version_id = $version_id AND verified
 GROUP BY ALL;
 
 -- name: paired_reads
@@ -87,7 +77,7 @@ SELECT
     if(version_id = $old, score, deciding_score) AS old_score,
     if(version_id = $old, deciding_score, score) AS new_score,
     count(*) AS people,
-    count(*) FILTER (greatest(xpert, culture) >= 'trace'::outcome) AS confirmed
+    count(*) FILTER (outcome >= 'trace'::outcome) AS confirmed
 FROM episodes
 WHERE (version_id = $old AND deciding_version_id = $new)
     OR (version_id = $new AND deciding_version_id = $old)

@@ -49,7 +49,7 @@ SELECT save_id, cartridge, CASE
     WHEN replaced THEN 'replaced'
     WHEN count(DISTINCT person_id) FILTER (NOT replaced) OVER (PARTITION BY cartridge) > 1
         THEN 'shared_cartridge'
-END AS finding
+END AS dispute
 FROM claims
 QUALIFY row_number() OVER (PARTITION BY save_id, cartridge) = 1;
 
@@ -195,19 +195,19 @@ FROM several ANTI JOIN judged USING (row_id);
 CREATE OR REPLACE TEMP VIEW images AS
 SELECT
     row_id AS visit, person_id, place, sex, age, screened_on, profile_id, version_id, score,
-    symptoms, referral, true AS scores
+    symptoms, referral, true AS scores, true AS alone
 FROM xray_rows ANTI JOIN several USING (row_id)
 WHERE version_id IS NOT NULL
 UNION ALL BY NAME
 SELECT
     visit, person_id, place, sex, age, screened_on, profile_id, version_id, score,
-    symptoms, referral, scores
+    symptoms, referral, scores, false AS alone
 FROM judged WHERE finding IS NULL;
 
 -- name: results
 CREATE OR REPLACE TEMP TABLE runs AS
 WITH chosen AS (
-    SELECT result_rows.*, result_rows.rowid AS row_id, file_rank, place, disputed.finding
+    SELECT result_rows.*, result_rows.rowid AS row_id, file_rank, place, dispute
     FROM result_rows
     JOIN live_saves USING (save_id)
     JOIN places ON places.site IS NOT DISTINCT FROM result_rows.site
@@ -218,38 +218,42 @@ WITH chosen AS (
 ),
 candidates AS (
     -- Place 0 is a site left unnamed, which matches any.
-    SELECT row_id, visit, images.place, sex, age, tested_on - screened_on AS days,
-        0 IN (chosen.place, images.place) OR chosen.place = images.place AS here,
-        days BETWEEN -$days_before::INTEGER AND $days_after::INTEGER AS in_time
-    FROM images JOIN chosen USING (person_id)
-    WHERE here OR in_time
+    SELECT chosen.*, visit, alone, images.place AS image_place, sex, age,
+        tested_on - screened_on AS days,
+        days BETWEEN -$days_before::INTEGER AND $days_after::INTEGER AS in_time,
+        in_time AND (chosen.place = 0 OR image_place = 0 OR chosen.place = image_place) AS fits
+    FROM images RIGHT JOIN chosen USING (person_id)
 ),
 nearest AS (
+    SELECT *, false AS two_people FROM candidates WHERE alone IS NOT false
+    UNION ALL
+    SELECT *,
+        min(image_place) OVER rivals <> max(image_place) OVER rivals
+        OR min(sex) OVER rivals <> max(sex) OVER rivals
+        OR max(age) OVER rivals - min(age) OVER rivals > 1
+    FROM candidates WHERE NOT alone
+    WINDOW rivals AS (PARTITION BY row_id, fits)
     -- Of two X-rays equally near, the one before the test wins.
-    SELECT row_id, arg_min(visit, 2 * abs(days) + (days < 0)::INTEGER) AS visit,
-        min(place) <> max(place) OR min(sex) <> max(sex) OR max(age) - min(age) > 1 AS two_people
-    FROM candidates WHERE here AND in_time GROUP BY row_id
-),
-missed AS (
-    SELECT row_id, bool_or(in_time) AS elsewhere
-    FROM candidates WHERE NOT (here AND in_time) GROUP BY row_id
+    QUALIFY row_number() OVER (
+        PARTITION BY row_id ORDER BY fits DESC, in_time DESC, abs(days), days DESC
+    ) = 1
 )
 SELECT
-    chosen.* EXCLUDE (finding),
-    coalesce(finding, CASE
-        WHEN two_people THEN 'two_people'
-        WHEN visit IS NOT NULL THEN NULL
-        WHEN elsewhere THEN 'other_site'
-        WHEN NOT elsewhere THEN 'outside_window'
+    row_id, save_id, file_rank, sheet, line, parts, person_id, tested_on, site, place, culture,
+    cartridge, outcome, rif_resistant,
+    coalesce(dispute, CASE
+        WHEN fits THEN if(two_people, 'two_people', NULL)
+        WHEN in_time THEN 'other_site'
+        WHEN NOT in_time THEN 'outside_window'
         ELSE 'no_screening'
     END) AS finding,
-    CASE WHEN finding IS NULL AND two_people IS NOT true THEN visit END AS visit
-FROM chosen LEFT JOIN nearest USING (row_id) LEFT JOIN missed USING (row_id);
+    if(finding IS NULL, visit, NULL) AS visit
+FROM nearest;
 
 CREATE OR REPLACE TEMP TABLE surplus AS
 WITH
 superseding AS (
-    SELECT *, outcome = 'failed' AS failed, save_id < CASE
+    SELECT *, outcome = 'failed'::outcome AS failed, save_id < CASE
         WHEN cartridge IS NULL
         THEN max(save_id) OVER (PARTITION BY person_id, file_rank, place, tested_on, culture, failed)
         ELSE max(save_id) OVER (PARTITION BY person_id, file_rank, cartridge)
@@ -291,12 +295,13 @@ WHERE found IS NOT NULL;
 INSERT INTO episodes
 WITH tests AS (
     SELECT visit,
-        max(outcome) FILTER (NOT culture) AS xpert,
-        max(outcome) FILTER (culture) AS culture,
+        max(if(culture, NULL, outcome)) AS xpert,
+        max(if(culture, outcome, NULL)) AS culture,
+        max(outcome) AS outcome,
         max(rif_resistant) AS rif_resistant,
-        count(*) FILTER (NOT culture) AS cartridges,
-        count(*) FILTER (NOT culture AND outcome = 'failed') AS failed_runs,
-        min(tested_on) FILTER (outcome <> 'failed') AS verified_on
+        count(if(culture, NULL, 1))::SMALLINT AS cartridges,
+        count(if(NOT culture AND outcome = 'failed'::outcome, 1, NULL))::SMALLINT AS failed_runs,
+        min(if(outcome = 'failed'::outcome, NULL, tested_on)) AS verified_on
     FROM runs ANTI JOIN surplus USING (row_id)
     WHERE visit IS NOT NULL
     GROUP BY visit
@@ -307,8 +312,9 @@ deciding AS (
     QUALIFY row_number() OVER (PARTITION BY visit ORDER BY precedence, screened_on, score) = 1
 )
 SELECT
-    person_id, screened_on, profile_id, version_id, score, by_version, by_profile, by_score,
-    symptoms, referral, xpert, culture, rif_resistant,
+    person_id, screened_on, screened_on - (day(screened_on) - 1)::INTEGER,
+    profile_id, version_id, score, by_version, by_profile, by_score,
+    symptoms, referral, outcome, xpert, culture, rif_resistant,
     coalesce(cartridges, 0), coalesce(failed_runs, 0), verified_on - screened_on
 FROM images
 LEFT JOIN tests USING (visit)

@@ -103,5 +103,5 @@ FROM episodes
 JOIN versions USING (version_id)
 JOIN spans USING (profile_id, version_id)
 WHERE screened_on BETWEEN first_day AND last_day AND deciding_version_id IS NULL
-    AND score >= threshold AND coalesce(greatest(xpert, culture) = 'failed', true)
+    AND score >= threshold AND coalesce(outcome = 'failed', true)
 ORDER BY site, screened_on, person_id;
