@@ -62,7 +62,7 @@ def _tallies(run: Run) -> pl.DataFrame:
         as_of=run.as_of,
         due=max(results_to, overdue) - GRACE,
         screenings_to=max(screenings_to, overdue),
-        confirming="trace" if run.settings.xpert.trace == "confirmed" else "detected",
+        trace_confirms=run.settings.xpert.trace == "confirmed",
         unlinked=UNLINKED,
     )
 

@@ -14,7 +14,7 @@ SELECT site FROM result_rows UNION SELECT site FROM row_problems;
 -- Needs count.prepare. A person whose X-ray two versions read counts under the one that decided.
 WITH screenings AS (
     SELECT
-        level AS site, date_trunc('month', screened_on)::DATE AS month,
+        level AS site, month,
         count(*) AS screened,
         sum(cartridges)::BIGINT AS runs,
         sum(failed_runs)::BIGINT AS failed,
@@ -29,11 +29,11 @@ referrals AS (
         level AS site, month,
         count(*) FILTER (flagged) AS flagged_people,
         count(*) FILTER (flagged AND due) AS flagged_due,
-        count(outcome) FILTER (flagged AND due) AS flagged_done,
+        count(coalesce(xpert, culture)) FILTER (flagged AND due) AS flagged_done,
         count(*) FILTER (NOT flagged AND due) AS unflagged_due,
-        count(outcome) FILTER (NOT flagged AND due) AS unflagged_done,
-        count(*) FILTER (flagged AND outcome > 'failed'::outcome) AS verified,
-        count(*) FILTER (flagged AND outcome >= $confirming::outcome) AS confirmed
+        count(coalesce(xpert, culture)) FILTER (NOT flagged AND due) AS unflagged_done,
+        count(verified) FILTER (flagged) AS verified,
+        count(confirmed) FILTER (flagged AND ($trace_confirms OR trace IS NULL)) AS confirmed
     FROM (
         SELECT *, screened_on <= $due AND span_id NOT IN (SELECT span_id FROM spans WHERE excluded)
             AS due
