@@ -11,20 +11,14 @@ from itsc import _checks as check
 from itsc.schemas.errors import UsageError
 from itsc.schemas.scores import check_scale, check_threshold
 from itsc.stats.counts import EVERYONE, Assumptions, Counts
-from itsc.stats.indicators import indicators
+from itsc.stats.indicators import FLAGGED_ONLY, indicators
 from itsc.stats.spread import Spread
 
-ENOUGH_TO_TELL = 50
 ESTIMATED = "Not everyone has a result, so the cases among the untested are estimates."
 NO_AUDIT = (
     "The low scores have no random results, so the cases among them are unknown, and this method "
     "needs them. If there was an audit, name its referral column and the threshold in force. "
     "Otherwise test a random sample below the threshold: see itsc plan audit."
-)
-NO_LOW_SCORES = (
-    "Nobody scores in the lowest third of the scale, so these look like the flagged alone, who "
-    "cannot show the cases missed. Add everyone who was screened or, if nobody is left out, say "
-    "so with a threshold of 0."
 )
 SCORE_ALONE = "These figures are for referral on the score alone, and leave out symptoms."
 
@@ -70,12 +64,6 @@ class Cohort:
             "For partly tested data, use itsc analyse."
         )
 
-    def require_whole_range(self) -> None:
-        """For data with no stated threshold, where the unflagged may have been left out unsaid."""
-        flagged = self.everyone["flagged"]
-        if flagged[len(flagged) // 3] == flagged[0] >= ENOUGH_TO_TELL:
-            raise self.refusal(NO_LOW_SCORES)
-
     def spread(self) -> Spread:
         self.require_low_scores()
         return Spread.of(self.everyone)
@@ -99,10 +87,7 @@ def read_cohort(
     check.shares(prevalence=prevalence)
     read = _programme if isinstance(data, str | Path) and Path(data).is_dir() else _study
     counts, assumptions, notes = read(data, source, check.several(by), extra)
-    cohort = cohort_of(indicators(counts, replace(assumptions, prevalence=prevalence)), notes)
-    if read is _study and source.get("threshold") is None:
-        cohort.require_whole_range()
-    return cohort
+    return cohort_of(indicators(counts, replace(assumptions, prevalence=prevalence)), notes)
 
 
 def cohort_of(table: pl.DataFrame, notes: list[str]) -> Cohort:
@@ -112,6 +97,8 @@ def cohort_of(table: pl.DataFrame, notes: list[str]) -> Cohort:
         raise cohort.refusal("Nobody in these data has confirmed TB. Check the result column.")
     if cohort.everyone["confirmed"][0] == cohort.everyone["verified"][0]:
         raise cohort.refusal("Everyone with a result has TB. People without TB are needed too.")
+    if cohort.everyone["note"][0] == FLAGGED_ONLY:
+        raise cohort.refusal(FLAGGED_ONLY)
     estimated = cohort.everyone["basis"][0] == "estimated"
     return Cohort(table, notes + [ESTIMATED] * estimated)
 

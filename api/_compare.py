@@ -51,10 +51,7 @@ def compare(
         counts, exact = study_counts(study, index, scale=study.scales[index], threshold=in_force)
         assumptions = Assumptions(prevalence=prevalence, zero_threshold=threshold == 0)
         curve, summary = tables(counts, exact, assumptions)
-        cohort = cohort_of(curve, notes)
-        cohort.require_all_tested("A fair comparison")
-        if threshold is None:
-            cohort.require_whole_range()
+        cohort_of(curve, notes).require_all_tested("A fair comparison")
         curves.append(curve.with_columns(score=pl.lit(name)))
         summaries.append(summary.with_columns(score=pl.lit(name)))
 

@@ -182,8 +182,8 @@ def _count_version(
         for each in (cells, cells.filter(adult & ~pl.col("superseded")))
     )
     # Exact scores matter only where everyone has a result.
-    complete = cells.group_by("subgroup", "level").agg(pl.sum("verified") == pl.sum("screened"))
-    wanted = complete.filter("verified")
+    groups = cells.group_by("subgroup", "level").agg(pl.sum("verified", "screened"))
+    wanted = groups.filter(pl.col("verified") == pl.col("screened")).select("subgroup", "level")
     scores = SCORES.to_frame()
     if not wanted.is_empty():
         members = _memberships(settings, version.profiles).join(wanted, on=["subgroup", "level"])

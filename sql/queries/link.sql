@@ -323,8 +323,10 @@ WHERE scores;
 
 -- name: near_misses
 -- The one finding that depends on other people's rows, so it is settled by date, not by person.
-CREATE OR REPLACE TEMP MACRO likeness(id) AS
-regexp_replace(regexp_replace(upper(id), '(^|[^0-9])0+', '\1', 'g'), '[^\pL0-9]', '', 'g');
+CREATE OR REPLACE TEMP MACRO bare(id) AS regexp_replace(upper(id), '[^\pL0-9]', '', 'g');
+CREATE OR REPLACE TEMP MACRO unpadded(id) AS bare(regexp_replace(id, '(^|[^0-9])0+', '\1', 'g'));
+-- Near matches share this, and it is far quicker to work out for everyone.
+CREATE OR REPLACE TEMP MACRO skeleton(id) AS translate(upper(id), '0 -_/.:#', '');
 
 CREATE OR REPLACE TEMP TABLE strays AS
 SELECT DISTINCT person_id, dated FROM findings
@@ -332,13 +334,16 @@ WHERE finding IN ('no_screening', 'near_miss') AND dated BETWEEN $first AND $las
 
 UPDATE findings SET finding = if(near, 'near_miss', 'no_screening')
 FROM (
-    SELECT strays.*, count(episodes.person_id) > 0 AS near
+    SELECT strays.*, bool_or(
+        bare(episodes.person_id) = bare(strays.person_id)
+        OR unpadded(episodes.person_id) = unpadded(strays.person_id)
+    ) AS near
     FROM (
         FROM episodes
         WHERE screened_on >= (SELECT min(dated) FROM strays) - $days_after::INTEGER
     ) AS episodes
     RIGHT JOIN strays
-        ON likeness(episodes.person_id) = likeness(strays.person_id)
+        ON skeleton(episodes.person_id) = skeleton(strays.person_id)
         AND dated - screened_on BETWEEN -$days_before::INTEGER AND $days_after::INTEGER
     GROUP BY ALL
 ) AS matched

@@ -3,6 +3,7 @@ import io
 import numpy as np
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 
 import itsc
 from itsc.tasks.demo import cohort
@@ -73,3 +74,20 @@ def test_a_wrong_call_gets_a_plain_message(cli, tmp_path, arguments, code, messa
 
 def test_a_notebook_shows_charts(study):
     assert "<svg" in itsc.analyse(study, score="score", result="xpert", by="sex")._repr_html_()
+
+
+def test_a_fully_tested_programme_gives_the_same_tables_as_its_file(study, programme):
+    register = study.select(
+        "sex",
+        "site",
+        score="score_v2",
+        result="xpert",
+        person_id=pl.int_range(pl.len()),
+        screened_on=pl.lit("2026-03-01"),
+    )
+    register.write_csv(programme.folder / "inbox" / "register.csv")
+    programme.load()
+    alone = itsc.analyse(register, score="score", result="result", by=["sex", "site"], threshold=70)
+    for name in "indicators", "summary":
+        tables = itsc.export(programme.folder, name), getattr(alone, name)
+        assert_frame_equal(*(table.drop("product", "version") for table in tables))

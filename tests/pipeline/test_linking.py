@@ -83,7 +83,9 @@ def test_ids_are_text(programme):
     assert programme.load().totals()["screened"] == 5
 
 
-@pytest.mark.parametrize(("screened", "tested"), [("0042", "42"), ("TB-0042", "tb 42")])
+@pytest.mark.parametrize(
+    ("screened", "tested"), [("0042", "42"), ("TB-0042", "tb 42"), ("26-007", "26007")]
+)
 def test_a_near_match_is_reported_and_not_linked(programme, screened, tested):
     programme.save("lab.csv", RESULTS, f"{tested},2026-03-02,Positive")
     programme.save("other.csv", SCREENINGS, *(f"X{n},2025-01-01,5" for n in range(9)))
@@ -166,3 +168,9 @@ def test_a_register_adds_the_referral_that_the_device_export_lacks(programme):
     assert programme.load().totals(referral="audit") == people(1, 1, 1, 0, 1)
     assert programme.accounts()["register.csv"] == (1, 1, 0, 0)
     assert programme.problems.is_empty()
+
+
+def test_an_id_with_a_zero_more_in_its_middle_is_no_near_match(programme):
+    programme.save("cad.csv", SCREENINGS, "402,2026-03-01,80")
+    programme.save("lab.csv", RESULTS, "42,2026-03-02,Positive")
+    assert "no screening" in only_reason(programme.load())

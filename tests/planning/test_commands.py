@@ -75,16 +75,17 @@ def test_testing_only_the_flagged_never_gives_a_crude_figure(on_file, command):
     people = partly_tested(cohort(1_000), audit=0)
     # The first score is the one that the threshold applies to.
     people = people.with_columns(better="score")
-    for rows in (people, people.drop_nulls("xpert")):
-        refused = on_file(command, rows, "--threshold", 60)
-        assert (refused.code, refused.out) == (2, "")
-        assert "no random results" in refused.err or "a result for everyone" in refused.err
+    untested = on_file(command, people, "--threshold", 60)
+    left_out = on_file(command, people.drop_nulls("xpert"), "--threshold", 60)
+    assert (untested.code, untested.out) == (left_out.code, left_out.out) == (2, "")
+    assert "no random results" in untested.err or "a result for everyone" in untested.err
+    assert "Nobody with a low score is in the data" in left_out.err
 
 
 @pytest.mark.parametrize("command", ON_A_FILE)
 def test_a_file_of_the_flagged_alone_is_refused_even_with_no_threshold_stated(on_file, command):
     flagged = cohort(1_000).filter(pl.col("score") >= 60)
-    assert "look like the flagged alone" in on_file(command, flagged).err
+    assert "Nobody with a low score is in the data" in on_file(command, flagged).err
     assert on_file(command, flagged, "--threshold", 0).code == 0
 
 
