@@ -167,7 +167,10 @@ def _read(table: Table, wanted: Mapping[str, str], scales: Sequence[int] | None)
     positions = _positions(table, wanted)
     headers = {role: table.header[index].strip() for role, index in positions.items()}
     keys = ["shape", *dict.fromkeys(map(str, positions.values()))]
-    groups = table.cells.group_by(keys).len().collect(engine="streaming").with_row_index("group")
+    # Grouping on codes takes a fraction of the memory that text does.
+    cells = table.cells.select(keys)
+    coded = cells.cast({pl.String: pl.Categorical}).group_by(keys).len().collect(engine="streaming")
+    groups = coded.cast(cells.collect_schema()).with_row_index("group")
     every = Cells(
         groups.select(
             "shape",

@@ -16,6 +16,7 @@ from .store import Store
 
 WAIT_VARIABLE = "ITSC_WAIT_SECONDS"
 WAIT_SECONDS = 120
+MEGABYTES = 512
 CONFIG: dict[str, str | bool | int | float | list[str]] = {
     # Extensions would otherwise fetch themselves from the internet.
     "autoinstall_known_extensions": False,
@@ -23,9 +24,12 @@ CONFIG: dict[str, str | bool | int | float | list[str]] = {
     # A query must not pick up a Python variable that happens to share a table's name.
     "python_enable_replacements": False,
     # Work past this spills into the store folder. Each thread needs its own share of it.
-    "memory_limit": "512MB",
+    "memory_limit": f"{MEGABYTES}MB",
     "threads": min(os.cpu_count() or 1, 4),
     "preserve_insertion_order": False,
+    # Bit-packing is left. Trying the others on every column takes longer than the insert itself.
+    "disabled_compression_methods": "rle,dictionary,fsst,dict_fsst,zstd,roaring",
+    "checkpoint_threshold": "128MB",
     # The planner misjudges a batch as one row. Our joins put the smaller table on the right.
     "disabled_optimizers": "join_order,build_side_probe_side",
 }

@@ -64,11 +64,12 @@ def circumstances(run: Run, counted: Counted, decided: Calibrated) -> Iterator[A
             )
     if decided.over_capacity is not None:
         limit = run.settings.limits.tests_per_month
+        shared = sum(each.of.in_use for each in run.counted) > 1
         demand = f"about {about(decided.over_capacity)} tests a month are needed"
         yield Alert(
             "capacity",
             (of.product, of.version, limit, digest_of(counted.in_force), run.as_of.year),
-            f"{of.name}: {demand}, and the limit is {limit:,}",
+            f"{of.name}: {demand}, and the limit is {limit:,}{' for all versions' * shared}",
             f"With audits and clinical referrals, {demand}. {decided.recommendations[0].reason}",
         )
 

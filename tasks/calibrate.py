@@ -1,12 +1,16 @@
 """Decides on each version's threshold, and records the decisions and the alerts they call for."""
 
 from dataclasses import replace
+from math import ceil
 from typing import Any
+
+import polars as pl
 
 from ..schemas.scores import GRID_STEPS
 from ..stats.calibrate import Calibrated, calibrate
 from ..stats.recommendation import Recommendation
 from ..stats.results import Results
+from ..stats.sharing import portions
 from . import announcements
 from .counting import Counted
 from .run import Run, digest_of, software
@@ -17,7 +21,10 @@ WOBBLE_STEPS = 3
 
 def advise(run: Run, results: Results) -> tuple[Results, list[Calibrated]]:
     """The results with today's recommendations in them. Nothing is recorded."""
-    decisions = [_decide(run, counted) for counted in run.counted]
+    shares = portions([counted.timeline for counted in run.counted]) if run.counted else []
+    decisions = [
+        _decide(run, each, *share) for each, share in zip(run.counted, shares, strict=True)
+    ]
     versions = (
         replace(
             version, recommendations=tuple(d.recommendations), audit=d.audit, notes=tuple(d.notes)
@@ -35,11 +42,13 @@ def record(run: Run, decisions: list[Calibrated]) -> None:
         _record_recommendations(run, counted, decided)
 
 
-def _decide(run: Run, counted: Counted) -> Calibrated:
+def _decide(run: Run, counted: Counted, timeline: pl.DataFrame, share: float) -> Calibrated:
+    cap = run.settings.limits.tests_per_month
+    limits = run.settings.limits.model_copy(update={"tests_per_month": cap and ceil(cap * share)})
     return calibrate(
         counted.current,
-        counted.timeline,
-        settings=run.settings,
+        timeline,
+        settings=run.settings.model_copy(update={"limits": limits}),
         assumptions=counted.assumptions,
         in_force=counted.in_force,
         drifts=counted.drifts,

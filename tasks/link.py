@@ -7,11 +7,14 @@ import polars as pl
 
 from ..schemas.scores import UNIT
 from ..schemas.vocabulary import UNKNOWN, level_key
+from ..sql.opening import MEGABYTES
 from .profiles import load_profiles
 from .run import Run, digest_of, software
 from .versions import reading_of, stretches, turning_days
 
-BATCH_ROWS = 1_000_000
+# Each batch scans every row. So that time stays linear, a large load gets larger batches, and
+# memory to match, rather than ever more of them.
+BATCH_ROWS, MOST_BATCHES, MOST_GROWTH = 1_000_000, 12, 4
 READINGS = pl.Schema(
     {
         "product": pl.String,
@@ -68,7 +71,9 @@ def _relink(run: Run, *, everyone: bool, linked_to: date, rows: int) -> None:
     else:
         store.run("link.forget_changed")
         [(rows, first, last)] = store.rows("link.changed", **scope)
-    batches = max(1, ceil(rows / BATCH_ROWS))
+    growth = min(max(1, rows / (BATCH_ROWS * MOST_BATCHES)), MOST_GROWTH)
+    batches = max(1, ceil(rows / (BATCH_ROWS * growth)))
+    store.run("link.allow_memory", limit=f"{MEGABYTES * growth:.0f}MB")
     for batch in range(batches):
         run.progress("Linking results to X-rays", batch, batches)
         for step in ("link.xrays", "link.results", "link.episodes"):

@@ -1,5 +1,4 @@
 -- What was read. These tables are the record; nothing in them is worked out from another.
--- IDs are left uncompressed, since linking scans them often and unpacking them tripled its time.
 
 CREATE TABLE saves (
     -- One version of one file.
@@ -44,7 +43,7 @@ CREATE TABLE screening_rows (
     sheet VARCHAR,
     line UINTEGER NOT NULL,
     parts UTINYINT NOT NULL,  -- records that came from this line
-    person_id VARCHAR NOT NULL USING COMPRESSION uncompressed,
+    person_id VARCHAR NOT NULL,
     screened_on DATE NOT NULL,
     screened_at TIME,
     score INTEGER NOT NULL,  -- in ten-millionths of a point
@@ -59,7 +58,7 @@ CREATE TABLE result_rows (
     sheet VARCHAR,
     line UINTEGER NOT NULL,
     parts UTINYINT NOT NULL,
-    person_id VARCHAR NOT NULL USING COMPRESSION uncompressed,
+    person_id VARCHAR NOT NULL,
     tested_on DATE NOT NULL,
     site VARCHAR,
     culture BOOLEAN NOT NULL,
@@ -134,7 +133,7 @@ CREATE TABLE versions (
 );
 
 CREATE TABLE episodes (
-    person_id VARCHAR NOT NULL USING COMPRESSION uncompressed,
+    person_id VARCHAR NOT NULL,
     screened_on DATE NOT NULL,
     month DATE NOT NULL,
     profile_id INTEGER NOT NULL,
@@ -161,7 +160,7 @@ CREATE TABLE findings (
     sheet VARCHAR,
     line UINTEGER NOT NULL,
     parts UTINYINT NOT NULL,
-    person_id VARCHAR NOT NULL USING COMPRESSION uncompressed,
+    person_id VARCHAR NOT NULL,
     dated DATE NOT NULL,
     site VARCHAR,
     finding VARCHAR NOT NULL

@@ -72,6 +72,9 @@ SELECT person_id, tested_on FROM shared_cartridges WHERE NOT $everyone;
 -- How many rows changed, and the dates of the results that they could bear on.
 SELECT count(*), min(dated) - $days_before::INTEGER, max(dated) + $days_after::INTEGER FROM changed;
 
+-- name: allow_memory
+SET memory_limit = $limit;
+
 -- name: forget_everyone
 TRUNCATE episodes;
 TRUNCATE findings;
@@ -83,10 +86,10 @@ DELETE FROM findings WHERE person_id IN (SELECT person_id FROM changed);
 -- name: xrays
 CREATE OR REPLACE TEMP TABLE xray_rows AS
 SELECT
-    screening_rows.*, screening_rows.rowid AS row_id, file_rank, place, sex, precedence,
+    screening_rows.*, screening_rows.rowid AS row_id, place, sex, precedence,
     CASE WHEN score <= top_score THEN version_id END AS version_id
 FROM screening_rows
-JOIN live_saves USING (save_id)
+SEMI JOIN live_saves USING (save_id)
 JOIN readings
     ON readings.profile_id = screening_rows.profile_id
     AND screened_on BETWEEN first_day AND last_day
@@ -118,7 +121,7 @@ superseding AS (
             PARTITION BY person_id, file_rank, screened_on, version_id, score, sex, age
         )
     ) AS replaced
-    FROM several
+    FROM several JOIN (SELECT save_id, file_rank FROM live_saves) USING (save_id)
 ),
 weighed AS (
     SELECT *, count(DISTINCT score) OVER day AS images, max(score) OVER day AS highest
@@ -341,6 +344,7 @@ FROM (
     FROM (
         FROM episodes
         WHERE screened_on >= (SELECT min(dated) FROM strays) - $days_after::INTEGER
+            AND screened_on <= (SELECT max(dated) FROM strays) + $days_before::INTEGER
     ) AS episodes
     RIGHT JOIN strays
         ON skeleton(episodes.person_id) = skeleton(strays.person_id)

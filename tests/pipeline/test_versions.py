@@ -90,6 +90,17 @@ def test_demand_above_the_limit_raises_capacity(programme):
     assert "the limit is 100" in alert.title
 
 
+def test_versions_at_different_sites_share_the_limit(programme):
+    # They need about 380 tests a month between them, and either alone is within the limit.
+    seven = SEVEN.replace("40", "70") + 'sites = ["Harbour van", "Prison"]\n'
+    limits = "[limits]\ntests_per_month = 300\nmin_sensitivity = 0.8\n"
+    programme.configure(GOAL + CAD + seven + limits)
+    programme.screen(5)
+    programme.screen(6)
+    raised = alerts(programme, "capacity")
+    assert sorted(alert.title[:8] for alert in raised) == ["CAD4TB 6", "CAD4TB 7"]
+
+
 def test_children_are_reported_apart_and_left_out_of_calibration(programme):
     programme.save("cad.csv", f"{SCREENINGS},age", "A,2026-03-01,80,14", "B,2026-03-01,80,15")
     counted = programme.load().counted["6"]
