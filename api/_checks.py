@@ -2,21 +2,24 @@
 
 from collections.abc import Callable, Iterable
 from numbers import Real
-from typing import TypeVar
+from typing import Any, overload
 
 from itsc.schemas.errors import UsageError
 from itsc.schemas.scores import UNIT, to_units
 
-T = TypeVar("T")
 # Far beyond any real population or price, and far from where arithmetic overflows.
 LARGEST, SMALLEST = 1e15, 1e-9
 
 
-def several(given: T | Iterable[T] | None) -> list[T]:
+@overload
+def several(given: str | Iterable[str] | None) -> list[str]: ...
+@overload
+def several(given: float | Iterable[float] | None) -> list[float]: ...
+def several(given: Any) -> list[Any]:
     """One value or many, as a list with no repeats."""
     if isinstance(given, Iterable) and not isinstance(given, str):
         return list(dict.fromkeys(given))
-    return [] if given is None else [given]  # type: ignore[list-item]
+    return [] if given is None else [given]
 
 
 def thresholds(given: float | None) -> list[float]:

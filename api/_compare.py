@@ -40,7 +40,7 @@ def compare(
     if sensitivity is not None and threshold is not None:
         raise UsageError("Match the scores at a sensitivity or at a threshold, not at both.")
     check.shares(sensitivity=sensitivity, prevalence=prevalence)
-    (threshold,) = check.thresholds(threshold) or [None]
+    threshold = next(iter(check.thresholds(threshold)), None)
     study = read_study(data, scores=names, result=result, by=check.several(by), scale=scale or None)
     if threshold is not None:
         check_threshold(threshold, study.scales[0])

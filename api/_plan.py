@@ -47,12 +47,13 @@ def plan_study(
     if precision is not None and not 0.001 <= precision <= 0.5:
         raise UsageError("Precision is half the interval's width, from 0.001 to 0.5.")
     rows = []
-    for p, expected in product(check.several(prevalence) or [None], check.several(sensitivity)):
+    prevalences: Sequence[float | None] = check.several(prevalence)
+    for p, expected in product(prevalences or [None], check.several(sensitivity)):
         shares = expected, specificity or expected
-        sizes = [size_for(share, precision) if precision else int(cases or 0) for share in shares]
+        sick, well = (size_for(s, precision) if precision else int(cases or 0) for s in shares)
         asked = {"sensitivity": expected, "prevalence": p}
-        reached = precision or precision_of(expected, sizes[0])
-        rows.append(asked | {"precision": reached} | study_size(*shares, *sizes, p))
+        reached = precision or precision_of(expected, sick)
+        rows.append(asked | {"precision": reached} | study_size(*shares, sick, well, p))
     empty_at_times = {"prevalence": pl.Float64, "screened": pl.Int64}
     return Answer(pl.DataFrame(rows, schema_overrides=empty_at_times))
 
