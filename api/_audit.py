@@ -41,7 +41,9 @@ def plan_audit(
     counted, settings = calibration_inputs(Path(folder), product, version)
     known = know_everyone(counted.current, counted.assumptions)
     if known.estimate.flagged_only:
-        raise UsageError("The files hold nobody below the threshold. Export every X-ray first.")
+        raise UsageError(
+            "The files leave out people below the threshold. Export every X-ray first."
+        )
     month, step = (
         Month.of(counted.timeline, counted.assumptions),
         known.step_of(counted.in_force[ALL]),

@@ -16,7 +16,7 @@ from .store import Store
 
 WAIT_VARIABLE = "ITSC_WAIT_SECONDS"
 WAIT_SECONDS = 120
-MEGABYTES = 512
+MEGABYTES = 350
 CONFIG: dict[str, str | bool | int | float | list[str]] = {
     # Extensions would otherwise fetch themselves from the internet.
     "autoinstall_known_extensions": False,

@@ -7,11 +7,10 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
+from .absence import absent_below
 from .counts import EVERYONE, Assumptions, Counts, Floats
 from .evidence import (
-    NO,
     SAMPLED,
-    YES,
     Cells,
     Evidence,
     Flags,
@@ -84,8 +83,8 @@ class Estimate:
 def estimate(cells: pl.DataFrame | Cells, thresholds: Floats, assumptions: Assumptions) -> Estimate:
     """One group on its own, from rows of COUNTS."""
     cells = cells if isinstance(cells, Cells) else Cells.of(cells)
-    flagged_only = _flagged_only(cells, len(thresholds), assumptions)
-    return _estimate(cells, thresholds, assumptions, None, flagged_only)[0]
+    absent = absent_below(cells, len(thresholds), assumptions)
+    return _estimate(cells, thresholds, assumptions, None, absent)[0]
 
 
 def each_group(counts: Counts, assumptions: Assumptions) -> Iterator[tuple[Group, Estimate]]:
@@ -97,14 +96,14 @@ def each_group(counts: Counts, assumptions: Assumptions) -> Iterator[tuple[Group
     if not groups:
         return
     everyone = groups.pop((EVERYONE, EVERYONE))
-    flagged_only = _flagged_only(everyone, len(counts.thresholds), assumptions)
-    whole, curve = _estimate(everyone, counts.thresholds, assumptions, None, flagged_only)
+    absent = absent_below(everyone, len(counts.thresholds), assumptions)
+    whole, curve = _estimate(everyone, counts.thresholds, assumptions, None, absent)
     yield (EVERYONE, EVERYONE), whole
     for group, cells in groups.items():
         if cells.screened.sum() == whole.screened:
             yield group, whole
         else:
-            yield group, _estimate(cells, counts.thresholds, assumptions, curve, flagged_only)[0]
+            yield group, _estimate(cells, counts.thresholds, assumptions, curve, absent)[0]
 
 
 def _split(counts: pl.DataFrame) -> dict[Group, Cells]:
@@ -117,24 +116,12 @@ def _split(counts: pl.DataFrame) -> dict[Group, Cells]:
     }
 
 
-def _flagged_only(cells: Cells, steps: int, assumptions: Assumptions) -> bool:
-    """Whether the people below the threshold seem to have been left out of the data."""
-    present = cells.take(cells.screened > 0)
-    if assumptions.zero_threshold or (present.flagged == NO).any():
-        return False
-    if (present.flagged == YES).all():
-        return bool(present.step.all())
-    # No threshold is stated. Any real product gives low scores to some of a fair-sized sample.
-    fair_sized = present.screened.sum() >= 50 and len(np.unique(present.step)) >= 10
-    return bool(fair_sized and present.step.min() >= steps // 3)
-
-
 def _estimate(
     cells: Cells,
     thresholds: Floats,
     assumptions: Assumptions,
     prior: Curve | None,
-    flagged_only: bool,
+    absent: int,
 ) -> tuple[Estimate, Curve | None]:
     steps = len(thresholds)
     evidence = gather(cells.take(cells.screened > 0), steps, assumptions)
@@ -146,11 +133,10 @@ def _estimate(
     else:
         filled = Filled.as_counted(evidence)
         basis, unsupported, curve = "measured", 0, None
-    if flagged_only:
-        unsupported = max(unsupported, min(evidence.step, default=steps))
+    unsupported = max(unsupported, absent)
     stretch = np.arange(steps) < unsupported
     basis = "extrapolated" if unsupported else basis
-    completed = Completed(evidence, filled, flagged_only)
+    completed = Completed(evidence, filled, flagged_only=absent > 0)
     cad = Yield(completed, on_symptoms=False)
     algorithm = Yield(completed, on_symptoms=True) if evidence.on_symptoms.any() else cad
     return Estimate(basis, thresholds, stretch, completed, cad, algorithm), curve

@@ -23,7 +23,7 @@ SUMMARY = pl.Schema(
 )
 
 FLAGGED_ONLY = (
-    "Nobody with a low score is in the data, so the cases missed are unknown. "
+    "People with low scores are missing from the data, so the cases missed are unknown. "
     "Add everyone who was screened or, if nobody was left out, state a threshold of 0."
 )
 NO_RESULTS = "Nobody in this group has a valid result."

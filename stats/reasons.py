@@ -142,7 +142,7 @@ def _wait(situation: Situation, verdict: Verdict, audit: AuditPlan | None) -> st
     known, keep = situation.known, f"Keep it for now{_auditing(audit)}."
     if verdict.ground == "flagged_only":
         return (
-            "The files hold nobody who scored below the threshold, so there is no telling how "
+            "The files leave out people who scored below the threshold, so there is no telling how "
             "many people with TB it misses. Keep it, and export every X-ray, flagged or not."
         )
     if verdict.ground == "few_cases":

@@ -14,7 +14,7 @@ from .versions import reading_of, stretches, turning_days
 
 # Each batch scans every row. So that time stays linear, a large load gets larger batches, and
 # memory to match, rather than ever more of them.
-BATCH_ROWS, MOST_BATCHES, MOST_GROWTH = 1_000_000, 12, 4
+BATCH_ROWS, MOST_BATCHES, MOST_GROWTH = 750_000, 12, 6
 READINGS = pl.Schema(
     {
         "product": pl.String,

@@ -124,25 +124,24 @@ superseding AS (
     FROM several JOIN (SELECT save_id, file_rank FROM live_saves) USING (save_id)
 ),
 weighed AS (
-    SELECT *, count(DISTINCT score) OVER day AS images, max(score) OVER day AS highest
+    SELECT * EXCLUDE (levels), list_count(levels) AS details,
+        min(score) OVER day < max(score) OVER day AS retaken, max(score) OVER day AS highest
     FROM superseding JOIN facts USING (profile_id)
     WHERE NOT replaced
     WINDOW day AS (PARTITION BY person_id, save_id, place, screened_on, screened_at, version_id)
 ),
 ordered AS (
-    -- Within a day, the file with most images comes first, then the one with the highest score.
+    -- Within a day, a file that lists a retake comes first, then the one with the highest score.
     SELECT *, row_number() OVER (
         PARTITION BY person_id
-        ORDER BY screened_on, screened_at, images DESC, highest DESC, list_count(levels) DESC,
+        ORDER BY screened_on, screened_at, retaken DESC, highest DESC, details DESC,
             file_rank, sheet, line, version_id
     ) AS turn
     FROM weighed
 ),
 copies AS (
-    SELECT *, turn > min(turn) OVER same AS copy,
-        CASE WHEN profile_id <> first(profile_id) OVER same THEN
-            len(list_filter(list_zip(levels, first(levels) OVER same), lambda l: l[1] <> l[2])) > 0
-        END OR referral <> first(referral) OVER same OR symptoms <> first(symptoms) OVER same
+    SELECT *, row_number() OVER same > 1 AS copy, first_value(profile_id) OVER same AS original,
+        referral <> first_value(referral) OVER same OR symptoms <> first_value(symptoms) OVER same
         AS contradicts
     FROM ordered
     WINDOW same AS (
@@ -178,15 +177,20 @@ SELECT
     profile_id, version_id, precedence, score,
     max(symptoms) OVER (PARTITION BY visit) AS symptoms,
     max(referral) OVER (PARTITION BY visit) AS referral,
-    turn = min(turn) FILTER (NOT copy) OVER (PARTITION BY visit, version_id) AS scores,
+    NOT copy AND row_number() OVER reads = 1 AS scores,
     CASE
-        WHEN copy AND contradicts THEN 'screening_conflict'
+        WHEN copy AND (contradicts OR (profile_id <> original AND list_bool_or(
+            list_transform(list_zip(own.levels, theirs.levels), lambda pair: pair[1] <> pair[2])
+        ))) THEN 'screening_conflict'
         WHEN copy THEN 'repeated'
-        WHEN save_id <> first(save_id) OVER (
-            PARTITION BY visit, screened_on, screened_at, version_id ORDER BY copy, turn
+        WHEN save_id <> first_value(save_id) OVER (
+            PARTITION BY visit, version_id, screened_on, screened_at ORDER BY copy, turn
         ) THEN 'screening_conflict'
     END AS finding
-FROM visited;
+FROM visited
+JOIN facts AS own USING (profile_id)
+JOIN (SELECT profile_id AS original, levels FROM facts) AS theirs USING (original)
+WINDOW reads AS (PARTITION BY visit, version_id ORDER BY copy, turn);
 
 INSERT INTO findings
 SELECT save_id, sheet, line, parts, person_id, screened_on, NULL, finding

@@ -91,3 +91,19 @@ def test_a_fully_tested_programme_gives_the_same_tables_as_its_file(study, progr
     for name in "indicators", "summary":
         tables = itsc.export(programme.folder, name), getattr(alone, name)
         assert_frame_equal(*(table.drop("product", "version") for table in tables))
+
+
+@pytest.mark.parametrize("threshold", [70, None])
+@pytest.mark.parametrize(("every", "basis"), [(10, "extrapolated"), (1, "measured")])
+def test_a_register_of_the_tested_alone_is_told_from_an_audit_of_everyone(
+    study, threshold, every, basis
+):
+    below = pl.col("score") < 70
+    register = study.filter(~below | (pl.int_range(pl.len()) % every == 0))
+    register = register.with_columns(why=pl.when(below).then(pl.lit("audit")))
+    found = itsc.analyse(
+        register, score="score", result="xpert", threshold=threshold, referral="why"
+    )
+    row = everyone_at(70, found.indicators)
+    assert (row["basis"], row["sensitivity"] is None) == (basis, every > 1)
+    assert row["sensitivity_low"] < (study.filter(xpert=1)["score"] >= 70).mean()

@@ -79,13 +79,13 @@ def test_testing_only_the_flagged_never_gives_a_crude_figure(on_file, command):
     left_out = on_file(command, people.drop_nulls("xpert"), "--threshold", 60)
     assert (untested.code, untested.out) == (left_out.code, left_out.out) == (2, "")
     assert "no random results" in untested.err or "a result for everyone" in untested.err
-    assert "Nobody with a low score is in the data" in left_out.err
+    assert "People with low scores are missing" in left_out.err
 
 
 @pytest.mark.parametrize("command", ON_A_FILE)
 def test_a_file_of_the_flagged_alone_is_refused_even_with_no_threshold_stated(on_file, command):
     flagged = cohort(1_000).filter(pl.col("score") >= 60)
-    assert "Nobody with a low score is in the data" in on_file(command, flagged).err
+    assert "People with low scores are missing" in on_file(command, flagged).err
     assert on_file(command, flagged, "--threshold", 0).code == 0
 
 
