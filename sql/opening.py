@@ -27,12 +27,16 @@ CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "memory_limit": f"{MEGABYTES}MB",
     "threads": min(os.cpu_count() or 1, 4),
     "preserve_insertion_order": False,
-    # Bit-packing is left. Trying the others on every column takes longer than the insert itself.
-    "disabled_compression_methods": "rle,dictionary,fsst,dict_fsst,zstd,roaring",
     "checkpoint_threshold": "128MB",
     # The planner misjudges a batch as one row. Our joins put the smaller table on the right.
     "disabled_optimizers": "join_order,build_side_probe_side",
 }
+# DuckDB takes these only once it is connected. Bit-packing is the one compression left on, since
+# trying the others on every column takes as long as the insert itself.
+SESSION = """
+SET enable_progress_bar = false;
+SET disabled_compression_methods = 'rle,dictionary,fsst,dict_fsst,zstd,roaring';
+"""
 
 
 def store_path(folder: Path) -> Path:
@@ -124,5 +128,5 @@ def _migrate(path: Path, start: int) -> None:
 
 def _connect(path: Path, *, read_only: bool = False) -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(path.resolve(), read_only=read_only, config=CONFIG)
-    connection.execute("SET enable_progress_bar = false")
+    connection.execute(SESSION)
     return connection

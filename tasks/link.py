@@ -1,6 +1,7 @@
 """Brings the episodes up to date with the rows. The rules are in sql/queries/link.sql."""
 
 from datetime import date
+from itertools import pairwise
 from math import ceil
 
 import polars as pl
@@ -12,7 +13,7 @@ from .profiles import load_profiles
 from .run import Run, digest_of, software
 from .versions import reading_of, stretches, turning_days
 
-# Each batch scans every row. So that time stays linear, a large load gets larger batches, and
+# A batch may scan every row. So that time stays linear, a large load gets larger batches, and
 # memory to match, rather than ever more of them.
 BATCH_ROWS, MOST_BATCHES, MOST_GROWTH = 750_000, 12, 6
 READINGS = pl.Schema(
@@ -74,10 +75,12 @@ def _relink(run: Run, *, everyone: bool, linked_to: date, rows: int) -> None:
     growth = min(max(1, rows / (BATCH_ROWS * MOST_BATCHES)), MOST_GROWTH)
     batches = max(1, ceil(rows / (BATCH_ROWS * growth)))
     store.run("link.allow_memory", limit=f"{MEGABYTES * growth:.0f}MB")
-    for batch in range(batches):
-        run.progress("Linking results to X-rays", batch, batches)
+    shares = [batch / batches for batch in range(1, batches)]
+    edges = store.rows("link.batch_edges", shares=shares, **scope) if shares else []
+    for done, (low, high) in enumerate(pairwise(["", *(edge for (edge,) in edges), None])):
+        run.progress("Linking results to X-rays", done, batches)
         for step in ("link.xrays", "link.results", "link.episodes"):
-            store.run(step, batch=batch, batches=batches, **scope)
+            store.run(step, low=low, high=high, **scope)
     store.run("link.near_misses", first=first, last=last, **scope)
     store.run("link.finish")
 

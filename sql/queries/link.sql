@@ -72,6 +72,15 @@ SELECT person_id, tested_on FROM shared_cartridges WHERE NOT $everyone;
 -- How many rows changed, and the dates of the results that they could bear on.
 SELECT count(*), min(dated) - $days_before::INTEGER, max(dated) + $days_after::INTEGER FROM changed;
 
+-- name: batch_edges
+-- Batches are ranges of IDs. Those mostly follow the files, so each batch skips most of the store.
+SELECT DISTINCT unnest(quantile_disc(person_id, $shares::DOUBLE[])) FROM (
+    SELECT person_id FROM screening_rows WHERE $everyone AND rowid % 101 = 0
+    UNION ALL
+    SELECT person_id FROM changed
+)
+ORDER BY ALL;
+
 -- name: allow_memory
 SET memory_limit = $limit;
 
@@ -94,7 +103,7 @@ JOIN readings
     ON readings.profile_id = screening_rows.profile_id
     AND screened_on BETWEEN first_day AND last_day
 WHERE screened_on <= $as_of
-    AND hash(person_id) % $batches::UBIGINT = $batch::UBIGINT
+    AND person_id >= $low AND ($high::VARCHAR IS NULL OR person_id < $high)
     AND ($everyone OR person_id IN (SELECT person_id FROM changed));
 
 INSERT INTO findings
@@ -220,7 +229,7 @@ WITH chosen AS (
     JOIN places ON places.site IS NOT DISTINCT FROM result_rows.site
     LEFT JOIN disputed USING (save_id, cartridge)
     WHERE tested_on <= $as_of
-        AND hash(person_id) % $batches::UBIGINT = $batch::UBIGINT
+        AND person_id >= $low AND ($high::VARCHAR IS NULL OR person_id < $high)
         AND ($everyone OR person_id IN (SELECT person_id FROM changed))
 ),
 candidates AS (
