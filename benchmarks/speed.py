@@ -3,6 +3,7 @@
 python benchmarks/speed.py SCRATCH_FOLDER [analyse] [run] [shapes] [national]
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -45,6 +46,7 @@ def measure(
     costs = []
     for _ in range(repeats):
         prepare()
+        os.sync()  # or the timed run would pay for writing out its own set-up
         printed = subprocess.check_output([sys.executable, "-c", STOPWATCH, *map(str, command)])
         seconds, peak = map(float, printed.split())
         costs.append((seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)))

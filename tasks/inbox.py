@@ -45,19 +45,25 @@ def inbox_files(folder: Path) -> dict[str, Path]:
     }
 
 
+def due_files(files: Mapping[str, Path], looks: Mapping[str, Look], reading: str) -> dict[str, int]:
+    """The size of each file that has changed since its last look, or whose settings have."""
+    due = {}
+    for name, path in files.items():
+        with suppress(FileNotFoundError):
+            if (_signature(path), reading) != looks.get(name, Look())[:2]:
+                due[name] = path.stat().st_size
+    return due
+
+
 def sightings(
+    due: Mapping[str, int],
     files: Mapping[str, Path],
     looks: Mapping[str, Look],
     reading: str,
     settings: Settings,
     progress: Progress,
 ) -> Iterator[Sighting]:
-    """Each file that has changed since its last look, or whose settings have, in order."""
-    due = {}
-    for name, path in files.items():
-        with suppress(FileNotFoundError):
-            if (_signature(path), reading) != looks.get(name, Look())[:2]:
-                due[name] = path.stat().st_size
+    """What each due file holds, in order."""
     ahead: deque[tuple[int, Future[Sighting]]] = deque()
     with ThreadPoolExecutor(FILES_AHEAD) as pool:
         for done, (name, size) in enumerate(due.items()):

@@ -3,10 +3,11 @@
 import polars as pl
 
 from ..readers.programme import Export, reading_settings
+from ..reports import engine
 from ..schemas.alerts import Alert
 from ..schemas.errors import RefusedFileError
 from ..sql.store import Store
-from .inbox import Look, Sighting, inbox_files, sightings
+from .inbox import Look, Sighting, due_files, inbox_files, sightings
 from .profiles import with_profile_ids
 from .run import Run, digest_of, software
 
@@ -18,7 +19,9 @@ def ingest(run: Run) -> None:
     looks = {name: Look(*look) for name, *look in run.store.rows("ingest.inbox")}
     run.store.run("ingest.forget_absent", present=list(files))
     reading = digest_of(reading_settings(run.settings), software())
-    for seen in sightings(files, looks, reading, run.settings, run.progress):
+    if due := due_files(files, looks, reading):
+        engine.start()  # it warms up on the core that reading leaves idle
+    for seen in sightings(due, files, looks, reading, run.settings, run.progress):
         try:
             _record(run, seen)
         except RefusedFileError as error:
