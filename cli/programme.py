@@ -129,7 +129,7 @@ def withdraw(
 
 def _account(folder: Path, outcome: "Outcome") -> str:
     fresh = outcome.intake.filter(outcome.intake["file"].is_in(outcome.loaded))
-    lines = ["No new files."]
+    lines = ["No file was loaded." if outcome.refused else "No new files."]
     if outcome.loaded:
         totals = fresh.select("read", "kept", "repeated", "set_aside").sum().row(0)
         counts = "{:,} rows read: {:,} kept, {:,} repeated, {:,} set aside.".format(*totals)

@@ -76,7 +76,7 @@ def _notes(run: Run, counted: list[Counted]) -> Iterator[str]:
         return
     profiles = load_profiles(run.store, run.settings.subgroups)
     if empty := [n for n in run.settings.subgroups if (profiles[f"by:{n}"] == UNKNOWN).all()]:
-        yield f"No file has values for the subgroup {listed(empty)}. Check the column's name."
+        yield f"No file has values for {listed(empty)}. Check the subgroups in programme.toml."
     known = set(map(key_of, profiles["by:site"].unique()))
     named = {site for span in (*run.settings.cad, *run.settings.exclude) for site in span.sites}
     if strangers := sorted(site for site in named if key_of(site) not in known):
