@@ -49,6 +49,11 @@ class Version:
     def name(self) -> str:
         return f"{self.product} {self.version}"
 
+    @property
+    def bucket_size(self) -> int:
+        """The units between two regular thresholds of the grid."""
+        return self.scale * UNIT // GRID_STEPS
+
 
 @dataclass(frozen=True)
 class Counted:
@@ -111,9 +116,8 @@ def find_versions(run: Run) -> list[Version]:
 
 
 def _spans(settings: Settings, version: Version, scope: Scope) -> pl.DataFrame:
-    deciding = {"site", *(change.subgroup for change in version.history)}
-    keys = [name for name in version.profiles.columns if name.removeprefix("by:") in deciding]
-    keys = [name for name in keys if name.startswith("by:")]
+    deciding = {"by:site", *(f"by:{change.subgroup}" for change in version.history)}
+    keys = [name for name in version.profiles.columns if name in deciding]
     rows = []
     for group in version.profiles.select(keys).unique().iter_rows(named=True):
         levels = {name.removeprefix("by:"): level for name, level in group.items()}
@@ -131,7 +135,7 @@ def _spans(settings: Settings, version: Version, scope: Scope) -> pl.DataFrame:
     return (
         version.profiles.select("profile_id", "version_id", "child", *keys)
         .join(pl.DataFrame(rows), on=keys)
-        .with_columns(site="by:site", bucket_size=version.scale * UNIT // GRID_STEPS)
+        .with_columns(site="by:site", bucket_size=version.bucket_size)
         .filter(scope.site is None or pl.col("site") == scope.site)
         .drop(keys)
     )
@@ -141,7 +145,7 @@ def _steps(version: Version) -> pl.DataFrame:
     return pl.DataFrame({"low": version.grid}).with_columns(
         version_id=version.version_id,
         step=pl.int_range(pl.len(), dtype=pl.Int32),
-        bucket=(pl.col("low") // (version.scale * UNIT // GRID_STEPS)).cast(pl.Int32),
+        bucket=(pl.col("low") // version.bucket_size).cast(pl.Int32),
         high=pl.col("low").shift(-1, fill_value=version.grid[-1] + 1),
     )
 
@@ -160,10 +164,11 @@ def _count_version(
     timeline = tallies.select(TIMELINE.names()).cast(TIMELINE)
     drifts = find_drifts(timeline, explained=settings.calibration.drift_explained)
     outdated = superseded(timeline, drifts).with_columns(superseded=True)
+    memberships = _memberships(settings, version.profiles)
     arguments = {
         "version_id": version.version_id,
         "settled": settled,
-        "memberships": _memberships(settings, version.profiles),
+        "memberships": memberships,
         "strata": tallies.filter(~pl.col("excluded"))
         .select("span_id", "site", "month", "threshold")
         .unique()
@@ -186,7 +191,7 @@ def _count_version(
     wanted = groups.filter(pl.col("verified") == pl.col("screened")).select("subgroup", "level")
     scores = SCORES.to_frame()
     if not wanted.is_empty():
-        members = _memberships(settings, version.profiles).join(wanted, on=["subgroup", "level"])
+        members = memberships.join(wanted, on=["subgroup", "level"])
         scores = run.store.frame("count.scores", **arguments | {"memberships": members})
     sites = timeline["site"].unique().sort()
     by_site = {site: in_force(version.history, {"site": site}, today).threshold for site in sites}
