@@ -8,9 +8,9 @@ from itsc import _checks
 from itsc.schemas.errors import UsageError
 from itsc.stats import audit
 from itsc.stats.calibrate import know_everyone
+from itsc.stats.counts import ALL
 from itsc.stats.demand import Month
 from itsc.stats.rule import PRECISION
-from itsc.stats.situation import ALL
 from itsc.tasks.queries import calibration_inputs
 
 FINEST, LONGEST = 0.001, 120

@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from ..stats.counts import EVERYONE
+from ..stats.counts import ALL, EVERYONE
 from ..stats.recommendation import Interval
 from ..stats.results import Results, VersionResults
 from ..stats.standing import (
@@ -142,7 +142,7 @@ def marks(
     if in_force is None or focus(version) is None:
         return {}
     advised = {(r.subgroup, r.level): r for r in version.recommendations}
-    advice = advised.get((subgroup, level)) or advised.get((EVERYONE, EVERYONE))
+    advice = advised.get((subgroup, level)) or advised.get(ALL)
     if not (advice and version.in_use):
         return {in_force: f"At {in_force:g}"}
     named = {in_force: f"Now {in_force:g}"}

@@ -8,7 +8,7 @@ import polars as pl
 
 from ..schemas.settings import Settings
 from .audit import plan_audit, usual_budget
-from .counts import EVERYONE, Assumptions, Counts
+from .counts import ALL, EVERYONE, Assumptions, Counts
 from .demand import Month, present_demand
 from .estimate import Group, estimate
 from .knowledge import Knowledge
@@ -16,7 +16,7 @@ from .practice import contradictions, low_follow_through, results_awaited
 from .reasons import recommend, supposing
 from .recommendation import AuditPlan, Drift, Recommendation
 from .rule import PRECISION, Rule
-from .situation import ALL, History, Previous, Situation
+from .situation import History, Previous, Situation
 from .subgroups import review_subgroups
 from .wording import percent
 

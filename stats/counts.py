@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 EVERYONE = "all"
+ALL = (EVERYONE, EVERYONE)  # everyone, as a subgroup and level
 
 # What decided whether people were tested, and what came of it.
 CELL = {

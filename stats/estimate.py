@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from .absence import absent_below
-from .counts import EVERYONE, Assumptions, Counts, Floats
+from .counts import ALL, Assumptions, Counts, Floats
 from .evidence import (
     SAMPLED,
     Cells,
@@ -95,10 +95,10 @@ def each_group(counts: Counts, assumptions: Assumptions) -> Iterator[tuple[Group
     groups = _split(counts.cells)
     if not groups:
         return
-    everyone = groups.pop((EVERYONE, EVERYONE))
+    everyone = groups.pop(ALL)
     absent = absent_below(everyone, len(counts.thresholds), assumptions)
     whole, curve = _estimate(everyone, counts.thresholds, assumptions, None, absent)
-    yield (EVERYONE, EVERYONE), whole
+    yield ALL, whole
     for group, cells in groups.items():
         if cells.screened.sum() == whole.screened:
             yield group, whole

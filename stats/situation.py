@@ -4,14 +4,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from .counts import EVERYONE
+from .counts import ALL
 from .demand import Month
 from .estimate import Group
 from .knowledge import Knowledge
 from .recommendation import Decision
 from .rule import Rule, Verdict
 
-ALL = (EVERYONE, EVERYONE)
 # A change that has been recommended stays so with this many times the doubt.
 STANDING = 10
 

@@ -7,13 +7,13 @@ import polars as pl
 
 from ..schemas.settings import Settings
 from .allocation import most_cases
-from .counts import EVERYONE, Assumptions, Counts
+from .counts import ALL, EVERYONE, Assumptions, Counts
 from .estimate import Group, each_group
 from .knowledge import RANGE_DOUBT, Knowledge
 from .reasons import recommend
 from .recommendation import Recommendation
 from .rule import MIN_CASES, Verdict, highest
-from .situation import ALL, History, Situation
+from .situation import History, Situation
 from .wording import group_name, listed, percent
 
 Groups = dict[Group, Situation]

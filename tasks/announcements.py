@@ -10,11 +10,11 @@ import polars as pl
 from ..reports.headline import change_text
 from ..schemas.alerts import Alert
 from ..stats.calibrate import Calibrated
-from ..stats.counts import EVERYONE
+from ..stats.counts import ALL, EVERYONE
 from ..stats.provisional import provisional_threshold
 from ..stats.recommendation import Recommendation
 from ..stats.wording import about
-from .counting import WHOLE, Counted, Version
+from .counting import Counted, Version
 from .run import Run, digest_of
 from .versions import matching
 
@@ -98,7 +98,7 @@ def _new_version(run: Run, counted: Counted) -> Alert | None:
     if not declared:
         sentences.append(
             f"programme.toml does not list it, so its threshold is taken to be "
-            f"{counted.in_force[WHOLE]:g}. Add a [[cad]] table with the one that the devices use."
+            f"{counted.in_force[ALL]:g}. Add a [[cad]] table with the one that the devices use."
         )
     if earlier:
         sentences.append(_provisional(run, earlier[-1], counted))
@@ -112,7 +112,7 @@ def _provisional(run: Run, old: Counted, new: Counted) -> str:
         pl.Series(f"{name}_step", np.searchsorted(c.of.grid, pairs[f"{name}_score"], "right") - 1)
         for name, c in (("old", old), ("new", new))
     )
-    threshold = old.in_force[WHOLE]
+    threshold = old.in_force[ALL]
     step = provisional_threshold(pairs, int(np.searchsorted(old.counts.thresholds, threshold)))
     if step is None:
         return f"X-rays read by both it and {old.of.name} would give a provisional threshold."

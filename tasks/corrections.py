@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..schemas.errors import UsageError
 from ..schemas.scores import check_threshold
-from ..stats.counts import EVERYONE
+from ..stats.counts import ALL
 from .choosing import choose_level, choose_version
 from .inbox import content_digest
 from .run import Run, resume_run, start_run
@@ -32,7 +32,7 @@ def apply_threshold(
         scopes = [(subgroup, choose_level(run, subgroup, level)) for subgroup, level in groups]
         changes = [
             Change(product, version, subgroup, level, threshold, start)
-            for subgroup, level in scopes or [(EVERYONE, EVERYONE)]
+            for subgroup, level in scopes or [ALL]
         ]
         for change in changes:
             run.store.run("decisions.apply", **vars(change))

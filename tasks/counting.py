@@ -10,7 +10,7 @@ import polars as pl
 
 from ..schemas.scores import GRID_STEPS, UNIT, threshold_grid, to_units
 from ..schemas.settings import Settings
-from ..stats.counts import COUNTS, EVERYONE, SCORES, TIMELINE, Assumptions, Counts
+from ..stats.counts import ALL, COUNTS, EVERYONE, SCORES, TIMELINE, Assumptions, Counts
 from ..stats.design import strata
 from ..stats.drift import find_drifts, superseded
 from ..stats.recommendation import Drift
@@ -18,8 +18,6 @@ from .profiles import covers
 from .run import Run
 from .thresholds import Change, history_of, in_force
 from .versions import scale_of, stretches, turning_days, versions_seen
-
-WHOLE = (EVERYONE, EVERYONE)
 
 
 class Scope(NamedTuple):
@@ -231,4 +229,4 @@ def _in_force(
         for c in version.history
         if c.subgroup not in (EVERYONE, "site")
     }
-    return {WHOLE: usual} | {group: each for group, each in own.items() if each != usual}
+    return {ALL: usual} | {group: each for group, each in own.items() if each != usual}

@@ -7,10 +7,10 @@ import polars as pl
 
 from ..reports.headline import headline_text
 from ..schemas.vocabulary import UNKNOWN
-from ..stats.counts import COUNTS, SCORES, Assumptions, Counts
+from ..stats.counts import ALL, COUNTS, SCORES, Assumptions, Counts
 from ..stats.results import Results, VersionResults
 from ..stats.wording import listed
-from .counting import ALL_EPISODES, WHOLE, Counted, Scope, count
+from .counting import ALL_EPISODES, Counted, Scope, count
 from .profiles import key_of, load_profiles
 from .run import Run
 from .study import named_tables
@@ -52,7 +52,7 @@ def _version_results(counted: Counted) -> VersionResults:
         of.product,
         of.version,
         of.scale,
-        counted.in_force[WHOLE],
+        counted.in_force[ALL],
         indicators,
         summary,
         timeline=counted.timeline,

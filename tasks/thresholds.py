@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 import polars as pl
 
-from ..stats.counts import EVERYONE
+from ..stats.counts import ALL, EVERYONE
 from .profiles import key_of
 from .run import Run
 from .versions import matching
@@ -33,7 +33,7 @@ def all_changes(run: Run) -> list[Change]:
     starting = [
         Change(cad.product, cad.version, *scope, cad.threshold, cad.start, "programme.toml")
         for cad in run.settings.cad
-        for scope in [("site", site) for site in cad.sites] or [(EVERYONE, EVERYONE)]
+        for scope in [("site", site) for site in cad.sites] or [ALL]
     ]
     applied = [Change(*row) for row in run.store.rows("decisions.applied")]
     return sorted(
