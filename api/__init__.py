@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from itsc._programme import export, run
     from itsc._reference import evaluate_bias, evaluate_reference
     from itsc._rehearsal import rehearse
-    from itsc.tasks.study import analyse
+    from itsc.tasks.study.analysis import analyse
 
 _HOMES = {
     "itsc._audit": ("plan_audit",),
@@ -26,7 +26,7 @@ _HOMES = {
     "itsc._programme": ("export", "run"),
     "itsc._reference": ("evaluate_bias", "evaluate_reference"),
     "itsc._rehearsal": ("rehearse",),
-    "itsc.tasks.study": ("analyse",),
+    "itsc.tasks.study.analysis": ("analyse",),
 }
 __all__ = [
     "ItscError",

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 import vl_convert
 
-from itsc.reports.charts import Spec, svg
+from itsc.reports.charts.theme import Spec, svg
 from itsc.schemas.errors import UsageError
 from itsc.tasks.files import replace_file
 

@@ -6,12 +6,12 @@ import polars as pl
 
 from itsc import _checks
 from itsc.schemas.errors import UsageError
-from itsc.stats import audit
-from itsc.stats.calibrate import know_everyone
 from itsc.stats.counts import ALL
-from itsc.stats.demand import Month
-from itsc.stats.rule import PRECISION
-from itsc.tasks.queries import calibration_inputs
+from itsc.stats.decision import audit
+from itsc.stats.decision.calibration import know_everyone
+from itsc.stats.decision.demand import Month
+from itsc.stats.decision.rule import PRECISION
+from itsc.tasks.programme.queries import calibration_inputs
 
 FINEST, LONGEST = 0.001, 120
 

@@ -10,9 +10,9 @@ import polars as pl
 from itsc import _checks as check
 from itsc.schemas.errors import UsageError
 from itsc.schemas.scores import check_scale, check_threshold
+from itsc.stats.accuracy.distribution import Spread
+from itsc.stats.accuracy.indicators import FLAGGED_ONLY, indicators
 from itsc.stats.counts import EVERYONE, Assumptions, Counts
-from itsc.stats.indicators import FLAGGED_ONLY, indicators
-from itsc.stats.spread import Spread
 
 ESTIMATED = "Not everyone has a result, so the cases among the untested are estimates."
 NO_AUDIT = (
@@ -113,7 +113,7 @@ def _study(
     data: Any, source: Source, by: list[str], extra: Sequence[float]
 ) -> tuple[Counts, Assumptions, list[str]]:
     from itsc.readers.study import read_study
-    from itsc.tasks.study import problem_lines, study_counts
+    from itsc.tasks.study.analysis import problem_lines, study_counts
 
     score, result = source.get("score"), source.get("result")
     scale, threshold = source.get("scale", 100), source.get("threshold")
@@ -132,7 +132,7 @@ def _study(
 def _programme(
     folder: Any, source: Source, by: list[str], extra: Sequence[float]
 ) -> tuple[Counts, Assumptions, list[str]]:
-    from itsc.tasks.queries import calibration_inputs
+    from itsc.tasks.programme.queries import calibration_inputs
 
     for name in ("score", "result", "referral", "threshold"):
         if source.get(name) is not None:

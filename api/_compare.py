@@ -9,13 +9,13 @@ from itsc import _checks as check
 from itsc._answer import Answer
 from itsc._cohort import cohort_of
 from itsc.readers.study import Study, read_study
-from itsc.reports import planning_charts as charts
+from itsc.reports.charts import planning as charts
 from itsc.schemas.errors import UsageError
 from itsc.schemas.scores import check_threshold
-from itsc.stats.comparison import WHO_SENSITIVITY, matching, paired_delong, side_by_side
+from itsc.stats.accuracy.comparison import WHO_SENSITIVITY, matching, paired_delong, side_by_side
+from itsc.stats.accuracy.indicators import tables
 from itsc.stats.counts import EVERYONE, Assumptions
-from itsc.stats.indicators import tables
-from itsc.tasks.study import problem_lines, study_counts
+from itsc.tasks.study.analysis import problem_lines, study_counts
 
 
 def compare(

@@ -9,12 +9,12 @@ import polars as pl
 from itsc import _checks as check
 from itsc._answer import Answer
 from itsc._cohort import Source, read_cohort
-from itsc.reports import planning_charts as charts
+from itsc.reports.charts import planning as charts
 from itsc.schemas.errors import UsageError
 from itsc.stats.counts import EVERYONE
-from itsc.stats.missed import found_and_missed
-from itsc.stats.psi import contours, with_psi
-from itsc.stats.selection import chosen_thresholds
+from itsc.stats.evaluation.missed import found_and_missed
+from itsc.stats.evaluation.psi import contours, with_psi
+from itsc.stats.evaluation.selection import chosen_thresholds
 
 NEEDS_PREVALENCE = ("ppv", "npv", "nnt", "tests_saved")
 CASE_CONTROL = (
@@ -73,7 +73,7 @@ def evaluate_risk(
     Where everyone was tested, `details["calibration"]` sets the smooth curve against the data.
     """
     # Only this method needs scipy.optimize, which is slow to import.
-    from itsc.stats.risk_profile import calibration, risk_profile
+    from itsc.stats.evaluation.risk_profile import calibration, risk_profile
 
     check.shares(prevalence=prevalence)
     cohort = read_cohort(data, source)

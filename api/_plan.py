@@ -14,12 +14,12 @@ import polars as pl
 from itsc import _checks as check
 from itsc._answer import Answer
 from itsc._cohort import Source, read_cohort
-from itsc.reports import planning_charts as charts
+from itsc.reports.charts import planning as charts
 from itsc.schemas.errors import UsageError
-from itsc.stats.costs import Workload, cost_table
-from itsc.stats.funnel import Recruitment, funnel, policies
-from itsc.stats.study_size import precision_of, size_for, study_size
-from itsc.stats.trial import Trial, trial_table
+from itsc.stats.planning.costs import Workload, cost_table
+from itsc.stats.planning.funnel import Recruitment, funnel, policies
+from itsc.stats.planning.study_size import precision_of, size_for, study_size
+from itsc.stats.planning.trial import Trial, trial_table
 
 RANGES_ONLY = "Low scores have no random results, so what depends on them is only a range."
 

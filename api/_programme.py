@@ -6,10 +6,10 @@ from typing import get_args
 
 import polars as pl
 
+from itsc.flows.pipeline import Outcome, run_programme
 from itsc.schemas.errors import UsageError
 from itsc.schemas.tables import TableName
-from itsc.tasks import queries
-from itsc.tasks.pipeline import Outcome, run_programme
+from itsc.tasks.programme import queries
 
 
 def run(folder: str | Path, as_of: date | str | None = None) -> Outcome:

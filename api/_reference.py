@@ -9,10 +9,10 @@ import polars as pl
 
 from itsc import _checks as check
 from itsc._answer import Answer
-from itsc.reports import planning_charts as charts
+from itsc.reports.charts import planning as charts
 from itsc.schemas.errors import UsageError
-from itsc.stats import reference
-from itsc.stats.reference import Observed
+from itsc.stats.evaluation import reference
+from itsc.stats.evaluation.reference import Observed
 
 # Some cultures are always contaminated. More gaps than this mean that people were chosen.
 FOLLOWED = 0.9
@@ -100,7 +100,7 @@ def _from_programme(
     folder: Path, product: str | None, version: str | None
 ) -> tuple[Observed, list[str]]:
     from itsc.schemas.settings import load_settings
-    from itsc.tasks.queries import reference_counts
+    from itsc.tasks.programme.queries import reference_counts
 
     trace = {"confirmed": True, "negative": False}.get(load_settings(folder).xpert.trace)
     reading = {"detected": True, "not_detected": False, "trace": trace}

@@ -13,11 +13,11 @@ from itsc.schemas.errors import UsageError
 from itsc.schemas.goals import Goal
 from itsc.schemas.progress import Progress, silent
 from itsc.schemas.scores import check_threshold
-from itsc.stats import rehearsal
 from itsc.stats.counts import Counts, Floats
-from itsc.stats.evidence import total_by
-from itsc.stats.rule import MIN_CASES
-from itsc.tasks.study import problem_lines, study_counts
+from itsc.stats.decision.rule import MIN_CASES
+from itsc.stats.estimation.evidence import total_by
+from itsc.stats.planning import rehearsal
+from itsc.tasks.study.analysis import problem_lines, study_counts
 
 # A few failed runs do not spoil a cohort. More suggest that the score chose who was tested.
 FULLY_TESTED = 0.95

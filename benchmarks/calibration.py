@@ -16,11 +16,11 @@ from cohorts import THRESHOLDS, Cohort, all_cohorts, dhaka, real_cohorts
 
 from itsc.schemas.goals import Goal, Limits
 from itsc.stats.counts import Assumptions
-from itsc.stats.drift import find_drifts
-from itsc.stats.estimate import estimate
-from itsc.stats.knowledge import Knowledge
-from itsc.stats.rehearsal import Rehearsal, itsc, rehearse
-from itsc.stats.rule import Rule, Verdict
+from itsc.stats.decision.posterior import Knowledge
+from itsc.stats.decision.rule import Rule, Verdict
+from itsc.stats.estimation.estimate import estimate
+from itsc.stats.monitoring.drift import find_drifts
+from itsc.stats.planning.rehearsal import Rehearsal, itsc, rehearse
 
 Row = dict[str, object]
 

@@ -15,9 +15,9 @@ import polars as pl
 import selection
 from cohorts import THRESHOLDS, Cohort, Part, all_cohorts, dhaka_subgroups, synthetic_subgroups
 
+from itsc.stats.accuracy.measures import sensitivity
 from itsc.stats.counts import EVERYONE, Assumptions, Counts
-from itsc.stats.estimate import Estimate, each_group, estimate
-from itsc.stats.measures import sensitivity
+from itsc.stats.estimation.estimate import Estimate, each_group, estimate
 
 SEED = 2025
 STUDY_CASES = 138

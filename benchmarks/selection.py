@@ -8,7 +8,7 @@ import polars as pl
 from cohorts import Cohort
 
 from itsc.stats.counts import Assumptions
-from itsc.stats.design import KEY, strata
+from itsc.stats.estimation.strata import KEY, strata
 
 step, ill, site, luck = pl.col("step"), pl.col("ill"), pl.col("site"), pl.col("luck")
 symptomatic, threshold = pl.col("symptomatic"), pl.col("threshold")

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from itsc.tasks.demo import SETTINGS, cohort, exports
+from itsc.tasks.programme.demo import SETTINGS, cohort, exports
 
 HERE = Path(__file__).parent
 ITSC = [sys.executable, "-m", "itsc.cli"]

@@ -1,5 +1,5 @@
 """`python -m itsc.cli`, for when the `itsc` script is not on the PATH."""
 
-from .main import main
+from itsc.cli.main import main
 
 raise SystemExit(main())

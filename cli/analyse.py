@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .output import Format, Output, as_text, emit, say
+from itsc.cli.output import Format, Output, as_text, emit, say
 
 if TYPE_CHECKING:
-    from ..tasks.study import Analysis
+    from itsc.tasks.study.analysis import Analysis
 
 
 def analyse(
@@ -50,7 +50,7 @@ def analyse(
     summary
         Print each group's AUC instead of the indicators.
     """
-    from ..tasks import study
+    from itsc.tasks.study import analysis as study
 
     analysis = study.analyse(
         file,

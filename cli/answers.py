@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from .arguments import Product, Version
-from .output import Format, Output, as_text, emit, say
+from itsc.cli.arguments import Product, Version
+from itsc.cli.output import Format, Output, as_text, emit, say
 
 if TYPE_CHECKING:
     import polars as pl

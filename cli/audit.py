@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from .arguments import Folder, Product, Version
-from .output import Format, Output, emit
+from itsc.cli.arguments import Folder, Product, Version
+from itsc.cli.output import Format, Output, emit
 
 if TYPE_CHECKING:
     import polars as pl
@@ -45,7 +45,7 @@ def audit(
 
 
 def _sheet(plan: "pl.DataFrame") -> str:
-    from ..stats.wording import about, duration
+    from itsc.stats.wording import about, duration
 
     bands = plan.select("instruction", "tests_per_month").rows()
     months, tests, precision = plan.select("months", "total_tests", "precision").row(0)

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 import itsc
-
-from .answers import ON_SCREEN, By, Display, Prevalence
+from itsc.cli.answers import ON_SCREEN, By, Display, Prevalence
 
 
 def compare(

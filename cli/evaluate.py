@@ -3,9 +3,8 @@
 from pathlib import Path
 
 import itsc
-
-from .answers import NO_SOURCE, ON_SCREEN, By, Data, Display, Prevalence, Source, tenths
-from .arguments import Product, Version
+from itsc.cli.answers import NO_SOURCE, ON_SCREEN, By, Data, Display, Prevalence, Source, tenths
+from itsc.cli.arguments import Product, Version
 
 
 def threshold(

@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
-from ..schemas.errors import ItscError, UsageError
-from . import analyse, audit, compare, evaluate, operation, plan, programme, rehearse, views
-from .output import say
+from itsc.cli import analyse, audit, compare, evaluate, operation, plan, programme, rehearse, views
+from itsc.cli.output import say
+from itsc.schemas.errors import ItscError, UsageError
 
 app = App(
     name="itsc",

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
-from ..schemas.errors import ItscError, UsageError
-from .arguments import Day, Folder
-from .output import Format, Output, as_text, emit, progress_bar, say
-from .programme import FILE_REFUSED
+from itsc.cli.arguments import Day, Folder
+from itsc.cli.output import Format, Output, as_text, emit, progress_bar, say
+from itsc.cli.programme import FILE_REFUSED
+from itsc.schemas.errors import ItscError, UsageError
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from ..schemas.operation import Schedule
-    from ..tasks.pipeline import Outcome
+    from itsc.flows.pipeline import Outcome
+    from itsc.schemas.operation import Schedule
 
 MOST_FAILURES_SHOWN = 40
 Port = Annotated[
@@ -37,8 +37,8 @@ def check(
     as_of
         Count only what is dated up to this day. Default: today.
     """
-    from ..tasks.pipeline import CHECK_STEPS, run_programme
-    from ..tasks.quality import latest_results
+    from itsc.flows.pipeline import CHECK_STEPS, run_programme
+    from itsc.tasks.quality.checks import latest_results
 
     with progress_bar() as progress:
         outcome = run_programme(folder, as_of, steps=CHECK_STEPS, progress=progress)
@@ -57,7 +57,7 @@ def serve(folder: Folder, /, *others: Path, port: Port = 0) -> None:
     port
         The dashboard's port, or 0 for any free one.
     """
-    from ..flows.server import local_server
+    from itsc.flows.server import local_server
 
     schedules = _schedules([each.resolve() for each in (folder, *others)])
     own_server = not os.environ.get("PREFECT_API_URL")
@@ -67,7 +67,7 @@ def serve(folder: Folder, /, *others: Path, port: Port = 0) -> None:
     try:
         with local_server(next(iter(schedules)), port) if own_server else nullcontext() as sign_in:
             # Prefect reads its settings as it is imported, so this has to come after the server.
-            from ..flows.serving import serve_programmes
+            from itsc.flows.serving import serve_programmes
 
             serve_programmes(schedules, sign_in, lambda line: print(line, flush=True))
     except KeyboardInterrupt:
@@ -83,7 +83,7 @@ def send_report(folder: Folder, /, *, as_of: Day | None = None) -> int:
     as_of
         Count only what is dated up to this day. Default: today.
     """
-    from ..tasks.pipeline import REPORT_STEPS, run_programme
+    from itsc.flows.pipeline import REPORT_STEPS, run_programme
 
     _addressed(folder)
     with progress_bar() as progress:
@@ -97,7 +97,7 @@ def send_report(folder: Folder, /, *, as_of: Day | None = None) -> int:
 
 def test_alert(folder: Folder, /) -> int:
     """Send a test message to each address under [alerts]."""
-    from ..tasks.recipients import Message, recipients_of
+    from itsc.tasks.alerts.recipients import Message, recipients_of
 
     name, addresses = _addressed(folder)
     message = Message("test", "test alert", "Alerts reach this address. Nothing needs doing.")
@@ -119,7 +119,7 @@ def backup(folder: Folder, target: Path | None = None, /) -> None:
     target
         A new .zip file, or a folder for a dated one. Default: store/backups.
     """
-    from ..tasks.backups import back_up
+    from itsc.tasks.programme.backups import back_up
 
     path = back_up(folder, target, datetime.now())
     print(f"Written to {path}. It holds people's IDs, so keep it as safe as the store.")
@@ -133,7 +133,7 @@ def restore(folder: Folder, backup: Path, /) -> None:
     backup
         A file that `itsc backup` made.
     """
-    from ..tasks import backups
+    from itsc.tasks.programme import backups
 
     print(*backups.restore(folder, backup, datetime.now()), sep="\n")
     print(f"To load newer files and bring the reports up to date: itsc run {folder}")
@@ -141,8 +141,8 @@ def restore(folder: Folder, backup: Path, /) -> None:
 
 def _schedules(folders: list[Path]) -> dict[Path, "Schedule"]:
     """Wrong settings in one programme must not keep the others from starting."""
-    from ..schemas.operation import Schedule
-    from ..schemas.settings import load_settings
+    from itsc.schemas.operation import Schedule
+    from itsc.schemas.settings import load_settings
 
     schedules, faults = {}, {}
     for folder in folders:
@@ -158,7 +158,7 @@ def _schedules(folders: list[Path]) -> dict[Path, "Schedule"]:
 
 
 def _addressed(folder: Path) -> tuple[str, tuple[str, ...]]:
-    from ..schemas.settings import FILE_NAME, load_settings
+    from itsc.schemas.settings import FILE_NAME, load_settings
 
     settings = load_settings(folder)
     if not settings.alerts.to:
@@ -180,7 +180,7 @@ def _conclude(outcome: "Outcome") -> int:
 def _failures(results: "pl.DataFrame") -> str:
     import polars as pl
 
-    from ..schemas.expectations import MEASURES
+    from itsc.schemas.expectations import MEASURES
 
     if results.is_empty():
         return "Nothing to check yet: no site has a month with enough people."

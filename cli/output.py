@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
-from ..schemas.progress import Progress, silent
+from itsc.schemas.progress import Progress, silent
 
 if TYPE_CHECKING:
     import polars as pl

@@ -1,8 +1,7 @@
 """`itsc plan`: the size and cost of a study, a programme, a screening funnel or a trial."""
 
 import itsc
-
-from .answers import (
+from itsc.cli.answers import (
     NO_SOURCE,
     ON_SCREEN,
     By,
@@ -14,7 +13,7 @@ from .answers import (
     TestCost,
     tenths,
 )
-from .output import Format, Output
+from itsc.cli.output import Format, Output
 
 
 def study(

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from ..schemas.errors import UsageError
-from .arguments import Day, Folder, Product, Version
-from .output import progress_bar, say
+from itsc.cli.arguments import Day, Folder, Product, Version
+from itsc.cli.output import progress_bar, say
+from itsc.schemas.errors import UsageError
 
 if TYPE_CHECKING:
-    from ..tasks.pipeline import Outcome
+    from itsc.flows.pipeline import Outcome
 
 FILE_REFUSED = 3
 MOST_FILES_LISTED = 10
@@ -26,7 +26,7 @@ def demo(folder: Path = Path("itsc-demo"), /) -> int:
     folder
         A new or empty folder to build it in.
     """
-    from ..tasks.demo import build_demo
+    from itsc.tasks.programme.demo import build_demo
 
     build_demo(folder, date.today())
     return run(folder)
@@ -34,7 +34,7 @@ def demo(folder: Path = Path("itsc-demo"), /) -> int:
 
 def init(folder: Folder, /) -> None:
     """Start a programme folder, with commented settings and blank file templates."""
-    from ..tasks.starting import init_programme
+    from itsc.tasks.programme.starting import init_programme
 
     init_programme(folder)
     print(
@@ -54,11 +54,11 @@ def run(folder: Folder, /, *, as_of: Day | None = None) -> int:
         Count only what is dated up to this day. Default: today.
     """
     if os.environ.get("PREFECT_API_URL"):
-        from ..flows.monitor import run_in_flow
+        from itsc.flows.monitor import run_in_flow
 
         outcome = run_in_flow(folder, as_of)
     else:
-        from ..tasks.pipeline import run_programme
+        from itsc.flows.pipeline import run_programme
 
         with progress_bar() as progress:
             outcome = run_programme(folder, as_of, progress=progress)
@@ -94,7 +94,7 @@ def apply(
     group
         Only for this subgroup level, written as prior_tb=yes. Repeat for more.
     """
-    from ..tasks.corrections import apply_threshold
+    from itsc.tasks.programme.corrections import apply_threshold
 
     if (site and group) or not all("=" in each for each in group):
         raise UsageError("Give either --site NAME or --group COLUMN=LEVEL.")
@@ -121,7 +121,7 @@ def withdraw(
     undo
         Put the rows back.
     """
-    from ..tasks import corrections
+    from itsc.tasks.programme import corrections
 
     print(corrections.withdraw(folder, file, every_save=every_save, undo=undo))
     print(f"To bring the reports up to date: itsc run {folder}")

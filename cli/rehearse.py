@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from .output import Format, Output, as_text, emit, progress_bar, say
+from itsc.cli.output import Format, Output, as_text, emit, progress_bar, say
 
 LEGEND = """\
 The first four figures are shares of the repeats; the rest are means for one programme.

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from ..schemas.tables import TableName
-from .arguments import Day, Folder
-from .output import Format, Output, as_text, emit, progress_bar
+from itsc.cli.arguments import Day, Folder
+from itsc.cli.output import Format, Output, as_text, emit, progress_bar
+from itsc.schemas.tables import TableName
 
 MOST_ROWS_SHOWN = 12
 # Of a table too wide for a terminal, the columns to show there.
@@ -23,7 +23,7 @@ def status(folder: Folder, /) -> None:
     """Show the thresholds in force, the indicators, open recommendations and data problems."""
     import polars as pl
 
-    from ..tasks import queries
+    from itsc.tasks.programme import queries
 
     headline, records = queries.status(folder)
     sections = {
@@ -52,7 +52,7 @@ def export(
     table
         Which table.
     """
-    from ..tasks import queries
+    from itsc.tasks.programme import queries
 
     rows = queries.export(folder, table)
     shown = ON_SCREEN[table].split() if table in ON_SCREEN else rows.columns
@@ -81,7 +81,7 @@ def report(
     output
         The folder to write to. Default: the programme's reports folder.
     """
-    from ..tasks import queries
+    from itsc.tasks.programme import queries
 
     with progress_bar():
         paths = queries.report(folder, first=first, last=last, site=site, output=output)
@@ -96,9 +96,9 @@ def lists(folder: Folder, /, *, output: Path | None = None) -> None:
     output
         Where to write it. It identifies people, so the default is the private store folder.
     """
-    from ..reports.private import private_workbook
-    from ..tasks import queries
-    from ..tasks.files import replace_file
+    from itsc.reports.private import private_workbook
+    from itsc.tasks.files import replace_file
+    from itsc.tasks.programme import queries
 
     path = output or folder / "store" / "lists.xlsx"
     with progress_bar():

@@ -7,11 +7,11 @@ from pathlib import Path
 from prefect import flow, get_client
 from prefect.runtime import deployment, flow_run
 
-from ..schemas.errors import ItscError, UsageError
-from ..schemas.settings import FILE_NAME
-from ..tasks.failures import Step
-from ..tasks.pipeline import CHECK_STEPS, REPORT_STEPS, STEPS, Outcome
-from .steps import run_as_tasks, short_name
+from itsc.flows.pipeline import CHECK_STEPS, REPORT_STEPS, STEPS, Outcome
+from itsc.flows.steps import run_as_tasks, short_name
+from itsc.schemas.errors import ItscError, UsageError
+from itsc.schemas.settings import FILE_NAME
+from itsc.tasks.alerts.failures import Step
 
 
 def _run_name() -> str:

@@ -14,9 +14,9 @@ from threading import Thread
 
 from filelock import FileLock, Timeout
 
-from ..schemas.errors import ItscError
-from ..sql.opening import store_path
-from ..tasks.files import replace_file
+from itsc.schemas.errors import ItscError
+from itsc.sql.opening import store_path
+from itsc.tasks.files import replace_file
 
 HOST = "127.0.0.1"
 AUTH_VARIABLE = "PREFECT_SERVER_API_AUTH_STRING"

@@ -19,9 +19,9 @@ from prefect.states import Crashed
 from prefect.types.entrypoint import EntrypointType
 from tzlocal import get_localzone_name
 
-from ..schemas.operation import OFF, Schedule
-from .monitor import check, monitor, report, require_server
-from .steps import short_name
+from itsc.flows.monitor import check, monitor, report, require_server
+from itsc.flows.steps import short_name
+from itsc.schemas.operation import OFF, Schedule
 
 POLL_SECONDS = 5
 

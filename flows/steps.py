@@ -14,11 +14,11 @@ from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 from prefect.events import emit_event
 
-from ..schemas.alerts import Alert
-from ..schemas.errors import ItscError
-from ..tasks.failures import Step
-from ..tasks.pipeline import Outcome, run_programme
-from ..tasks.run import Run, digest_of
+from itsc.flows.pipeline import Outcome, run_programme
+from itsc.schemas.alerts import Alert
+from itsc.schemas.errors import ItscError
+from itsc.tasks.alerts.failures import Step
+from itsc.tasks.context import Run, digest_of
 
 # These wait on files that another program may hold for a moment. The rest would fail again.
 RETRIED = {"ingest", "publish"}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 
-from ..schemas.errors import RefusedFileError
+from itsc.schemas.errors import RefusedFileError
 
 
 class Fault(StrEnum):

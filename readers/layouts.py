@@ -8,12 +8,12 @@ from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from ..schemas.errors import RefusedFileError
-from ..schemas.settings import Settings
-from ..schemas.sources import COLUMNS, Source
-from ..schemas.vocabulary import fold, name_key
-from .products import Named, named_in
-from .tables import Knows, Table, column_named, describe_columns, names_found
+from itsc.readers.fields.products import Named, named_in
+from itsc.readers.formats.tables import Knows, Table, column_named, describe_columns, names_found
+from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.settings import Settings
+from itsc.schemas.sources import COLUMNS, Source
+from itsc.schemas.vocabulary import fold, name_key
 
 # What CAD4TB, GxAlert and GeneXpert Dx call our columns, in order of preference.
 _ALIASES = {

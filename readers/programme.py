@@ -7,13 +7,13 @@ from pathlib import Path
 
 import polars as pl
 
-from ..schemas.settings import Settings
-from . import layouts
-from .cells import PROBLEMS, as_problems
-from .faults import Fault, naming
-from .files import read_tables
-from .records import Part, TableReader
-from .tables import Knows, Table, names_found
+from itsc.readers import layouts
+from itsc.readers.faults import Fault, naming
+from itsc.readers.fields.cells import PROBLEMS, as_problems
+from itsc.readers.formats.files import read_tables
+from itsc.readers.formats.tables import Knows, Table, names_found
+from itsc.readers.records import Part, TableReader
+from itsc.schemas.settings import Settings
 
 _IGNORED = (
     *(".*", "~*", "*~", "#*#", "desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r", "*.lnk"),
@@ -57,7 +57,7 @@ def reading_settings(settings: Settings) -> str:
 
 def read_export(path: Path, settings: Settings) -> Export:
     """Raises RefusedFileError if the file cannot be read, or BusyFileError if not just now."""
-    from ..schemas.rows import RESULTS, SCREENINGS, conforming
+    from itsc.schemas.rows import RESULTS, SCREENINGS, conforming
 
     with naming(path.name):
         parts = _read_parts(path, settings)

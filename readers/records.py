@@ -5,16 +5,16 @@ from datetime import date
 
 import polars as pl
 
-from ..schemas.rules import ADULT
-from ..schemas.settings import Settings
-from ..schemas.sources import Source
-from ..schemas.wording import NOT_TESTED, is_failed_run, kind_of_test, rifampicin_of
-from . import dates, values
-from .cells import Cells, as_text, parse_each
-from .faults import Fault
-from .layouts import Layout, traits_of
-from .products import Named, products_and_versions, scales_of
-from .tables import Table
+from itsc.readers.faults import Fault
+from itsc.readers.fields import dates, values
+from itsc.readers.fields.cells import Cells, as_text, parse_each
+from itsc.readers.fields.products import Named, products_and_versions, scales_of
+from itsc.readers.formats.tables import Table
+from itsc.readers.layouts import Layout, traits_of
+from itsc.schemas.results import NOT_TESTED, is_failed_run, kind_of_test, rifampicin_of
+from itsc.schemas.rules import ADULT
+from itsc.schemas.settings import Settings
+from itsc.schemas.sources import Source
 
 _SCALE_REMEDY = "Correct the scale of its [[cad]] table in programme.toml, or export it again."
 

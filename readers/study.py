@@ -13,16 +13,16 @@ from typing import Any
 
 import polars as pl
 
-from ..schemas.errors import RefusedFileError, UsageError
-from ..schemas.rules import AGE_BANDS
-from ..schemas.scores import check_scale
-from ..schemas.vocabulary import ANSWERS, UNKNOWN, name_key, unify
-from ..schemas.wording import NOT_TESTED
-from . import values
-from .cells import Cells, as_text
-from .faults import naming
-from .files import frame_table, read_tables
-from .tables import Knows, Table, column_named, describe_columns, names_found
+from itsc.readers.faults import naming
+from itsc.readers.fields import values
+from itsc.readers.fields.cells import Cells, as_text
+from itsc.readers.formats.files import frame_table, read_tables
+from itsc.readers.formats.tables import Knows, Table, column_named, describe_columns, names_found
+from itsc.schemas.errors import RefusedFileError, UsageError
+from itsc.schemas.results import NOT_TESTED
+from itsc.schemas.rules import AGE_BANDS
+from itsc.schemas.scores import check_scale
+from itsc.schemas.vocabulary import ANSWERS, UNKNOWN, name_key, unify
 
 _SCALE_REMEDY = "Set it with --scale."
 # In an export, "yes" might only mean that a test was done. Here the user chose the column.

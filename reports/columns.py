@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
-from . import wording as say
+from itsc.reports import wording as say
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from datetime import date
 
-from ..schemas.settings import Costs
-from ..stats import wording
-from ..stats.recommendation import Interval
-from ..stats.results import VersionResults
+from itsc.reports.views.results import VersionResults
+from itsc.schemas.recommendation import Interval
+from itsc.schemas.settings import Costs
+from itsc.stats import wording
 
 # Controls would break XML or steer a terminal, and direction marks would reorder other text.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")

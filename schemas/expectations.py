@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import NonNegativeFloat, model_validator
 
-from .table import Table
+from itsc.schemas.section import Table
 
 Check = Literal[
     "volume",

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from .table import Share, Table
+from itsc.schemas.section import Share, Table
 
 GoalKind = Literal["sensitivity", "tests_saved", "testing_rate", "positivity", "nnt"]
 GOAL_KINDS: tuple[GoalKind, ...] = (

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from cronsim import CronSim, CronSimError
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt
 
-from .expectations import Expectation
-from .table import Table
+from itsc.schemas.expectations import Expectation
+from itsc.schemas.section import Table
 
 OFF = "off"
 

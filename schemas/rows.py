@@ -6,9 +6,9 @@ import pandera.polars as pa
 import polars as pl
 from pandera.errors import SchemaError
 
-from .errors import RefusedFileError
-from .rules import FIRST_DAY, LAST_DAY, OLDEST, fits_scale, is_damaged
-from .wording import OUTCOMES
+from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.results import OUTCOMES
+from itsc.schemas.rules import FIRST_DAY, LAST_DAY, OLDEST, fits_scale, is_damaged
 
 
 def _holds(rule: Callable[[pl.Expr], pl.Expr]) -> pa.Check:

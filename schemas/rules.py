@@ -4,7 +4,7 @@ from datetime import date
 
 import polars as pl
 
-from .scores import UNIT
+from itsc.schemas.scores import UNIT
 
 FIRST_DAY = date(2000, 1, 1)
 LAST_DAY = date(2069, 12, 31)

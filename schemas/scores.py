@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from .errors import UsageError
+from itsc.schemas.errors import UsageError
 
 # Units in one point of score. A score of 100 still fits 32 bits.
 UNIT = 10_000_000

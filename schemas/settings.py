@@ -8,13 +8,13 @@ from typing import Literal, Self
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, ValidationError, model_validator
 
-from .errors import UsageError
-from .goals import Calibration, Goal, Limits
-from .operation import Alerts, Quality, Schedule
-from .rules import AGE_BANDS
-from .scores import check_scale, check_threshold
-from .sources import Source, Xpert
-from .table import Table
+from itsc.schemas.errors import UsageError
+from itsc.schemas.goals import Calibration, Goal, Limits
+from itsc.schemas.operation import Alerts, Quality, Schedule
+from itsc.schemas.rules import AGE_BANDS
+from itsc.schemas.scores import check_scale, check_threshold
+from itsc.schemas.section import Table
+from itsc.schemas.sources import Source, Xpert
 
 FILE_NAME = "programme.toml"
 NOT_SUBGROUPS = {"all", "person_id", "screened_on", "tested_on", "score", "result", "cartridge"}

@@ -6,8 +6,8 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from .table import Share, Table
-from .vocabulary import fold
+from itsc.schemas.section import Share, Table
+from itsc.schemas.vocabulary import fold
 
 COLUMNS = (
     *("person_id", "site"),

@@ -10,9 +10,9 @@ from pathlib import Path
 import duckdb
 from filelock import FileLock, Timeout
 
-from ..schemas.errors import ItscError, UsageError
-from .faults import FILE_FAULTS
-from .store import Store
+from itsc.schemas.errors import ItscError, UsageError
+from itsc.sql.faults import FILE_FAULTS
+from itsc.sql.store import Store
 
 WAIT_VARIABLE = "ITSC_WAIT_SECONDS"
 WAIT_SECONDS = 120

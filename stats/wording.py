@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from .counts import EVERYONE
-from .recommendation import Interval
+from itsc.schemas.recommendation import Interval
+from itsc.stats.counts import EVERYONE
 
 SUBGROUP_NAMES = {"age_band": "Age", "hiv": "HIV", "prior_tb": "Previous TB"}
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import polars as pl
 
-from ..schemas.scores import GRID_STEPS
-from ..stats.calibrate import Calibrated, calibrate
-from ..stats.recommendation import Recommendation
-from ..stats.results import Results
-from ..stats.sharing import portions
-from . import announcements
-from .counting import Counted
-from .run import Run, digest_of, software
+from itsc.reports.views.results import Results
+from itsc.schemas.recommendation import Recommendation
+from itsc.schemas.scores import GRID_STEPS
+from itsc.stats.decision.calibration import Calibrated, calibrate
+from itsc.stats.decision.capacity import portions
+from itsc.tasks.alerts import announcements
+from itsc.tasks.context import Run, digest_of, software
+from itsc.tasks.count.counts import Counted
 
 # A recommendation this many grid steps from one already announced is not news.
 WOBBLE_STEPS = 3

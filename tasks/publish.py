@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from ..reports.brief import brief
-from ..reports.page import page
-from ..reports.workbook import workbook
-from ..schemas.errors import ItscError
-from ..stats.results import Results
-from .files import replace_file
-from .run import Run
+from itsc.reports.html import page
+from itsc.reports.pdf import brief
+from itsc.reports.views.results import Results
+from itsc.reports.xlsx import workbook
+from itsc.schemas.errors import ItscError
+from itsc.tasks.context import Run
+from itsc.tasks.files import replace_file
 
 MAKERS: dict[str, Callable[[Results], bytes | str]] = {"pdf": brief, "html": page, "xlsx": workbook}
 

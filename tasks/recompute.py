@@ -5,15 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from ..reports.headline import headline_text
-from ..schemas.vocabulary import UNKNOWN
-from ..stats.counts import ALL, COUNTS, SCORES, Assumptions, Counts
-from ..stats.results import Results, VersionResults
-from ..stats.wording import listed
-from .counting import ALL_EPISODES, Counted, Scope, count
-from .profiles import key_of, load_profiles
-from .run import Run
-from .study import named_tables
+from itsc.reports.views.headline import headline_text
+from itsc.reports.views.results import Results, VersionResults
+from itsc.schemas.vocabulary import UNKNOWN
+from itsc.stats.counts import ALL, COUNTS, SCORES, Assumptions, Counts
+from itsc.stats.wording import listed
+from itsc.tasks.context import Run
+from itsc.tasks.count.counts import ALL_EPISODES, Counted, Scope, count
+from itsc.tasks.ingest.profiles import key_of, load_profiles
+from itsc.tasks.study.analysis import named_tables
 
 
 def recompute(run: Run, scope: Scope = ALL_EPISODES) -> Results:

@@ -11,13 +11,13 @@ from pathlib import Path
 import polars as pl
 from programmes import CAD, GOAL
 
+from itsc.flows.pipeline import STEPS, run_programme
 from itsc.schemas.alerts import Alert
 from itsc.sql.store import Store
-from itsc.tasks.delivery import deliver
-from itsc.tasks.pipeline import STEPS, run_programme
-from itsc.tasks.recipients import Recipient
-from itsc.tasks.run import resume_run, start_run
-from itsc.tasks.tables import table
+from itsc.tasks.alerts.delivery import deliver
+from itsc.tasks.alerts.recipients import Recipient
+from itsc.tasks.context import resume_run, start_run
+from itsc.tasks.programme.tables import table
 
 MARKER = "ZQXMARKER"
 APRIL = date(2025, 4, 5)

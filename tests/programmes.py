@@ -5,12 +5,12 @@ from datetime import date
 import numpy as np
 import polars as pl
 
-from itsc.tasks import demo
-from itsc.tasks.counting import ALL_EPISODES, count
-from itsc.tasks.ingest import ingest
-from itsc.tasks.link import link
-from itsc.tasks.run import start_run
-from itsc.tasks.tables import table
+from itsc.tasks.context import start_run
+from itsc.tasks.count.counts import ALL_EPISODES, count
+from itsc.tasks.ingest.saves import ingest
+from itsc.tasks.link.episodes import link
+from itsc.tasks.programme import demo
+from itsc.tasks.programme.tables import table
 
 GOAL = 'name = "Test"\nsubgroups = ["sex", "site"]\n[goal]\nsensitivity = 0.9\n'
 CAD = '[[cad]]\nproduct = "CAD4TB"\nversion = "6"\nscale = 100\nthreshold = 70\n'

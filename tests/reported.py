@@ -6,11 +6,11 @@ from datetime import date
 import numpy as np
 import polars as pl
 
+from itsc.reports.views.results import Records, Results, VersionResults
+from itsc.schemas.recommendation import AuditBand, AuditPlan, Interval, Outlook, Recommendation
 from itsc.schemas.settings import Settings
+from itsc.stats.accuracy.indicators import tables
 from itsc.stats.counts import COUNTS, SCORES, TIMELINE, Assumptions, Counts
-from itsc.stats.indicators import tables
-from itsc.stats.recommendation import AuditBand, AuditPlan, Interval, Outlook, Recommendation
-from itsc.stats.results import Records, Results, VersionResults
 
 NOW = Outlook(
     60, Interval(0.8, 0.76, 0.84), 0.7, 700, Interval(200, 190, 210), Interval(50, 38, 63)

@@ -8,8 +8,8 @@ import polars as pl
 from scipy.special import ndtr
 
 from itsc.schemas.settings import Settings
-from itsc.stats.calibrate import calibrate
 from itsc.stats.counts import CELL, COUNTS, TIMELINE, Assumptions, Counts
+from itsc.stats.decision.calibration import calibrate
 
 THRESHOLDS = np.arange(101.0)
 

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
+from itsc.stats.accuracy.indicators import tables
 from itsc.stats.counts import COUNTS, SCORES, Assumptions, Counts
-from itsc.stats.indicators import tables
 
 THRESHOLDS = np.arange(101.0)
 BLANK = dict.fromkeys(COUNTS) | {"subgroup": "all", "level": "all", "child": False}

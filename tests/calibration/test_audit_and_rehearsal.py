@@ -7,11 +7,11 @@ from streams import THRESHOLDS, USUAL, advice, calibrated, counts_of, stream
 
 import itsc
 from itsc.schemas.goals import Goal
-from itsc.stats import rehearsal
-from itsc.stats.audit import plan_audit
-from itsc.stats.calibrate import know_everyone
 from itsc.stats.counts import Assumptions
-from itsc.stats.demand import Month
+from itsc.stats.decision.audit import plan_audit
+from itsc.stats.decision.calibration import know_everyone
+from itsc.stats.decision.demand import Month
+from itsc.stats.planning import rehearsal
 
 PEOPLE = np.array([USUAL.cases, USUAL.others])
 

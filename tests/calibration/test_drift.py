@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 from streams import Population, month, stream
 
-from itsc.stats.drift import find_drifts, superseded
-from itsc.stats.provisional import provisional_threshold
+from itsc.stats.decision.new_version import provisional_threshold
+from itsc.stats.monitoring.drift import find_drifts, superseded
 
 NEW = Population(cases_at=70, others_at=28)
 

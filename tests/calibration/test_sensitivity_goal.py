@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from streams import USUAL, Population, advice, calibrated, month, stream
 
-from itsc.stats.recommendation import Drift
+from itsc.schemas.recommendation import Drift
 
 ALL = ("all", "all")
 

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 from streams import USUAL, Population, calibrated, stream
 
-from itsc.stats.recommendation import Drift
+from itsc.schemas.recommendation import Drift
 
 # Everyone scores 12 points lower, so 48 does here what 60 does elsewhere.
 LOWER = Population(cases_at=67, others_at=33)

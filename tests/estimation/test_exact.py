@@ -10,9 +10,9 @@ from sklearn.metrics import roc_auc_score
 from tallies import at, below, both_tables, flagged, frame, holds, people, with_subgroups
 
 import itsc
-from itsc.stats.auc import delong
+from itsc.stats.accuracy.auc import delong
+from itsc.stats.accuracy.intervals import clopper_pearson
 from itsc.stats.counts import COUNTS
-from itsc.stats.intervals import clopper_pearson
 
 STUDY = frame(flagged(300, confirmed=90), below(700, 700, 10))
 scores = st.lists(st.integers(0, 12), min_size=2, max_size=15)

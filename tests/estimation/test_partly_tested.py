@@ -17,8 +17,8 @@ from tallies import (
 )
 
 from itsc.stats.counts import Assumptions
-from itsc.stats.estimate import estimate
-from itsc.stats.evidence import SECOND_READ
+from itsc.stats.estimation.estimate import estimate
+from itsc.stats.estimation.evidence import SECOND_READ
 
 AUDITED = flagged(), audit(8_000, 100), below(72_000)
 UNAUDITED = flagged(), below(80_000)

@@ -9,10 +9,10 @@ from scipy.special import ndtr
 from scipy.stats import beta
 from tallies import BLANK, THRESHOLDS, below, both_tables, flagged, frame, with_subgroups
 
+from itsc.stats.accuracy.measures import OF_CAD, sensitivity
 from itsc.stats.counts import Assumptions
-from itsc.stats.estimate import estimate
-from itsc.stats.evidence import AUDIT, UNKNOWN, Cells
-from itsc.stats.measures import OF_CAD, sensitivity
+from itsc.stats.estimation.estimate import estimate
+from itsc.stats.estimation.evidence import AUDIT, UNKNOWN, Cells
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -6,8 +6,8 @@ import polars as pl
 import pytest
 
 from itsc.stats.counts import TIMELINE, Assumptions
-from itsc.stats.design import MOST_STRATA, strata
-from itsc.stats.evidence import SECOND_READ
+from itsc.stats.estimation.evidence import SECOND_READ
+from itsc.stats.estimation.strata import MOST_STRATA, strata
 
 
 def timeline(sites=6, people=500, audit=None, attend=None, threshold=None, second_read=None):

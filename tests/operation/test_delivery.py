@@ -4,8 +4,8 @@ from datetime import timedelta
 import pytest
 from operated import APRIL, WITHOUT_REPORTS, alerting, post, stored, too_high
 
-from itsc.tasks import delivery, recipients
-from itsc.tasks.pipeline import run_programme
+from itsc.flows.pipeline import run_programme
+from itsc.tasks.alerts import delivery, recipients
 
 LATER = APRIL + timedelta(200)
 

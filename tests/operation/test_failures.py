@@ -6,8 +6,8 @@ import pytest
 from operated import APRIL, MARKER, alerting, post
 
 from itsc import ItscError, UsageError
+from itsc.flows.pipeline import run_programme
 from itsc.sql.opening import store_path
-from itsc.tasks.pipeline import run_programme
 
 
 def misread(run):

@@ -2,7 +2,8 @@ from datetime import date, timedelta
 
 from programmes import CAD, GOAL, RESULTS, SCREENINGS
 
-from itsc.tasks.pipeline import STEPS, run_programme, watch_feeds
+from itsc.flows.pipeline import STEPS, run_programme
+from itsc.tasks.alerts.feeds import watch_feeds
 
 WATCHING = STEPS[: STEPS.index(watch_feeds) + 1]
 

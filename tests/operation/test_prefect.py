@@ -16,8 +16,8 @@ from pypdf import PdfReader
 from served import Machine, wait_for
 
 from itsc import ItscError
+from itsc.flows.pipeline import STEPS, run_programme
 from itsc.flows.server import local_server
-from itsc.tasks.pipeline import STEPS, run_programme
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C to a single process")
 # Scheduled runs are as of today, and the made-up data is older.

@@ -9,7 +9,7 @@ from operated import alerting, stored
 from programmes import CAD, GOAL, RESULTS, SCREENINGS
 
 from itsc import UsageError
-from itsc.tasks.pipeline import CHECK_STEPS, check_quality, run_programme
+from itsc.flows.pipeline import CHECK_STEPS, check_quality, run_programme
 
 CHECKING = CHECK_STEPS[: CHECK_STEPS.index(check_quality) + 1]
 SEPTEMBER = date(2025, 9, 1)

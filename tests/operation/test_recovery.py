@@ -20,8 +20,8 @@ from operated import (
 from programmes import Programme
 
 import itsc
-from itsc.tasks import demo
-from itsc.tasks.pipeline import REPORTS, STEPS, recompute, run_programme
+from itsc.flows.pipeline import REPORTS, STEPS, recompute, run_programme
+from itsc.tasks.programme import demo
 
 KILLS = 20
 

@@ -6,7 +6,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import itsc
-from itsc.tasks.demo import cohort
+from itsc.tasks.programme.demo import cohort
 
 COLUMNS = "--score", "score", "--result", "xpert"
 

@@ -11,7 +11,7 @@ import pytest
 from programmes import CAD, GOAL, RESULTS, SCREENINGS
 
 import itsc
-from itsc.tasks.demo import build_demo
+from itsc.tasks.programme.demo import build_demo
 
 TABLES = ("indicators", "summary", "recommendations", "alerts", "intake", "problems", "thresholds")
 

@@ -5,8 +5,8 @@ from programmes import CAD, GOAL, RESULTS, SCREENINGS
 
 from itsc.schemas.errors import UsageError
 from itsc.schemas.vocabulary import MAX_LEVELS
-from itsc.tasks import inbox
-from itsc.tasks.corrections import withdraw
+from itsc.tasks.ingest import inbox
+from itsc.tasks.programme.corrections import withdraw
 
 A, B, C = "A,2026-03-01,10", "B,2026-03-01,20", "C,2026-04-01,30"
 

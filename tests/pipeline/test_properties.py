@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import pytest
 from programmes import RESULTS, SCREENINGS, Programme, people
 
-from itsc.tasks import link
+from itsc.tasks.link import episodes as link
 
 START = date(2026, 1, 1)
 

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from planning_cohorts import AUDITED, COLUMNS, cohort, from_scores, partly_tested
 
 import itsc
-from itsc.stats.costs import CELLS, Workload, cost_table
+from itsc.stats.accuracy.indicators import indicators
 from itsc.stats.counts import COUNTS, Assumptions, Counts
-from itsc.stats.indicators import indicators
+from itsc.stats.planning.costs import CELLS, Workload, cost_table
 
 PRICES = {"population": 100_000, "test_cost": 10, "screen_cost": 2}
 

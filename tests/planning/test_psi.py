@@ -5,7 +5,7 @@ from planning_cohorts import COLUMNS, cohort
 from polars.testing import assert_frame_equal
 
 import itsc
-from itsc.stats.psi import contours, with_psi
+from itsc.stats.evaluation.psi import contours, with_psi
 
 
 def test_the_closed_form_is_the_indicators_ppv_plus_npv_less_one():

@@ -5,7 +5,7 @@ from planning_cohorts import cohort, partly_tested, programme
 from scipy.special import xlogy
 
 import itsc
-from itsc.stats import reference
+from itsc.stats.evaluation import reference
 
 TRUTH = {"sensitivity": 0.9, "specificity": 0.8, "prevalence": 0.1, "xpert_specificity": 0.95}
 

@@ -7,8 +7,8 @@ from planning_cohorts import COLUMNS, cohort, from_scores
 from scipy.special import ndtr
 
 import itsc
-from itsc.stats.selection import _choice
-from itsc.stats.spread import Spread
+from itsc.stats.accuracy.distribution import Spread
+from itsc.stats.evaluation.selection import _choice
 
 SENSITIVITIES = [0.5, 0.6, 0.7, 0.8, 0.9]
 

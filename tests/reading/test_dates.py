@@ -5,8 +5,8 @@ from exports import SCREENED, faults, scores, text, workbook
 from hypothesis import given
 from hypothesis import strategies as st
 
-from itsc.readers.dates import day_of
 from itsc.readers.faults import Fault
+from itsc.readers.fields.dates import day_of
 from itsc.schemas.errors import RefusedFileError
 
 PI_DAY = date(2026, 3, 14)

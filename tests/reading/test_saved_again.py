@@ -12,7 +12,7 @@ from polars.testing import assert_frame_equal
 from programmes import CAD, Programme
 
 import itsc
-from itsc.tasks import demo
+from itsc.tasks.programme import demo
 
 SETTINGS = f"""name = "Test"
 subgroups = ["sex", "age_band", "site"]

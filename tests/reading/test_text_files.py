@@ -8,8 +8,8 @@ from exports import SCREENED, TESTED, faults, read_in, scores, text
 from hypothesis import given
 from hypothesis import strategies as st
 
-from itsc.readers import limits
 from itsc.readers.faults import Fault
+from itsc.readers.formats import limits
 from itsc.readers.programme import is_ignored
 from itsc.schemas.errors import BusyFileError, RefusedFileError
 

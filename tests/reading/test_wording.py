@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from itsc.readers.faults import Fault
-from itsc.schemas.wording import NOT_TESTED, OUTCOMES, outcome_of, rifampicin_of
+from itsc.schemas.results import NOT_TESTED, OUTCOMES, outcome_of, rifampicin_of
 
 WORDINGS = {
     "detected": [

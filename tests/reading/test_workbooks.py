@@ -6,8 +6,8 @@ import polars as pl
 import pytest
 from exports import QXR, SCREENED, TESTED, faults, saved, scores, workbook
 
-from itsc.readers import limits
 from itsc.readers.faults import Fault
+from itsc.readers.formats import limits
 from itsc.schemas.errors import RefusedFileError
 
 PI_DAY = date(2026, 3, 14)

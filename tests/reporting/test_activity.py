@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reported import programme, settings, timeline, version
 
-from itsc.stats.activity import (
+from itsc.reports.views.activity import (
     activity,
     calendar,
     changes,
@@ -15,8 +15,8 @@ from itsc.stats.activity import (
     monthly_costs,
     programme_activity,
 )
-from itsc.stats.results import VersionResults
-from itsc.stats.standing import aims, standing, weakest
+from itsc.reports.views.results import VersionResults
+from itsc.reports.views.standing import aims, standing, weakest
 
 JANUARY, FEBRUARY, MARCH = (date(2025, month, 1) for month in (1, 2, 3))
 CELLS = [

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 from reported import AWKWARD_NAMES, programme, study, version
 
-from itsc.reports.page import page
+from itsc.reports.html import page
 
 CHARTS = "figure:visible svg"
 

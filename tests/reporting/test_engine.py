@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from itsc.reports import engine
-from itsc.reports.charts import svg
+from itsc.reports.charts import drawing as engine
+from itsc.reports.charts.theme import svg
 
 
 def titled(title):

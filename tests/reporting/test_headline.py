@@ -4,9 +4,9 @@ from datetime import date
 import pytest
 from reported import ADVICE, NOW, THEN, programme, settings, study, version
 
-from itsc.reports.explorer import key
-from itsc.reports.headline import change_text, headline_text
-from itsc.stats.recommendation import Interval
+from itsc.reports.views.explorer import key
+from itsc.reports.views.headline import change_text, headline_text
+from itsc.schemas.recommendation import Interval
 
 
 @pytest.fixture(scope="module")

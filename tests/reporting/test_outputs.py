@@ -13,10 +13,11 @@ import pypdf
 import pytest
 from reported import AWKWARD_NAMES, programme, study, version
 
-from itsc.reports import charts, graphs
-from itsc.reports.brief import brief
-from itsc.reports.page import notebook_html, page
-from itsc.reports.workbook import workbook
+from itsc.reports.charts import programme as graphs
+from itsc.reports.charts import theme as charts
+from itsc.reports.html import notebook_html, page
+from itsc.reports.pdf import brief
+from itsc.reports.xlsx import workbook
 
 
 def pdf_pages(results):

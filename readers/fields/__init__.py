@@ -1,0 +1,1 @@
+"""Text cells to typed values, a module for each kind of field."""

@@ -1,0 +1,114 @@
+"""Which CAD product and version a score comes from, and so which scale it is on."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from itsc.readers.faults import Fault
+from itsc.readers.fields.cells import Cells, DataType, spread
+from itsc.schemas.settings import Cad
+from itsc.schemas.vocabulary import MISSING, fold, level_key, name_key
+
+_BETWEEN = "\x1f"
+_VERSION = r"\d{1,4}(?:[.,_]\d{1,6}){0,3}[a-z]?"
+
+
+@dataclass(frozen=True)
+class Named:
+    product: str | None = None
+    version: str | None = None
+
+
+def named_in(text: str, products: Iterable[str]) -> Named | None:
+    """The product and any version in text such as `CAD4TB6`, `qXR v3` or `cad4tb_7_score`."""
+    key, folded = name_key(text), fold(text[:200])
+    for product in sorted((p for p in products if name_key(p) in key), key=len, reverse=True):
+        letters = r"[\W_]*".join(map(re.escape, name_key(product)))
+        pattern = rf"(?:score[\W_]*)?{letters}[\W_]*(?:(?:v|version)[\W_]*)?({_VERSION})?"
+        if found := re.fullmatch(rf"{pattern}[\W_]*(?:score[\W_]*)?", folded):
+            return Named(product, found[1])
+    return None
+
+
+def _version_key(version: str) -> str:
+    bare = re.sub(r"^v(?:ersion)?[. ]*(?=\d)", "", fold(version))
+    return re.sub(r"(?:\.0+)+$", "", re.sub("[,_]", ".", bare)[:200])
+
+
+def products_and_versions(cells: Cells, header: Named, cads: Sequence[Cad]) -> pl.DataFrame:
+    """Each row's product and version as declared, and whether both could be read."""
+    given = cells["product"].fill_null("") + _BETWEEN + cells["version"].fill_null("")
+    distinct = given.unique()
+    pairs = (pair.partition(_BETWEEN) for pair in distinct)
+    read = [_declared(header, product, version, cads) for product, _, version in pairs]
+
+    def each_row(values: Iterable[object], dtype: DataType = pl.String) -> pl.Series:
+        return spread(given, distinct, pl.Series(list(values), dtype=dtype))
+
+    for name, fault in (("product", Fault.UNDECLARED_PRODUCT), ("version", Fault.BAD_VERSION)):
+        if fault in read:
+            cells.report(name, each_row(str(fault) if each is fault else None for each in read))
+    named = [each if isinstance(each, Named) else Named() for each in read]
+    return pl.DataFrame(
+        {
+            "product": each_row(each.product for each in named),
+            "version": each_row(each.version for each in named),
+            "is_known": each_row((isinstance(each, Named) for each in read), pl.Boolean),
+        }
+    )
+
+
+def _declared(
+    header: Named, product: str | None, version: str | None, cads: Sequence[Cad]
+) -> Named | Fault:
+    product, version = header.product or _said(product), header.version or _said(version)
+    products = {cad.product for cad in cads}
+    if product:
+        if not (named := named_in(product, products)):
+            return Fault.UNDECLARED_PRODUCT
+        product, version = named.product, version or named.version
+    if not version:
+        return Named(product)
+    if (named := named_in(version, [product] if product else products)) and named.version:
+        product, version = named.product, named.version
+    key = _version_key(version)
+    matches = {
+        Named(cad.product, cad.version)
+        for cad in cads
+        if _version_key(cad.version) == key and product in (None, cad.product)
+    }
+    if matches:
+        return (
+            matches.pop()
+            if len(matches) == 1
+            else Named(None, min(str(m.version) for m in matches))
+        )
+    # A version is shown in alerts, so it must not be any text that strayed into the column.
+    if not re.fullmatch(_VERSION, key):
+        return Fault.BAD_VERSION
+    return Named(product or (products.pop() if len(products) == 1 else None), key)
+
+
+def _said(cell: str | None) -> str | None:
+    return None if fold(cell or "") in MISSING else cell
+
+
+def scales_of(rows: pl.DataFrame, cads: Sequence[Cad]) -> pl.Series:
+    """The scale of the [[cad]] that fits each row best: by name, then by date and site."""
+    if len({cad.scale for cad in cads}) == 1:
+        return pl.repeat(cads[0].scale, rows.height, dtype=pl.Int32, eager=True)
+    by_version, by_span, by_product = [], [], []
+    # The larger scale first: where nothing decides, no score is lost.
+    for cad in sorted(cads, key=lambda cad: -cad.scale):
+        scale = pl.lit(cad.scale, pl.Int32)
+        is_product = pl.col("product").fill_null(cad.product) == cad.product
+        in_span = pl.col("screened_on").is_between(cad.start, cad.end)
+        if cad.sites:
+            sites = level_key(pl.lit(pl.Series(cad.sites))).implode()
+            in_span &= level_key(pl.col("site")).is_in(sites)
+        by_version.append(pl.when(is_product, pl.col("version") == cad.version).then(scale))
+        by_span.append(pl.when(is_product, in_span).then(scale))
+        by_product.append(pl.when(is_product).then(scale))
+    return rows.select(pl.coalesce(*by_version, *by_span, *by_product)).to_series()

@@ -1,0 +1,1 @@
+"""Bytes to tables of text cells, a module for each file format."""

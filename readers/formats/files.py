@@ -1,0 +1,103 @@
+"""From a path to tables of cells. A file's kind is told from its content, not its name."""
+
+import re
+from datetime import date, timedelta
+from io import BytesIO
+from pathlib import Path
+
+import polars as pl
+
+from itsc.readers.formats import limits
+from itsc.readers.formats.delimited import read_delimited
+from itsc.readers.formats.genexpert import read_blocks
+from itsc.readers.formats.tables import Knows, Table, table_of
+from itsc.schemas.errors import BusyFileError, RefusedFileError
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
+# What these encodings make of one another's text.
+_GARBLED = re.compile("\0[^\0]\0[^\0]\0|[À-ÿ]{3}|[A-Za-z][А-я]|[А-я][A-Za-z]|^[^\n\r,;]*$")
+_NOT_TEXT = re.compile(rb"[\x01-\x08\x0e-\x19]|\A%PDF|\A\s*(?:<[?!a-z]|[\[{]\s*[{\"])")
+
+
+def read_tables(path: Path, knows: Knows, encoding: str | None = None) -> tuple[list[Table], date]:
+    """A file's tables, and the day it was saved."""
+    data, saved_on = _read_whole(path)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from itsc.readers.formats.workbooks import read_workbook
+
+        tables = read_workbook(data, knows)
+    elif data.startswith(b"PAR1"):
+        tables = [_read_parquet(data, knows)]
+    elif (data := _as_utf8(data, encoding)) and not data.isspace():
+        tables = [read_blocks(data, knows) or read_delimited(data, knows)]
+    else:
+        tables = []
+    if not tables:
+        raise RefusedFileError("the file is empty. Export it again.")
+    return tables, saved_on
+
+
+def frame_table(frame: pl.DataFrame) -> Table:
+    """Typed columns as a table, with rows counted from 1."""
+    return table_of(None, frame.columns, frame.lazy(), pl.row_index() + 1, pl.lit(None))
+
+
+def _read_whole(path: Path) -> tuple[bytes, date]:
+    try:
+        before = path.stat()
+        limits.refuse_over(
+            limits.FILE_BYTES, before.st_size, "it has {} bytes", "Split it into smaller files."
+        )
+        data = path.read_bytes()
+        after = path.stat()
+    except (PermissionError, BlockingIOError, FileNotFoundError):
+        # Windows reports a file that is open in Excel as a lack of permission.
+        raise BusyFileError(
+            f"{path.name}: it is locked, or you may not read it. "
+            "Close the program that has it open, or check its permissions."
+        ) from None
+    except OSError as error:
+        raise RefusedFileError(f"it cannot be read: {error.strerror}.") from None
+    if (before.st_size, before.st_mtime_ns) != (after.st_size, after.st_mtime_ns):
+        raise BusyFileError(f"{path.name}: it changed while being read. Wait until it is written.")
+    return data, date(1970, 1, 1) + timedelta(seconds=after.st_mtime)
+
+
+def _read_parquet(data: bytes, knows: Knows) -> Table:
+    try:
+        columns = pl.scan_parquet(BytesIO(data))
+        rows = columns.select(pl.len()).collect().item()
+        limits.refuse_over(limits.PARQUET_ROWS, rows, "it has {} rows", "Split it.")
+        # Columns that are not wanted keep their names, for messages, and are not unpacked.
+        return frame_table(
+            columns.with_columns(
+                pl.lit(None).alias(name) for name in columns.collect_schema() if not knows(name)
+            ).collect()
+        )
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+        raise RefusedFileError("this Parquet file is damaged. Export it again.") from None
+
+
+def _as_utf8(data: bytes, encoding: str | None) -> bytes:
+    """Text with plain line ends and no byte-order marks, which GeneXpert leaves mid-file."""
+    if encoding or not data.isascii() or b"\0" in data:
+        data = _decode(data, encoding).replace("\ufeff", "").replace("\0", "").encode()
+    if _NOT_TEXT.search(data, 0, 1_000):
+        raise RefusedFileError("it is not CSV, a workbook or Parquet. Save it as one of those.")
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+
+
+def _decode(data: bytes, encoding: str | None) -> str:
+    from charset_normalizer import from_bytes
+
+    readings = from_bytes(data, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=10)
+    if not readings:
+        raise RefusedFileError(
+            f"it is not text in {encoding or 'a known encoding'}. "
+            "Save it as CSV UTF-8, or set its encoding under [sources]."
+        )
+    # The library samples a few pages, and an export may have one accent in a thousand lines.
+    texts = {reading.encoding: str(reading) for reading in readings}
+    if "utf_8" in texts and b"\0" not in data:
+        return texts["utf_8"]
+    return min(texts.values(), key=lambda text: bool(_GARBLED.search(text)))

@@ -1,0 +1,111 @@
+"""A table of cells, whatever held it, and how to tell its header from titles and data."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.vocabulary import name_key
+
+Row = Sequence[str]
+# Whether a cell is the name of a column that the caller is looking for.
+Knows = Callable[[str], bool]
+
+# The first cell of a footer, whose figures could pass for a score.
+SUMMARY = r"(?i)(?:(?:grand |sub-?)?totals?|average|mean|moyenne|promedio|итого|всего) ?:?"
+_NAMED_MONTH = re.compile(r"\d+\W\w+\W\d+|\w+ \d+, \d{4}")
+
+
+@dataclass(frozen=True)
+class Table:
+    sheet: str | None
+    header: Row
+    # `line`, then a column named "0", "1"... for each header, then `shape`: the fault of a row
+    # as a whole. Blank rows are left out.
+    cells: pl.LazyFrame
+
+    @property
+    def place(self) -> str | None:
+        return self.sheet and f'sheet "{self.sheet}"'
+
+
+def table_of(
+    sheet: str | None, header: Row, columns: pl.LazyFrame, line: pl.Expr, shape: pl.Expr
+) -> Table:
+    """A table from a frame whose first columns are those of the header."""
+    named = (pl.nth(index).alias(str(index)) for index in range(len(header)))
+    cells = columns.select(*named, line=line.cast(pl.UInt32), shape=shape.cast(pl.String))
+    return Table(sheet, header, cells)
+
+
+def count_known(row: Row, knows: Knows) -> int:
+    return sum(map(knows, _filled(row)))
+
+
+def find_header(rows: Sequence[Row], knows: Knows) -> int:
+    """Which of a file's top rows names the columns."""
+    widest = max(len(_filled(row)) for row in rows)
+
+    def promise(index: int) -> tuple[bool, bool, int, int]:
+        cells = _filled(rows[index])
+        known = count_known(rows[index], knows)
+        is_words = known > 2 or not any(_is_figure(cell) and not knows(cell) for cell in cells)
+        return known > 1 or len(cells) > widest / 2, is_words, known, len(cells)
+
+    return max(range(len(rows)), key=promise)
+
+
+def names_found(table: Table, knows: Knows) -> list[str]:
+    """The header, for a message. Nothing if it may be someone's row, in a file with no header."""
+    names = [" ".join(name.split()) for name in table.header]
+    if count_known(names, knows) < 3 and not _heads_figures(table):
+        return []
+    return [name for name in names if name]
+
+
+def _heads_figures(table: Table) -> bool:
+    """Whether the header is words that do not recur, over at least one column of figures."""
+    below = table.cells.head(20).collect()
+    has_figures = False
+    for index, name in enumerate(table.header):
+        cells = [cell for cell in map(str, below[str(index)].drop_nulls()) if cell.strip()]
+        if _is_figure(name) or _outline(name) in map(_outline, cells):
+            return False
+        is_figures = sum(map(_is_figure, cells)) > 0.7 * len(cells)
+        has_figures |= is_figures and any(map(str.isalpha, name))
+    return has_figures
+
+
+def _filled(row: Row) -> set[str]:
+    return {cell.strip() for cell in row} - {""}
+
+
+def _is_figure(cell: str) -> bool:
+    """A number, a date, or an ID such as P-0042."""
+    cell = cell.strip()[:40]
+    is_mostly_digits = sum(map(str.isdigit, cell)) > sum(map(str.isalpha, cell))
+    return is_mostly_digits or _NAMED_MONTH.fullmatch(cell) is not None
+
+
+def _outline(cell: str) -> str:
+    return re.sub(r"\d+", "9", cell.strip())
+
+
+def column_named(header: Row, name: str) -> int | None:
+    """The position of a column, in any case or spacing."""
+    found = [
+        index for index, cell in enumerate(header) if name and name_key(cell) == name_key(name)
+    ]
+    exact = [index for index in found if header[index].strip() == name]
+    if len(exact or found) > 1:
+        raise RefusedFileError(f'two columns are named "{name}". Rename or remove one of them.')
+    return next(iter(exact or found), None)
+
+
+def describe_columns(names: Row) -> str:
+    if not names:
+        return "No row of column names was found: add one above the data."
+    more = f" and {len(names) - 60} more" if len(names) > 60 else ""
+    return f"Columns found: {', '.join(name[:80] for name in names[:60])}{more}."

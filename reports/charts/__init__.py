@@ -1,0 +1,1 @@
+"""Each chart, defined once in Altair for the browser and the brief alike."""

@@ -1,0 +1,41 @@
+"""The look that every chart shares."""
+
+from typing import Any
+
+from itsc.reports.charts.drawing import draw
+
+Spec = dict[str, Any]
+
+# After Okabe and Ito, whose hues stay apart under every common kind of colour blindness.
+BLUE = "#0072b2"
+ORANGE = "#c45500"
+SKY = "#9ccbea"
+GREY = "#5f6b76"
+INK = "#1b2733"
+FONT = "Arial, Liberation Sans, Helvetica, sans-serif"
+
+THEME: Spec = {
+    "font": FONT,
+    "background": "white",
+    "aria": False,  # captions and tables say more than a label on each of a thousand marks
+    "view": {"stroke": None},
+    "mark": {"color": BLUE},
+    "title": {"anchor": "start", "color": INK, "fontSize": 13, "subtitleColor": GREY},
+    "axis": {
+        "domainColor": "#aab3bb",
+        "tickColor": "#aab3bb",
+        "gridColor": "#e9edf0",
+        "labelColor": GREY,
+        "labelFontSize": 11,
+        "titleColor": GREY,
+        "titleFontSize": 11,
+        "titleFontWeight": "normal",
+    },
+    "legend": {"orient": "top", "labelColor": INK, "labelFontSize": 11, "titleColor": GREY},
+    "range": {"category": [BLUE, ORANGE, "#009e73", INK, "#cc79a7", SKY]},
+}
+
+
+def svg(spec: Spec) -> str:
+    """Draws a Vega-Lite chart in the shared theme. Its data must be inline."""
+    return draw(spec, THEME)

@@ -1,0 +1,87 @@
+"""The report as one HTML page that needs nothing else, and its short form for notebooks."""
+
+from contextlib import suppress
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+import vl_convert
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+from itsc.reports.charts.theme import THEME, svg
+from itsc.reports.columns import template
+from itsc.reports.views import groups, records, sections
+from itsc.reports.views.blocks import Block
+from itsc.reports.views.explorer import everyones_graphs, explorer, key
+from itsc.reports.views.headline import headlines, stamp
+from itsc.reports.views.results import Results
+
+_PAGES = Environment(
+    loader=FunctionLoader(template),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_PAGES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "default": vars}
+
+
+def page(results: Results) -> str:
+    return _PAGES.get_template("page.html").render(
+        results=results,
+        stamp=stamp(results),
+        headlines=headlines(results),
+        explorers=[explorer(version, results) for version in results.versions],
+        sections=[(title, blocks) for title, blocks in _sections(results) if blocks],
+        theme=THEME,
+        assets={name: template(f"page.{name}") for name in ("css", "js")},
+        vega=_vega() if results.versions else "",
+    )
+
+
+def notebook_html(results: Results) -> str:
+    """The headline and the four graphs, drawn already, as notebooks do not keep scripts."""
+    drawn = [
+        (chart, svg(chart.spec | {"width": 280}))
+        for version in results.versions[:1]
+        for chart in everyones_graphs(version, results)
+    ]
+    return _PAGES.get_template("notebook.html").render(
+        headlines=headlines(results),
+        notes=results.notes,
+        drawn=drawn,
+        key=key(results.versions[0], results) if drawn else "",
+    )
+
+
+def _sections(results: Results) -> list[tuple[str, list[Block]]]:
+    parts = [("Groups", sections.each_version(results, groups.subgroups))]
+    if (settings := results.settings) and results.versions:
+        parts += [
+            ("Trends", sections.trends(results, settings)),
+            ("From X-ray to diagnosis", sections.cascade(results, settings)),
+            ("Workload", sections.workload(results, settings)),
+            ("Costs", sections.each_version(results, sections.costs)),
+            ("Sites", sections.each_version(results, groups.sites)),
+            ("Audit plan", sections.each_version(results, sections.audit)),
+        ]
+    if results.records:
+        parts.append(("Data quality", records.quality(results, results.records)))
+        parts.append(("History", records.history(results.records)))
+    return [*parts, ("Method", records.method(results))]
+
+
+@cache
+def _vega() -> str:
+    """The chart library as one script. Bundling it takes longer than a run, so it is kept."""
+    kept = Path.home() / ".cache" / "itsc" / f"vega-{metadata.version('vl-convert-python')}.js"
+    with suppress(OSError):
+        return kept.read_text(encoding="utf-8")
+    script = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
+    with suppress(OSError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        with NamedTemporaryFile(dir=kept.parent, delete=False) as draft:
+            draft.write(script.encode())
+        Path(draft.name).replace(kept)
+    return script

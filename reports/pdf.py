@@ -1,0 +1,93 @@
+"""The report as a PDF of two or three pages, for e-mail and print."""
+
+import json
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time
+
+import typst
+
+from itsc.reports import wording as say
+from itsc.reports.charts.theme import svg
+from itsc.reports.columns import template
+from itsc.reports.views import groups, records, sections
+from itsc.reports.views.blocks import Block, Chart, Table, Text
+from itsc.reports.views.explorer import everyones_graphs, key
+from itsc.reports.views.headline import headlines, stamp
+from itsc.reports.views.results import Results, VersionResults
+from itsc.reports.views.standing import most_pressing_first
+from itsc.schemas.settings import Settings
+
+MOST_GROUPS, MOST_SITES = 14, 10
+HALF_PAGE, FULL_PAGE = 330, 690  # in the pixels of a chart
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    blocks: list[Block]
+    only_if_room: bool = False  # left out if it would push the brief past three pages
+
+
+def brief(results: Results) -> bytes:
+    content = {
+        "name": say.printable(results.name),
+        "stamp": stamp(results),
+        "headlines": headlines(results),
+        "notes": results.notes,
+        "sections": [part for part in _sections(results) if part.blocks],
+    }
+    pdf = typst.compile(
+        template("brief.typ").encode(),
+        sys_inputs={"content": json.dumps(content, default=vars)},
+        # Dating the file by its data, not the clock, makes equal results give equal bytes.
+        timestamp=datetime.combine(results.as_of or date(2000, 1, 1), time(), UTC),
+    )
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+def _sections(results: Results) -> list[Part]:
+    parts = _details(results) if results.versions else []
+    if results.records:
+        parts.append(Part("Data quality", records.quality(results, results.records)[:1]))
+    return [*parts, Part("Method", records.method(results))]
+
+
+def _details(results: Results) -> list[Part]:
+    """Three pages hold the detail of one version."""
+    (version, *others), settings = most_pressing_first(results), results.settings
+    of = f": {say.version_name(version)}" if len(results.versions) > 1 else ""
+    return [
+        Part("From X-ray to diagnosis", sections.cascade(results, settings) if settings else []),
+        Part("Workload", _workload(results, settings) if settings and not others else []),
+        Part(f"What each threshold does{of}", _graphs(version, results)),
+        Part(f"Groups{of}", _groups(version, results), only_if_room=True),
+        Part(f"Sites{of}", [*map(_cut, groups.sites(version, results))], only_if_room=True),
+    ]
+
+
+def _workload(results: Results, settings: Settings) -> list[Block]:
+    charts = [block for block in sections.workload(results, settings) if isinstance(block, Chart)]
+    return [_drawn(chart, FULL_PAGE, height=90) for chart in charts]
+
+
+def _graphs(version: VersionResults, results: Results) -> list[Block]:
+    graphs = [_drawn(chart, HALF_PAGE, height=150) for chart in everyones_graphs(version, results)]
+    return [*graphs, Text(key(version, results), "aside")] if graphs else []
+
+
+def _groups(version: VersionResults, results: Results) -> list[Block]:
+    charts = groups.comparison(groups.named_standing(version, results), results, MOST_GROUPS)
+    return [_drawn(chart, FULL_PAGE if len(charts) == 1 else HALF_PAGE) for chart in charts]
+
+
+def _cut(table: Table) -> Table:
+    if len(table.rows) <= MOST_SITES:
+        return table
+    title = f"{table.title} ({MOST_SITES} of {len(table.rows):,})"
+    return replace(table, title=title, rows=table.rows[:MOST_SITES])
+
+
+def _drawn(chart: Chart, width: int, **size: int) -> Chart:
+    sized = chart.spec | {"width": width, "autosize": {"type": "fit-x", "contains": "padding"}}
+    return replace(chart, spec={"svg": svg(sized | size), "wide": width == FULL_PAGE})

@@ -1,0 +1,1 @@
+"""View models: what a report shows, whichever format lays it out."""

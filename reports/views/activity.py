@@ -1,0 +1,176 @@
+"""What a programme did: people, tests and money, by month and by site."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import polars as pl
+
+from itsc.reports.views.results import Records, Results, VersionResults
+from itsc.schemas.recommendation import AuditPlan
+from itsc.schemas.settings import Costs, Settings
+from itsc.stats.counts import EVERYONE, Assumptions
+from itsc.stats.decision.demand import Month
+from itsc.stats.planning.costs import Workload, cost_table
+
+WORKING_DAYS_A_MONTH = 21
+
+_FLAGGED = pl.col("flagged").fill_null(False)
+_AUDITED = ~_FLAGGED & pl.col("referral").eq_missing("audit")
+_OTHERS = ~_FLAGGED & ~_AUDITED
+
+
+@dataclass(frozen=True)
+class Change:
+    """A threshold or a software version came into use."""
+
+    month: date
+    version: VersionResults
+    threshold: float | None  # None when it is the version that is new
+
+
+def activity(version: VersionResults, settings: Settings, *by: str) -> pl.DataFrame:
+    """Totals for each `site` or `month`, or one row for everyone."""
+    return programme_activity((version,), settings, *by)
+
+
+def programme_activity(
+    versions: tuple[VersionResults, ...], settings: Settings, *by: str
+) -> pl.DataFrame:
+    cells = pl.concat(map(_deciding, versions)).with_columns(_without_trace(settings))
+    totals = _totals(settings)
+    counted = cells.group_by(by).agg(**totals).sort(by) if by else cells.select(**totals)
+    table = counted.with_columns(**_rates(settings.costs)).collect()
+    return withhold_small(table, settings.report.min_group, keep=by)
+
+
+def calendar(months: pl.Series) -> list[date]:
+    """Every month from the first to the last, so that a pause shows as a gap."""
+    if months.is_empty():
+        return []
+    return pl.date_range(min(months), max(months), "1mo", eager=True).to_list()
+
+
+def withhold_small(
+    table: pl.DataFrame, minimum: int | pl.Expr, keep: tuple[str, ...]
+) -> pl.DataFrame:
+    """Blanks the rows that count so few people that one of them might be recognised."""
+    small = pl.col("screened") < minimum
+    figures = [name for name in table.columns if name not in keep]
+    return table.with_columns(*(pl.when(~small).then(name) for name in figures), too_small=small)
+
+
+def price(tests: float, costs: Costs) -> float:
+    return tests * costs.test
+
+
+def monthly_costs(version: VersionResults, results: Results) -> pl.DataFrame:
+    """A typical recent month at every threshold. Empty without prices, or with too few people."""
+    settings, everyone = results.settings, version.indicators.filter(subgroup=EVERYONE)
+    if not (settings and settings.costs and version.in_use) or version.timeline is None:
+        return pl.DataFrame()
+    if everyone["screened"][0] < settings.report.min_group:
+        return pl.DataFrame()
+    month, costs = Month.of(version.timeline, Assumptions()), settings.costs
+    below = min(1, month.audited + month.otherwise_tested)
+    work = Workload(month.people, costs.test, costs.screen, below, days=WORKING_DAYS_A_MONTH)
+    return cost_table(everyone, work)
+
+
+def audit_pace(plan: AuditPlan) -> float:
+    return sum(band.tests_per_month for band in plan.bands)
+
+
+def changes(versions: tuple[VersionResults, ...]) -> list[Change]:
+    """Every change after the programme's first month, oldest first."""
+    found = []
+    thresholds = pl.col("threshold").drop_nulls().unique().sort()
+    monthly = [
+        _deciding(v).group_by("month").agg(thresholds).sort("month").collect() for v in versions
+    ]
+    first = min((month for months in monthly for month in months["month"]), default=None)
+    for version, months in zip(versions, monthly, strict=True):
+        before = None
+        for month, in_force in months.rows():
+            if before is not None:
+                found += [Change(month, version, new) for new in in_force if new not in before]
+            elif month != first:
+                found.append(Change(month, version, None))
+            before = in_force
+    return sorted(found, key=lambda change: change.month)
+
+
+def intake_totals(intake: pl.DataFrame) -> dict[str, int]:
+    counts = pl.col("read", "kept", "repeated", "set_aside").sum()
+    return intake.filter(status="loaded").select(counts, files=pl.len()).row(0, named=True)
+
+
+def problems_by_reason(records: Records) -> pl.DataFrame:
+    totals = records.problem_counts.group_by("reason", "column").agg(pl.col("rows").sum())
+    return totals.sort("rows", "reason", "column", descending=[True, False, False])
+
+
+def failed_checks(results: Results, records: Records) -> tuple[pl.DataFrame, int]:
+    """The failures that a report covers, latest first, and how many checks were made."""
+    made = records.quality
+    if results.period:
+        first, last = results.period
+        made = made.filter(pl.col("month").is_between(first.replace(day=1), last))
+    if results.site:
+        made = made.filter(site=results.site)
+    failed = made.filter(~pl.col("passed")).drop("passed")
+    if results.settings and results.versions and len(failed):
+        sizes = programme_activity(results.versions, results.settings, "site", "month")
+        small = sizes.select("site", "month", "too_small")
+        failed = failed.join(small, on=("site", "month"), how="left")
+        shown = pl.when(pl.col("too_small").ne_missing(True)).then("value")
+        failed = failed.with_columns(shown).drop("too_small")
+    return failed.sort("month", "site", "check", descending=[True, False, False]), len(made)
+
+
+def _deciding(version: VersionResults) -> pl.LazyFrame:
+    """Where two versions read one X-ray, the person counts under the one that decided."""
+    assert version.timeline is not None
+    return version.timeline.lazy().filter("decided")
+
+
+def _without_trace(settings: Settings) -> list[pl.Expr]:
+    """Trace results count here as they do in the indicators."""
+    losers = {"confirmed": [], "negative": ["confirmed"], "unverified": ["confirmed", "verified"]}
+    return [pl.col(name) - pl.col("trace") for name in losers[settings.xpert.trace]]
+
+
+def _totals(settings: Settings) -> dict[str, pl.Expr]:
+    def total(name: str, among: pl.Expr) -> pl.Expr:
+        return (pl.col(name) * among).sum()
+
+    referred = _FLAGGED | pl.col("referral").is_not_null() | (pl.col("tested") > 0)
+    if settings.algorithm == "symptom_or_cad":
+        referred |= pl.col("symptoms").fill_null(False)
+    counts = ("tested", "verified", "confirmed", "cartridges")
+    routes = {"flagged": _FLAGGED, "audit": _AUDITED, "other": _OTHERS}
+    return {
+        "screened": pl.col("screened").sum(),
+        "flagged": total("screened", _FLAGGED),
+        **{name: pl.col(name).sum() for name in (*counts, "rif_known", "rif_resistant")},
+        **{f"{route}_{name}": total(name, who) for route, who in routes.items() for name in counts},
+        # Nobody is waiting for the result of a test that was never asked for.
+        "pending": total("pending", referred),
+    }
+
+
+def _rates(costs: Costs | None) -> dict[str, pl.Expr]:
+    def ratio(above: pl.Expr | str, below: str) -> pl.Expr:
+        return pl.when(pl.col(below) > 0).then(above) / pl.col(below)
+
+    rates = {
+        "flagged_untested": pl.col("flagged") - pl.col("flagged_tested"),
+        "flagged_share": ratio("flagged", "screened"),
+        "follow_through": ratio("flagged_tested", "flagged"),
+        "positivity": ratio("flagged_confirmed", "flagged_verified"),
+        "nns": ratio("screened", "confirmed"),
+        "rif_share": ratio("rif_resistant", "rif_known"),
+    }
+    if costs:
+        cost = pl.col("cartridges") * costs.test + pl.col("screened") * costs.screen
+        rates |= {"cost": cost, "cost_per_case": ratio(cost, "confirmed")}
+    return rates

@@ -1,0 +1,93 @@
+"""Subgroups and sites, side by side against the goal."""
+
+import polars as pl
+
+from itsc.reports import wording as say
+from itsc.reports.charts import programme as graphs
+from itsc.reports.columns import column
+from itsc.reports.views.activity import activity
+from itsc.reports.views.blocks import Block, Chart, Table, table
+from itsc.reports.views.results import Results, VersionResults
+from itsc.reports.views.standing import aims, focus, governed, min_group, standing, weakest
+from itsc.stats.counts import EVERYONE
+
+MOST_CHARTED_GROUPS = 32
+
+
+def named_standing(version: VersionResults, results: Results) -> pl.DataFrame:
+    groups = standing(version, results)
+    names = [say.group_name(*group) for group in groups.select("subgroup", "level").rows()]
+    named = groups.with_columns(group=pl.Series(names, dtype=pl.String))
+    return named.filter(pl.col("subgroup") != "site") if results.site else named
+
+
+def subgroups(version: VersionResults, results: Results) -> list[Block]:
+    groups = named_standing(version, results)
+    if len(groups) == 1 or focus(version) is None:
+        return []
+    return [*comparison(groups, results, MOST_CHARTED_GROUPS), _listing(groups, version, results)]
+
+
+def _listing(groups: pl.DataFrame, version: VersionResults, results: Results) -> Table:
+    usual = [governed(m, results.settings) for m in ("sensitivity", "tests_saved", "nnt")]
+    names = [*dict.fromkeys([aims(results.settings)[0].measure, *usual])]
+    advised = {(r.subgroup, r.level): r.recommended_threshold for r in version.recommendations}
+    if len(advised) > 1:
+        each = [advised.get(group) for group in groups.select("subgroup", "level").rows()]
+        groups = groups.with_columns(pl.Series("recommended_threshold", each, pl.Float64))
+        names += ["threshold", "recommended_threshold"]
+    if results.settings is None:
+        auc = version.summary.select("subgroup", "level", "auc", "auc_low", "auc_high")
+        groups = groups.join(auc, on=("subgroup", "level"), maintain_order="left")
+        names.append("auc")
+    elif results.settings.calibration.thresholds_by != "site":
+        groups = groups.filter(pl.col("subgroup") != "site")  # they have a section of their own
+    # The decision on everyone weighs more than one interval, so only the headline gives it.
+    groups = groups.with_columns(pl.when(pl.col("subgroup") != EVERYONE).then("verdict"))
+    names = ["group", "verdict", *names, "screened", "confirmed"]
+    return table(
+        "Each group at its threshold, with likely ranges", groups, names, min_group(results)
+    )
+
+
+def comparison(groups: pl.DataFrame, results: Results, most: int) -> list[Chart]:
+    """The groups side by side, one chart for each aim. Of too many, the weakest are shown."""
+    charts = []
+    for aim in aims(results.settings):
+        known = groups.filter(pl.col(f"{aim.measure}_low").is_not_null())
+        shown = weakest(known, aim, most)
+        sentences = {
+            "A dot is the best estimate and its line the likely range.": shown[aim.measure].count(),
+            "A dashed line is only a rough range.": shown[aim.measure].has_nulls(),
+            f"Long lists show only their weakest: {most} of {len(known):,} groups are here.": (
+                len(known) > most
+            ),
+        }
+        caption = " ".join(sentence for sentence, applies in sentences.items() if applies)
+        if len(shown) > 1:
+            title = f"{column(aim.measure).heading}, by group"
+            charts.append(Chart(title, caption, graphs.side_by_side(shown, aim)))
+    return charts
+
+
+def sites(version: VersionResults, results: Results) -> list[Table]:
+    if results.settings is None or len(rows := activity(version, results.settings, "site")) < 2:
+        return []
+    measure = aims(results.settings)[0].measure
+    judged = standing(version, results).filter(subgroup="site")
+    judged = judged.select(pl.col("level").alias("site"), "verdict", pl.col(f"^{measure}.*$"))
+    own = [version.site_thresholds.get(site, version.threshold) for site in rows["site"]]
+    shortfall = pl.when(pl.col("verdict") == "falls short").then(
+        -pl.col(measure) if measure == "nnt" else measure
+    )
+    rows = (
+        rows.with_columns(threshold=pl.Series(own, dtype=pl.Float64))
+        .join(judged, on="site", how="left")
+        .sort(shortfall, -pl.col("screened"), "site", nulls_last=True)
+    )
+    names = ["site", "verdict", measure] if len(judged) else ["site"]
+    names += ["threshold"] if len(set(own)) > 1 else []
+    names += ["screened", "flagged_share", "follow_through", "confirmed", "nns"]
+    worst_first = "falls short" in judged["verdict"]
+    title = "Those that fall short first, then the largest" if worst_first else "Largest first"
+    return [table(title, rows, names, min_group(results))]

@@ -1,0 +1,58 @@
+"""Everything that a report may show. It holds counts and estimates, and nobody's row."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from itsc.schemas.recommendation import AuditPlan, Drift, Recommendation
+
+if TYPE_CHECKING:
+    from itsc.schemas.settings import Settings
+
+
+@dataclass(frozen=True)
+class VersionResults:
+    """One CAD product and version."""
+
+    product: str
+    version: str
+    scale: int
+    threshold: float | None  # in force at most sites; None for a study file without one
+    indicators: pl.DataFrame
+    summary: pl.DataFrame
+    # The rest exists only for a programme.
+    timeline: pl.DataFrame | None = None  # counts.TIMELINE
+    site_thresholds: dict[str, float] = field(default_factory=dict)
+    recommendations: tuple[Recommendation, ...] = ()  # everyone's first, then any subgroup's
+    audit: AuditPlan | None = None
+    drifts: tuple[Drift, ...] = ()
+    notes: tuple[str, ...] = ()  # sentences: a subgroup falls short, trace sways the decision
+    in_use: bool = True  # False once a newer version has replaced it at every site
+
+
+@dataclass(frozen=True)
+class Records:
+    """The programme's own tables, as `itsc export` gives them."""
+
+    thresholds: pl.DataFrame
+    recommendations: pl.DataFrame
+    alerts: pl.DataFrame
+    intake: pl.DataFrame
+    problem_counts: pl.DataFrame
+    quality: pl.DataFrame
+
+
+@dataclass(frozen=True)
+class Results:
+    name: str
+    versions: tuple[VersionResults, ...]  # those in use first; empty before any data arrives
+    notes: tuple[str, ...] = ()
+    # The rest exists only for a programme.
+    settings: "Settings | None" = None
+    records: Records | None = None
+    as_of: date | None = None
+    cut_off: date | None = None  # the latest date in the data
+    period: tuple[date, date] | None = None  # when a report covers less than everything
+    site: str | None = None

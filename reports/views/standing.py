@@ -1,0 +1,170 @@
+"""How each group stands against the goal, at the threshold that applies to it."""
+
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+import polars as pl
+
+from itsc.reports.views.activity import withhold_small
+from itsc.reports.views.results import Results, VersionResults
+from itsc.schemas.recommendation import AuditPlan, Interval, Recommendation
+from itsc.schemas.scores import UNIT, to_units
+from itsc.schemas.settings import Report, Settings
+from itsc.stats.counts import EVERYONE
+
+GROUP = ("product", "version", "subgroup", "level")
+WHO_SENSITIVITY = 0.90
+FEW_LEVELS = 6
+
+
+@dataclass(frozen=True)
+class Aim:
+    """A goal or a floor, as a target for one column of the indicators."""
+
+    measure: str
+    target: float
+    passable: float  # the target, eased by its tolerance
+    name: str = "Goal"
+
+    def met_by(self, value: Any, *, fully: bool = False) -> Any:
+        """Works on a number or on a Polars expression."""
+        bound = self.target if fully else self.passable
+        return value <= bound if self.measure == "nnt" else value >= bound
+
+    def settled_by(self, value: Interval) -> bool | None:
+        """Whether the aim is met, or None while the interval leaves that open."""
+        if value.low is None or value.high is None:
+            return None
+        ends = (value.low, value.high)
+        if all(self.met_by(end) for end in ends):
+            return True
+        return None if any(self.met_by(end, fully=True) for end in ends) else False
+
+    @property
+    def ends(self) -> tuple[pl.Expr, pl.Expr]:
+        """The worse end of the interval, and the better."""
+        low, high = pl.col(f"{self.measure}_low"), pl.col(f"{self.measure}_high")
+        return (high, low) if self.measure == "nnt" else (low, high)
+
+
+def governed(measure: str, settings: Settings | None) -> str:
+    """Where symptoms also lead to a test, the goal is about symptoms and CAD together."""
+    both = settings and settings.algorithm == "symptom_or_cad"
+    return f"algorithm_{measure}" if both and measure in ("sensitivity", "tests_saved") else measure
+
+
+def aims(settings: Settings | None) -> list[Aim]:
+    """The goal, then any floor on sensitivity. A study is held to WHO's minimum."""
+    if settings is None:
+        return [Aim("sensitivity", WHO_SENSITIVITY, WHO_SENSITIVITY, "WHO minimum")]
+    goal, floor = settings.goal, settings.limits.min_sensitivity
+    measure = {"testing_rate": "tests_saved", "positivity": "ppv"}.get(goal.kind, goal.kind)
+    target, passable = goal.share, goal.share - goal.margin
+    if goal.kind == "nnt":
+        target, passable = goal.target, 1 / passable if passable > 0 else inf
+    found = [Aim(governed(measure, settings), target, passable)]
+    if goal.kind != "sensitivity" and floor is not None:
+        found.append(Aim(governed("sensitivity", settings), floor, floor, "Minimum"))
+    return found
+
+
+def min_group(results: Results) -> int:
+    return (results.settings.report if results.settings else Report()).min_group
+
+
+def reportable(table: pl.DataFrame, results: Results) -> pl.DataFrame:
+    """Indicators or a summary, with no figures for small groups."""
+    # A study has no settings to change, so the file as a whole is shown however short it is.
+    exempt = pl.col("subgroup").eq(EVERYONE) & pl.lit(results.settings is None)
+    minimum = pl.when(exempt).then(0).otherwise(min_group(results))
+    return withhold_small(table, minimum, keep=(*GROUP, "threshold"))
+
+
+def retired(version: VersionResults, results: Results) -> bool:
+    """Replaced by another version. In a report on a past period, that does not matter."""
+    return not (version.in_use or results.period or version is results.versions[0])
+
+
+def most_pressing_first(results: Results) -> list[VersionResults]:
+    """The versions that still matter, starting with any that call for a decision."""
+
+    def can_wait(version: VersionResults) -> bool:
+        return all(advice.decision in ("hold", "collect") for advice in version.recommendations)
+
+    return sorted((v for v in results.versions if not retired(v, results)), key=can_wait)
+
+
+def focus(version: VersionResults) -> float | None:
+    """The threshold in force or, without one, the highest that reaches WHO's minimum."""
+    if version.threshold is not None:
+        return version.threshold
+    reaching = version.indicators.filter(
+        pl.col("subgroup") == EVERYONE, pl.col("sensitivity") >= WHO_SENSITIVITY
+    )
+    return max(reaching["threshold"], default=None)
+
+
+def standing(version: VersionResults, results: Results) -> pl.DataFrame:
+    """One row of indicators for each group, everyone first, with a `verdict` on the aims."""
+    own = {("site", site): threshold for site, threshold in version.site_thresholds.items()}
+    own |= {(r.subgroup, r.level): r.current_threshold for r in version.recommendations}
+    groups = version.indicators.select("subgroup", "level").unique(maintain_order=True)
+    usual = focus(version) or 0.0
+    # A threshold typed with endless decimals sits in the table as its nearest whole unit.
+    wanted = pl.Series([to_units(own.get(group, usual)) / UNIT for group in groups.rows()])
+    rows = groups.with_columns(threshold=wanted).join(
+        version.indicators, on=("subgroup", "level", "threshold"), maintain_order="left"
+    )
+    rows = rows.sort(pl.col("subgroup") != EVERYONE, maintain_order=True)
+    return reportable(rows.with_columns(verdict=_verdict(aims(results.settings))), results)
+
+
+def landmarks(version: VersionResults) -> pl.DataFrame:
+    """Every threshold for everyone; for other groups every fifth, and any in force or advised."""
+    wanted = [*notable(version, every=5), *version.site_thresholds.values()]
+    return version.indicators.filter(
+        pl.col("subgroup").eq(EVERYONE) | pl.col("threshold").is_in(wanted)
+    )
+
+
+def notable(version: VersionResults, every: int) -> list[float]:
+    """Thresholds so many steps apart, with those in force or advised."""
+    named = {focus(version), *(step * version.scale / 100 for step in range(0, 101, every))}
+    for advice in version.recommendations:
+        named |= {advice.current_threshold, advice.recommended_threshold}
+    return [float(threshold) for threshold in named if threshold is not None]
+
+
+def new_threshold(advice: Recommendation) -> float | None:
+    """Where the advice is to move to, if anywhere. A conflict too may call for a cut meanwhile."""
+    moves = advice.recommended_threshold != advice.current_threshold
+    return advice.recommended_threshold if moves else None
+
+
+def audit_plan(version: VersionResults) -> AuditPlan | None:
+    """The audit that a decision waits for, or else the routine one."""
+    waiting = (advice.audit for advice in version.recommendations if advice.audit)
+    return next(waiting, version.audit) if version.in_use else None
+
+
+def weakest(groups: pl.DataFrame, aim: Aim, most: int) -> pl.DataFrame:
+    """At most so many groups. Subgroups of few levels stay whole; the rest keep their worst."""
+    best_case = aim.ends[1].rank("ordinal", descending=aim.measure == "nnt").over("subgroup")
+    turn = pl.when(pl.len().over("subgroup") > FEW_LEVELS).then(best_case).otherwise(0)
+    return groups.filter(turn.rank("ordinal") <= most)
+
+
+def _verdict(wanted: list[Aim]) -> pl.Expr:
+    """Chance alone should give neither verdict, so each needs the whole interval on its side."""
+    short = pl.any_horizontal(
+        ~aim.met_by(aim.ends[1], fully=True) & ~aim.met_by(pl.coalesce(aim.measure, aim.ends[1]))
+        for aim in wanted
+    )
+    return (
+        pl.when(short)
+        .then(pl.lit("falls short"))
+        .when(pl.all_horizontal(aim.met_by(aim.ends[0]) for aim in wanted))
+        .then(pl.lit("meets the goal"))
+        .otherwise(pl.lit("not yet clear"))
+    )

@@ -1,0 +1,1 @@
+"""How well a score finds TB: the measures, their intervals, AUC and comparisons."""

@@ -1,0 +1,92 @@
+"""CAD products or versions, compared on the same X-rays."""
+
+import numpy as np
+import polars as pl
+from scipy.special import ndtr
+
+from itsc.stats.accuracy.auc import placements
+from itsc.stats.accuracy.intervals import Z, divide
+from itsc.stats.counts import Floats
+from itsc.stats.estimation.evidence import total_by
+from itsc.stats.evaluation.selection import highest_meeting
+
+# WHO's 2014 minimum for a triage test.
+WHO_SENSITIVITY, WHO_SPECIFICITY = 0.9, 0.7
+GROUP = ["subgroup", "level"]
+
+
+def paired_delong(
+    first: pl.Series, second: pl.Series, has_tb: pl.Series, people: pl.Series
+) -> dict[str, float]:
+    """The second score's AUC less the first's, by DeLong's test. A row stands for `people` alike.
+
+    Scores come as ranks. What cannot be had, as with fewer than two cases, is NaN.
+    """
+    cases, others = (people * has_tb).to_numpy(), (people * ~has_tb).to_numpy()
+
+    def placed(ranks: pl.Series) -> Floats:
+        # A small group's ranks are closed up, so that its work stays small too.
+        rank = (ranks.rank("dense") if (ranks > len(ranks)).any() else ranks).to_numpy()
+        return np.take(placements(total_by(rank, cases), total_by(rank, others)), rank, axis=1)
+
+    gains = placed(second) - placed(first)
+    difference = divide(cases @ gains[0], cases.sum())
+    variance = sum(
+        divide(weights @ (gain - difference) ** 2, weights.sum() * (weights.sum() - 1))
+        for weights, gain in zip((cases, others), gains, strict=True)
+    )
+    error = np.sqrt(variance)
+    z = float(difference / error) if error > 0 else np.nan
+    return {
+        "auc_difference": float(difference),
+        "auc_difference_low": float(difference - Z * error),
+        "auc_difference_high": float(difference + Z * error),
+        "z": z,
+        "p_value": float(2 * ndtr(-abs(z))),
+    }
+
+
+def side_by_side(
+    curves: list[pl.DataFrame],
+    summaries: list[pl.DataFrame],
+    tests: pl.DataFrame,
+    goal: float,
+    threshold: float | None,
+) -> pl.DataFrame:
+    """A row for each group and score, from each score's indicators and summary.
+
+    Each score takes its highest threshold that meets `goal`. Given a `threshold`, the first score
+    takes that instead, and the others must find as many cases as it does there.
+    """
+    keys, curve = [*GROUP, "score"], pl.concat(curves)
+    first = pl.col("score") == curves[0]["score"][0]
+    meets = pl.col("sensitivity") >= goal
+    if threshold is not None:
+        given = first & (pl.col("threshold") == threshold)
+        to_match = pl.col("sensitivity").filter(given).first().over(GROUP)
+        meets = given | (~first & (pl.col("sensitivity") >= to_match))
+
+    def highest(among: pl.Expr) -> pl.DataFrame:
+        return curve.filter(among).unique(keys, keep="last")
+
+    matched = highest(meets).select(
+        *keys, "threshold", "^(sensitivity|specificity|tests_saved|nnt).*$"
+    )
+    who = highest(pl.col("sensitivity") >= WHO_SENSITIVITY).select(
+        *keys,
+        pl.col("^(threshold|specificity.*)$").name.prefix("who_"),
+        meets_who=pl.col("specificity") >= WHO_SPECIFICITY,
+    )
+    table = pl.concat(summary.with_row_index() for summary in summaries)
+    table = table.sort("index", maintain_order=True)
+    for part in (tests, matched, who):
+        table = table.join(part, on=keys, how="left", maintain_order="left")
+    return table.select(*keys, pl.exclude(*keys, "index", "verified", "basis", "note"), "note")
+
+
+def matching(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
+    """For each threshold on the first score, the highest on the second that finds as many cases."""
+    columns = pl.col("score", "threshold", "sensitivity", "tests_saved")
+    goals, curve = first["sensitivity"].to_numpy(), second["sensitivity"].to_numpy()
+    matched = second[highest_meeting(goals, curve[:, None])]
+    return first.select(columns).hstack(matched.select(columns.name.prefix("matching_")))

@@ -1,0 +1,94 @@
+"""The Decision Analysis Framework for one group, at every threshold.
+
+A person is flagged when their score is at or above the threshold.
+
+    sensitivity = flagged with TB / all with TB      specificity = unflagged without / all without
+    PPV = flagged with TB / flagged                  NPV = unflagged without TB / unflagged
+    NNT = 1 / PPV                                    tests saved = unflagged / screened
+"""
+
+import numpy as np
+
+from itsc.stats.accuracy.intervals import (
+    Limited,
+    counted,
+    divide,
+    drawn,
+    weighted_share,
+    weighted_sum,
+)
+from itsc.stats.counts import Assumptions
+from itsc.stats.estimation.estimate import Estimate
+from itsc.stats.estimation.evidence import Flags, at_or_above
+from itsc.stats.estimation.yields import Yield
+
+OF_CAD = ("sensitivity", "specificity", "ppv", "npv", "nnt", "tests_saved")
+OF_ALGORITHM = ("algorithm_sensitivity", "algorithm_tests_saved")
+
+
+def measures(estimate: Estimate, assumptions: Assumptions) -> dict[str, Limited]:
+    """Each measure with its limits. One that rests on extrapolation has limits but no value."""
+    # Sensitivity is most in doubt, but each of these counts the cases that were never looked for.
+    guessed = np.full_like(estimate.extrapolated, estimate.basis == "extrapolated")
+    caught = sensitivity(estimate, estimate.cad)
+    specificity, ppv, npv = _from_four_cells(estimate)
+    saved = _tests_saved(estimate, estimate.cad)
+    if (prevalence := assumptions.prevalence) is not None:
+        ppv = _range(weighted_share(caught, specificity.complement(), prevalence), guessed)
+        npv = weighted_share(specificity, caught.complement(), 1 - prevalence)
+        saved = _range(weighted_sum(caught.complement(), specificity, prevalence), guessed)
+    ppv = _range(ppv, estimate.extrapolated)
+    values = [_range(caught, guessed), specificity, ppv, _range(npv, guessed)]
+    found = dict(zip(OF_CAD, [*values, ppv.reciprocal(), saved], strict=True))
+    if assumptions.algorithm == "symptom_or_cad":
+        rule = estimate.algorithm
+        pair = _range(sensitivity(estimate, rule), guessed), _tests_saved(estimate, rule)
+        found.update(zip(OF_ALGORITHM, pair, strict=True))
+    return found
+
+
+def sensitivity(estimate: Estimate, rule: Yield) -> Limited:
+    """A rule's sensitivity at each threshold, with a value even if it is extrapolated."""
+    if estimate.basis == "measured":
+        return counted(rule.found, rule.found[0])
+    if not estimate.confirmed:
+        return _unknown(estimate)
+    value, low, high = drawn(rule.sensitivity, rule.sensitivity_draws)
+    # Until a case has been seen on one side of a threshold, there may be none there.
+    none_seen_above, none_seen_below = rule.confirmed == 0, rule.confirmed == estimate.confirmed
+    return Limited(value, np.where(none_seen_above, 0, low), np.where(none_seen_below, 1, high))
+
+
+def _from_four_cells(estimate: Estimate) -> tuple[Limited, Limited, Limited]:
+    """Specificity, PPV and NPV."""
+    flagged, found, confirmed = estimate.cad.referred, estimate.cad.found, estimate.cad.confirmed
+    spared = flagged[0] - flagged
+    cleared, without_tb = spared - (found[0] - found), flagged[0] - found[0]
+    if estimate.basis == "measured":
+        return counted(cleared, without_tb), counted(found, flagged), counted(cleared, spared)
+    unknown = _unknown(estimate)
+    if not estimate.verified:
+        return unknown, unknown, unknown
+    cases, others = estimate.cad.found_draws, at_or_above(estimate.completed.others)
+    clear = others[0] - others
+    specificity = drawn(divide(cleared, without_tb), divide(clear, others[0]))
+    npv = drawn(divide(cleared, spared), divide(clear, clear + cases[0] - cases))
+    ppv = drawn(divide(found, flagged), divide(cases, cases + others))
+    ppv = counted(confirmed, flagged).where(found == confirmed, ppv if confirmed[0] else unknown)
+    if estimate.flagged_only:
+        return unknown, unknown.where(estimate.extrapolated, ppv), unknown
+    return specificity, ppv, npv
+
+
+def _tests_saved(estimate: Estimate, rule: Yield) -> Limited:
+    if estimate.flagged_only:
+        return _unknown(estimate)
+    return counted(estimate.screened - rule.referred, estimate.screened)
+
+
+def _range(measure: Limited, guessed: Flags) -> Limited:
+    return measure._replace(value=np.where(guessed, np.nan, measure.value))
+
+
+def _unknown(estimate: Estimate) -> Limited:
+    return Limited(*np.full((3, len(estimate.thresholds)), np.nan))

@@ -1,0 +1,1 @@
+"""Whether a threshold should change, to what, and what to audit meanwhile."""

@@ -1,0 +1,76 @@
+"""Thresholds for subgroups that find the most cases with the cartridges of a single threshold."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from itsc.stats.counts import Floats
+from itsc.stats.decision.posterior import Knowledge
+from itsc.stats.decision.rule import CUT_DOUBT, Verdict
+
+# Thresholds fitted to the data flatter themselves, and each is one more thing to get wrong.
+WORTHWHILE_GAIN = 0.01
+# Cartridges within this share of each other count as the same.
+SAME_TESTS = 0.03
+# Risk is read over this many steps to either side, so that one lucky score decides nothing.
+SMOOTHING = 5
+
+
+def share_out(groups: Sequence[Knowledge], budget: float, highest: Sequence[int]) -> list[int]:
+    """Steps, none above `highest`, that spend the budget on whoever is likeliest to have TB."""
+    steps = list(highest)
+    spare = budget - _tests(groups, steps)
+    offers = [
+        (risk, step, index)
+        for index, group in enumerate(groups)
+        for step, risk in enumerate(_risk(group)[: highest[index]])
+    ]
+    full = set()
+    for _, step, index in sorted(offers, reverse=True):
+        referred = groups[index].yields.referred
+        cost = referred[step] - referred[steps[index]]
+        if cost > spare or index in full:
+            full.add(index)
+        elif cost:
+            spare -= cost
+            steps[index] = step
+    return steps
+
+
+def most_cases(
+    groups: Sequence[Knowledge], current: Sequence[int], single: int, highest: Sequence[int]
+) -> list[Verdict]:
+    """A verdict for each group, given the step that would otherwise serve everyone."""
+    alike = [min(single, top) for top in highest]
+    budget = _tests(groups, [single] * len(groups))
+    fallback = current if abs(_tests(groups, current) - budget) <= SAME_TESTS * budget else alike
+    # Like is compared with like: a sharing must not win by spending more.
+    shared = share_out(groups, _tests(groups, fallback), highest)
+    gain = _sensitivity(groups, shared) - _sensitivity(groups, fallback)
+    clear = gain.mean() >= WORTHWHILE_GAIN and np.quantile(gain, CUT_DOUBT) > 0
+    return [
+        Verdict("hold", "best_use") if step == now else Verdict("change", "better_use", step)
+        for step, now in zip(shared if clear else fallback, current, strict=True)
+    ]
+
+
+def _risk(group: Knowledge) -> Floats:
+    """The chance of TB at each step, never rising as the score falls."""
+    last = len(group.thresholds) - 1
+    steps = np.arange(last + 1)
+    start, stop = np.maximum(steps - SMOOTHING, 0), np.minimum(steps + SMOOTHING + 1, last)
+    found, referred = group.yields.found, group.yields.referred
+    risk = (found[start] - found[stop]) / np.maximum(referred[start] - referred[stop], 1)
+    falling = np.minimum.accumulate(np.where(referred[start] > referred[stop], risk, 1)[::-1])[::-1]
+    return np.asarray((falling + np.maximum.accumulate(risk)) / 2)
+
+
+def _tests(groups: Sequence[Knowledge], steps: Sequence[int]) -> float:
+    return float(sum(g.yields.referred[step] for g, step in zip(groups, steps, strict=True)))
+
+
+def _sensitivity(groups: Sequence[Knowledge], steps: Sequence[int]) -> Floats:
+    # Groups are drawn with the same random numbers, and a shift makes them independent.
+    draws = [np.roll(g.yields.found_draws, 37 * n, axis=1) for n, g in enumerate(groups)]
+    found = np.sum([each[step] for each, step in zip(draws, steps, strict=True)], axis=0)
+    return np.asarray(found / np.sum([each[0] for each in draws], axis=0))

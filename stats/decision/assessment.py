@@ -1,0 +1,72 @@
+"""One group at the threshold in force for it, with what earlier rounds said of it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from itsc.schemas.recommendation import Decision
+from itsc.stats.counts import ALL
+from itsc.stats.decision.demand import Month
+from itsc.stats.decision.posterior import Knowledge
+from itsc.stats.decision.rule import Rule, Verdict
+from itsc.stats.estimation.estimate import Group
+
+# A change that has been recommended stays so with this many times the doubt.
+STANDING = 10
+
+# A group's last decision, with the thresholds then in force and recommended.
+Previous = tuple[Decision, float, float | None]
+
+
+@dataclass(frozen=True)
+class Situation:
+    known: Knowledge
+    month: Month
+    current: int
+    rule: Rule
+    advised: int | None = None  # an open recommendation
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """The rule's, except that an open recommendation stays while it is still a good one."""
+        if self.advised is not None:
+            lenient = replace(self.rule, leniency=self.rule.leniency * STANDING)
+            verdict = lenient.decide(self.known, self.current)
+            if self._still_good(self.advised, self.destination(verdict)):
+                return replace(verdict, step=self.advised)
+        return self.rule.decide(self.known, self.current)
+
+    def destination(self, verdict: Verdict) -> int:
+        return self.current if verdict.step is None else verdict.step
+
+    def differs_from(self, other: "Situation") -> bool:
+        """Whether the two verdicts would have a manager do different things."""
+        decisions = {self.verdict.decision, other.verdict.decision}
+        if len(decisions) > 1:
+            return decisions != {"hold", "collect"}
+        steps = self.destination(self.verdict), other.destination(other.verdict)
+        return steps[0] != steps[1] and not self.rule.alike(self.known, *steps)
+
+    def _still_good(self, advised: int, fresh: int) -> bool:
+        if (fresh - self.current) * (advised - self.current) <= 0:
+            return False
+        if advised > self.current:
+            safe = self.rule.safe(self.known)[advised]
+        else:
+            safe = self.known.sensitivity.best[advised] >= self.rule.least
+        affordable = advised >= (self.rule.within_cap or 0)
+        return bool(safe and affordable and self.rule.alike(self.known, advised, fresh))
+
+
+@dataclass(frozen=True)
+class History:
+    in_force: Mapping[Group, float]
+    previous: Mapping[Group, Previous]
+    followed: Collection[Group]
+
+    def situation(self, group: Group, known: Knowledge, month: Month, rule: Rule) -> Situation:
+        threshold = self.in_force.get(group, self.in_force[ALL])
+        _, was, advised = self.previous.get(group, (None, None, None))
+        step = known.step_of(advised) if advised is not None and was == threshold else None
+        rule = replace(rule, refining=group in self.followed)
+        return Situation(known, month, known.step_of(threshold), rule, step)

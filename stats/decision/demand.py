@@ -1,0 +1,108 @@
+"""How many people and tests a month brings, at today's thresholds or at another."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from itsc.schemas.recommendation import Outlook
+from itsc.stats.counts import Assumptions, Floats
+from itsc.stats.decision.posterior import Knowledge
+
+RECENT_MONTHS = 3
+
+
+@dataclass(frozen=True)
+class Month:
+    """A typical recent month."""
+
+    people: float
+    # Shares of those whom the algorithm does not refer.
+    audited: float = 0.0
+    otherwise_tested: float = 0.0
+
+    @classmethod
+    def of(cls, timeline: pl.DataFrame, assumptions: Assumptions) -> Self:
+        months = monthly(timeline, assumptions)
+        # The last month is probably unfinished if it is smaller than the one before.
+        if len(months) > 1 and months["people"][-1] < 0.9 * months["people"][-2]:
+            months = months[:-1]
+        recent = months.tail(RECENT_MONTHS)
+        people, referred, audited, others = recent.drop("month").sum().row(0)
+        rest = max(people - referred, 1)
+        return cls(people / max(len(recent), 1), audited / rest, others / rest)
+
+    def tests(self, known: Knowledge) -> Floats:
+        """At every threshold, with audits and clinical referrals at their present rates."""
+        referred = known.share_referred
+        return self.people * (referred + (1 - referred) * (self.audited + self.otherwise_tested))
+
+    def within(self, cap: int | None, known: Knowledge) -> int | None:
+        """The lowest step that needs no more tests than the cap."""
+        fits = self.tests(known) <= (cap or np.inf)
+        return int(fits.argmax()) if fits.any() else None
+
+    def scale(self, known: Knowledge) -> float:
+        """Turns a count in the data into a count for a month."""
+        return self.people / max(known.estimate.screened, 1)
+
+    def outlook(self, known: Knowledge, step: int) -> Outlook:
+        return Outlook(
+            threshold=float(known.thresholds[step]),
+            sensitivity=known.sensitivity_at(step),
+            tests_saved=float(1 - known.share_referred[step]),
+            tests=float(self.tests(known)[step]),
+            found=known.cases_between(step, None, self.scale(known)),
+            missed=known.cases_between(0, step, self.scale(known)),
+        )
+
+
+def referred(assumptions: Assumptions) -> pl.Expr:
+    """Whether the programme's rule sent these people for a test."""
+    flagged = pl.col("flagged").fill_null(False)
+    if assumptions.algorithm == "cad":
+        return flagged
+    return flagged | pl.col("symptoms").fill_null(pl.col("referral").eq_missing("clinical"))
+
+
+def monthly(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
+    """People, and those of them who needed a test, whether or not they got one."""
+    sent, audit = referred(assumptions), pl.col("referral").eq_missing("audit")
+    due = pl.when(pl.col("referral").is_null()).then("tested").otherwise("screened")
+    return (
+        timeline.group_by("month")
+        .agg(
+            people=pl.col("screened").sum(),
+            referred=(pl.col("screened") * sent).sum(),
+            audited=(due * (~sent & audit)).sum(),
+            others=(due * (~sent & ~audit)).sum(),
+        )
+        .sort("month")
+    )
+
+
+def present_demand(
+    timeline: pl.DataFrame,
+    assumptions: Assumptions,
+    thresholds: Floats,
+    in_force: Mapping[tuple[str, str], float],
+) -> float:
+    """Tests a month at the thresholds now in force: a typical month's, or the latest if more."""
+    # A paired read that decided nothing causes no tests.
+    timeline = timeline.filter("decided")
+    if all(subgroup in ("all", "site") for subgroup, _ in in_force):
+        steps = {level: int(np.searchsorted(thresholds, t)) for (_, level), t in in_force.items()}
+        step = pl.col("site").replace_strict(steps, default=steps["all"], return_dtype=pl.Int32)
+        # Those whom a raise has since spared would no longer be tested.
+        timeline = timeline.with_columns(
+            flagged=pl.col("step") >= step, tested=pl.col("tested") * ~pl.col("flagged")
+        )
+    months = monthly(timeline, assumptions)
+    tests = months.select(pl.sum_horizontal("referred", "audited", "others")).to_series().to_numpy()
+    if not len(tests):
+        return 0.0
+    recent = months.tail(RECENT_MONTHS)["people"].sum()
+    typical = Month.of(timeline, assumptions).people * tests[-RECENT_MONTHS:].sum() / recent
+    return float(max(typical, tests[-1]))

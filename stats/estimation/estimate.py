@@ -1,0 +1,142 @@
+"""How many people have TB at each score, when only some of them were tested."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from itsc.stats.counts import ALL, Assumptions, Counts, Floats
+from itsc.stats.estimation.absence import absent_below
+from itsc.stats.estimation.evidence import (
+    SAMPLED,
+    Cells,
+    Evidence,
+    Flags,
+    gather,
+    unsupported_steps,
+)
+from itsc.stats.estimation.risk import Curve, Filled, fill
+from itsc.stats.estimation.yields import Completed, Yield
+
+Basis = Literal["measured", "estimated", "extrapolated"]
+Group = tuple[str, str]  # subgroup and level
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """One group. On an `extrapolated` basis its best estimates are a model's guess: show ranges."""
+
+    basis: Basis
+    thresholds: Floats
+    extrapolated: Flags  # thresholds that flag people for whom no random result speaks
+    completed: Completed
+    cad: Yield  # referral on the score alone
+    algorithm: Yield  # referral as the programme does it
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.completed.evidence
+
+    @property
+    def flagged_only(self) -> bool:
+        """Nobody below the threshold was recorded, so even their number is unknown."""
+        return self.completed.flagged_only
+
+    @property
+    def screened(self) -> int:
+        return int(self.evidence.screened.sum())
+
+    @property
+    def verified(self) -> int:
+        return int(self.evidence.verified.sum())
+
+    @property
+    def confirmed(self) -> int:
+        return int(self.evidence.confirmed.sum())
+
+    @property
+    def audited(self) -> int:
+        """Random results among those who are not tested as a matter of course."""
+        return int(self.evidence.sample[self.evidence.route == SAMPLED].sum())
+
+    @property
+    def follow_through(self) -> float | None:
+        """The share of those the algorithm referred who have a result, leaving out the pending."""
+        return self.evidence.follow_through
+
+    @property
+    def audit_follow_through(self) -> float | None:
+        return self.evidence.audit_follow_through
+
+    @property
+    def people(self) -> Floats:
+        return self.evidence.by_step(self.evidence.screened)
+
+    @property
+    def cases(self) -> Floats:
+        """The best estimate at each step."""
+        return self.evidence.by_step(self.completed.filled.best)
+
+
+def estimate(cells: pl.DataFrame | Cells, thresholds: Floats, assumptions: Assumptions) -> Estimate:
+    """One group on its own, from rows of COUNTS."""
+    cells = cells if isinstance(cells, Cells) else Cells.of(cells)
+    absent = absent_below(cells, len(thresholds), assumptions)
+    return _estimate(cells, thresholds, assumptions, None, absent)[0]
+
+
+def each_group(counts: Counts, assumptions: Assumptions) -> Iterator[tuple[Group, Estimate]]:
+    """Everyone, and then each subgroup, which starts from what is known of everyone.
+
+    An estimate can hold megabytes of draws, so they come one at a time.
+    """
+    groups = _split(counts.cells)
+    if not groups:
+        return
+    everyone = groups.pop(ALL)
+    absent = absent_below(everyone, len(counts.thresholds), assumptions)
+    whole, curve = _estimate(everyone, counts.thresholds, assumptions, None, absent)
+    yield ALL, whole
+    for group, cells in groups.items():
+        if cells.screened.sum() == whole.screened:
+            yield group, whole
+        else:
+            yield group, _estimate(cells, counts.thresholds, assumptions, curve, absent)[0]
+
+
+def _split(counts: pl.DataFrame) -> dict[Group, Cells]:
+    ordered = counts.sort("subgroup", "level")
+    cells = Cells.of(ordered)
+    sizes = ordered.group_by("subgroup", "level", maintain_order=True).len()
+    return {
+        (subgroup, level): cells.take(slice(end - size, end))
+        for subgroup, level, size, end in sizes.with_columns(end=pl.col("len").cum_sum()).rows()
+    }
+
+
+def _estimate(
+    cells: Cells,
+    thresholds: Floats,
+    assumptions: Assumptions,
+    prior: Curve | None,
+    absent: int,
+) -> tuple[Estimate, Curve | None]:
+    steps = len(thresholds)
+    evidence = gather(cells.take(cells.screened > 0), steps, assumptions)
+    false_rate = 1 - assumptions.xpert_specificity
+    basis: Basis
+    if evidence.unverified.any() or (false_rate and evidence.confirmed.any()):
+        curve, filled = fill(evidence, prior, false_rate)
+        basis, unsupported = "estimated", unsupported_steps(evidence)
+    else:
+        filled = Filled.as_counted(evidence)
+        basis, unsupported, curve = "measured", 0, None
+    unsupported = max(unsupported, absent)
+    stretch = np.arange(steps) < unsupported
+    basis = "extrapolated" if unsupported else basis
+    completed = Completed(evidence, filled, flagged_only=absent > 0)
+    cad = Yield(completed, on_symptoms=False)
+    algorithm = Yield(completed, on_symptoms=True) if evidence.on_symptoms.any() else cad
+    return Estimate(basis, thresholds, stretch, completed, cad, algorithm), curve

@@ -1,0 +1,211 @@
+"""Sorts counts by how people came to be tested, which decides whom their results speak for."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.special import bdtr
+
+from itsc.stats.counts import Assumptions, Floats
+
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+NO, YES, UNKNOWN = 0, 1, 2
+UNMARKED, AUDIT, CLINICAL = 0, 1, 2
+# Routes to a test: everyone is meant to have one, a sample may, or a clinician chose.
+ROUTINE, SAMPLED, CHOSEN = 0, 1, 2
+
+# In strata numbered from here, another product's or version's score decided who was flagged.
+SECOND_READ = 8
+
+PRACTICALLY_ALL = 0.9
+# An unbroken run of scores counts as routinely tested once it holds this many results.
+SHORTEST_RUN = 10
+
+
+class Cells(NamedTuple):
+    """Rows of COUNTS as arrays of whole numbers. Keys may repeat."""
+
+    stratum: Ints
+    step: Ints
+    flagged: Ints  # NO, YES or UNKNOWN
+    referral: Ints  # UNMARKED, AUDIT or CLINICAL
+    symptoms: Ints  # NO, YES or UNKNOWN
+    screened: Ints
+    verified: Ints
+    confirmed: Ints
+    trace: Ints
+    pending: Ints
+
+    @classmethod
+    def of(cls, counts: pl.DataFrame) -> Self:
+        referral = counts["referral"]
+        coded = {
+            "flagged": counts["flagged"].cast(pl.Int8).fill_null(UNKNOWN),
+            "symptoms": counts["symptoms"].cast(pl.Int8).fill_null(UNKNOWN),
+            "referral": referral.eq_missing("audit").cast(pl.Int8) * AUDIT
+            + referral.eq_missing("clinical").cast(pl.Int8) * CLINICAL,
+        }
+        columns = (coded[name] if name in coded else counts[name] for name in cls._fields)
+        return cls(*(column.to_numpy().astype(np.int64) for column in columns))
+
+    def take(self, rows: slice | Flags) -> "Cells":
+        return Cells(*(column[rows] for column in self))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One row for each kind of person at each step, in a fixed order."""
+
+    steps: int
+    stratum: Ints
+    symptoms: Ints
+    route: Ints
+    on_symptoms: Flags  # referred by the algorithm whatever their score
+    step: Ints
+    screened: Floats
+    verified: Floats
+    confirmed: Floats
+    # The results that speak for others on the same route, and the confirmed among them.
+    sample: Floats
+    sample_confirmed: Floats
+    follow_through: float | None
+    audit_follow_through: float | None
+
+    @property
+    def unverified(self) -> Floats:
+        return self.screened - self.verified
+
+    def by_step(self, rows: Floats) -> Floats:
+        return total_by(self.step, rows, self.steps)
+
+
+def apply_trace(
+    verified: Ints, confirmed: Ints, trace: Ints, assumptions: Assumptions
+) -> tuple[Ints, Ints]:
+    """The verified and the confirmed, once trace results are read as the programme reads them."""
+    return (
+        verified - trace * (assumptions.trace == "unverified"),
+        confirmed - trace * (assumptions.trace != "confirmed"),
+    )
+
+
+def gather(cells: Cells, steps: int, assumptions: Assumptions) -> Evidence:
+    on_symptoms = np.zeros(len(cells.step), bool)
+    if assumptions.algorithm == "symptom_or_cad":
+        # Where symptoms were not recorded, a clinical referral is the only sign of them.
+        implied = (cells.symptoms == UNKNOWN) & (cells.referral == CLINICAL)
+        cells = cells._replace(symptoms=np.where(implied, YES, cells.symptoms))
+        on_symptoms = cells.symptoms == YES
+    referred = _flagged(cells, steps) | on_symptoms
+    routine = referred | _tested_anyway(cells, steps, referred)
+    route = np.where(routine, ROUTINE, np.where(cells.referral == CLINICAL, CHOSEN, SAMPLED))
+    speaks = routine | (cells.referral != UNMARKED) | assumptions.unmarked_tests_are_random
+    verified, confirmed = apply_trace(cells.verified, cells.confirmed, cells.trace, assumptions)
+
+    shape = (cells.stratum.max(initial=0) + 1, 3, 3, 2, steps)
+    key = np.ravel_multi_index(
+        (cells.stratum, cells.symptoms, route, on_symptoms, cells.step), shape
+    )
+    keys, row = np.unique(key, return_inverse=True)
+    stratum, symptoms, route, by_symptoms, step = np.unravel_index(keys, shape)
+    return Evidence(
+        steps=steps,
+        stratum=stratum,
+        symptoms=symptoms,
+        route=route,
+        on_symptoms=by_symptoms == 1,
+        step=step,
+        screened=total_by(row, cells.screened),
+        verified=total_by(row, verified),
+        confirmed=total_by(row, confirmed),
+        sample=total_by(row, verified * speaks),
+        sample_confirmed=total_by(row, confirmed * speaks),
+        follow_through=_follow_through(cells, referred),
+        audit_follow_through=_follow_through(cells, ~referred & (cells.referral == AUDIT)),
+    )
+
+
+def total_by(index: Ints, values: Ints | Floats, size: int = 0) -> Floats:
+    return np.bincount(index, values, size).astype(float)
+
+
+def at_or_above(by_step: Floats) -> Floats:
+    return by_step[::-1].cumsum(axis=0)[::-1]
+
+
+def unsupported_steps(evidence: Evidence) -> int:
+    """How many of the lowest steps have no random results. A gap that chance explains is none."""
+    relevant = evidence.route != CHOSEN
+    sampled = evidence.route == SAMPLED
+    if sampled.any():
+        relevant &= sampled | (evidence.stratum < SECOND_READ)
+        relevant &= evidence.step <= evidence.step[sampled].max()
+    gap = np.zeros_like(relevant)
+    for answer in np.unique(evidence.symptoms):
+        # An audit speaks for those whose symptoms are unknown. Testing the symptomatic does not.
+        either_unknown = (evidence.symptoms == UNKNOWN) | (answer == UNKNOWN)
+        alike = (evidence.symptoms == answer) | (either_unknown & sampled)
+        results = evidence.step[relevant & alike & (evidence.sample > 0)]
+        lowest = results.min(initial=evidence.step.max() + 1)
+        gap |= relevant & (evidence.symptoms == answer) & (evidence.step < lowest)
+    if not evidence.unverified[gap].any():
+        return 0
+    share = evidence.screened[gap].sum() / evidence.screened[relevant].sum()
+    by_chance = (1 - share) ** evidence.sample[relevant].sum() > 0.01
+    minor = evidence.unverified[gap].sum() < 0.2 * evidence.unverified[relevant].sum()
+    return 0 if share < 0.75 and (by_chance or minor) else int(evidence.step[gap].max()) + 1
+
+
+def _follow_through(cells: Cells, sent: Flags) -> float | None:
+    due = (cells.screened - cells.pending)[sent].sum()
+    return float(cells.verified[sent].sum() / due) if due else None
+
+
+def _flagged(cells: Cells, steps: int) -> Flags:
+    """Who was flagged. Where no threshold is stated, it is read from who was tested."""
+    unknown = cells.flagged == UNKNOWN
+    if not unknown.any():
+        return np.equal(cells.flagged, YES)
+    screened, verified = _by_step(cells, unknown & (cells.referral == UNMARKED), steps)
+    top = at_or_above(screened) - screened <= screened.sum() / 10
+    usual = verified[top].sum() / max(screened[top].sum(), 1)
+    start = _start_of_testing(screened, verified, usual * 2 / 3) if usual else steps
+    return np.where(unknown, cells.step >= start, cells.flagged == YES)
+
+
+def _tested_anyway(cells: Cells, steps: int, referred: Flags) -> Flags:
+    """Those at scores where practically everybody was tested, though the rule did not ask it."""
+    anyway = np.zeros_like(referred)
+    # A study that lost results evenly tested the unflagged as fully as it did the flagged.
+    usual = cells.verified[referred].sum() / max(cells.screened[referred].sum(), 1)
+    bar = max(0.85 * usual, 0.6) if referred.any() else PRACTICALLY_ALL
+    kind = cells.stratum * 3 + cells.symptoms
+    for each in np.unique(kind[~referred & (cells.verified > 0)]):
+        rows = ~referred & (kind == each)
+        screened, verified = _by_step(cells, rows, steps)
+        start = _start_of_testing(screened, verified, bar)
+        most_unflagged = start == 0 and 2 * screened.sum() > cells.screened[~referred].sum()
+        if most_unflagged or verified[start:].sum() >= SHORTEST_RUN:
+            anyway |= rows & (cells.step >= start)
+    return anyway
+
+
+def _by_step(cells: Cells, rows: Flags, steps: int) -> tuple[Floats, Floats]:
+    step = cells.step[rows]
+    return total_by(step, cells.screened[rows], steps), total_by(step, cells.verified[rows], steps)
+
+
+def _start_of_testing(screened: Floats, verified: Floats, bar: float) -> int:
+    """The step that best parts scores tested at a rate under `bar` from those tested above it."""
+    if verified.sum() >= PRACTICALLY_ALL * screened.sum():
+        return 0
+    start = int(np.append(at_or_above(verified - bar * screened), 0).argmax())
+    below, tested_below = int(screened[:start].sum()), int(verified[:start].sum())
+    rate_above = (verified[start:].sum() + 0.5) / (screened[start:].sum() + 1)
+    # When results go missing at random, the lowest few scores may well be among them.
+    by_chance = below < screened.sum() / 5 and bdtr(tested_below, below, rate_above) > 0.002
+    return 0 if by_chance else start

@@ -1,0 +1,110 @@
+"""Gathers site-months that chose whom to test alike, so that each audit stands for its own kind."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy.special import xlogy
+
+from itsc.stats.accuracy.intervals import divide
+from itsc.stats.counts import Assumptions, Floats
+from itsc.stats.estimation.evidence import SECOND_READ, Flags, Ints, total_by
+
+MOST_STRATA = SECOND_READ
+# Twice the log likelihood ratio that a split must gain, beyond what searching gains by chance.
+EVIDENCE_TO_SPLIT = 12
+# Rates this close, as a ratio, would hardly bias an estimate however sure the difference.
+ALIKE = 1.1
+KEY = ("site", "month", "threshold")
+TRAITS = (("audited", "below"), ("followed", "due"), ("height", "screened"))
+
+
+class Stratum(NamedTuple):
+    units: Ints
+    gain: float  # from its best split
+    side: Flags  # of that split, for each unit
+
+
+def strata(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
+    """A stratum number for each site, month and threshold in a TIMELINE.
+
+    Splits the site-months in two, again and again, wherever the threshold, the audit rate or
+    follow-through clearly differs. It looks only at who was tested, never at what was found.
+    """
+    units = _units(timeline, assumptions)
+    traits = [units.select(pair).to_numpy().astype(float) for pair in TRAITS]
+    # Rates may vary by site, by month, by threshold, or in each site-month on its own.
+    ways = [units[name].rank("dense").fill_null(0).to_numpy().astype(int) for name in KEY]
+    ways.append(np.arange(len(units)))
+
+    def assess(rows: Ints) -> Stratum:
+        splits = (_split(trait[rows], way[rows]) for trait in traits for way in ways)
+        return Stratum(rows, *max(splits, key=lambda split: split[0]))
+
+    second_read = units["second_read"].to_numpy()
+    found = [assess(np.flatnonzero(second_read == kind)) for kind in np.unique(second_read)]
+    while 0 < len(found) < MOST_STRATA:
+        found.sort(key=lambda each: each.gain)
+        if found[-1].gain <= 0:
+            break
+        rows, _, side = found.pop()
+        found += [assess(rows[side]), assess(rows[~side])]
+    numbers = SECOND_READ * second_read.astype(np.int32)
+    for number, each in enumerate(sorted(found, key=lambda each: each.units[0])):
+        numbers[each.units] += number
+    return units.select(*KEY).with_columns(stratum=pl.Series(numbers, dtype=pl.Int32))
+
+
+def _units(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
+    screened, verified, pending = pl.col("screened"), pl.col("verified"), pl.col("pending")
+    flagged = referred = pl.col("flagged").fill_null(True)
+    if assumptions.algorithm == "symptom_or_cad":
+        referred |= pl.col("symptoms").fill_null(False)
+    below = ~referred & pl.col("referral").ne_missing("clinical")
+    audit = below & pl.col("referral").eq_missing("audit")
+    random = below if assumptions.unmarked_tests_are_random else audit
+    height = (pl.col("threshold") / pl.col("threshold").max()).fill_nan(0).fill_null(0)
+    overlap = pl.col("highest_unflagged").max() >= pl.col("lowest_flagged").min()
+    return (
+        timeline.group_by(KEY)
+        .agg(
+            screened.sum(),
+            audited=(verified * random + pending * audit).sum(),
+            below=(screened * below).sum(),
+            followed=(verified * referred).sum(),
+            due=((screened - pending) * referred).sum(),
+            highest_unflagged=pl.when(~flagged).then("step").max(),
+            lowest_flagged=pl.when(flagged).then("step").min(),
+        )
+        .with_columns(
+            # As a share of the highest threshold, so that it is compared as the rates are.
+            height=height * screened,
+            second_read=overlap.over("month", "threshold").fill_null(False),
+        )
+        .sort(KEY)
+    )
+
+
+def _split(trait: Floats, labels: Ints) -> tuple[float, Flags]:
+    """The best parting of labels into those with a lower rate and those with a higher."""
+    label = np.unique(labels, return_inverse=True)[1]
+    totals = np.array([total_by(label, column) for column in trait.T])
+    order = np.argsort(_rate(totals), kind="stable")
+    whole = totals.sum(axis=1, keepdims=True)
+    lower = totals[:, order].cumsum(axis=1)[:, :-1]
+    higher = whole - lower
+    gain = 2 * (_log_likelihood(lower) + _log_likelihood(higher) - _log_likelihood(whole))
+    gain = np.where(_rate(higher) > ALIKE * _rate(lower), gain, 0)
+    if not gain.any():
+        return 0, np.zeros(len(labels), bool)
+    side = np.isin(label, order[: gain.argmax() + 1])
+    return float(gain.max()) - len(order) - EVIDENCE_TO_SPLIT, side
+
+
+def _rate(totals: Floats) -> Floats:
+    return divide(totals[0], np.maximum(totals[1], 1)).clip(max=1)
+
+
+def _log_likelihood(totals: Floats) -> Floats:
+    rate = _rate(totals)
+    return np.asarray(totals[1] * (xlogy(rate, rate) + xlogy(1 - rate, 1 - rate)))

@@ -1,0 +1,115 @@
+"""What each threshold would find, from counts whose gaps have been filled."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import ndtr
+
+from itsc.stats.accuracy.intervals import divide
+from itsc.stats.counts import Floats
+from itsc.stats.estimation.draws import normals, resampled, single
+from itsc.stats.estimation.evidence import Evidence, Flags, at_or_above, total_by
+from itsc.stats.estimation.risk import Filled
+
+
+@dataclass(frozen=True)
+class Completed:
+    """A group's counts with the gaps filled in.
+
+    Draws are steps by draws, and allow both for the missing results and for chance in who came to
+    be screened. Exact counts are often enough, so they are made on demand.
+    """
+
+    evidence: Evidence
+    filled: Filled
+    flagged_only: bool
+
+    @cached_property
+    def cases_by_score(self) -> Floats:
+        """Draws of the cases that only their score can bring to a test."""
+        rows = ~self.evidence.on_symptoms
+        draws = self._resampled(self._cases(rows) + self._half_at_each_end(), rows, part=0)
+        if self.flagged_only:
+            share_recorded = ndtr(normals(1, stream=3)[0])
+            draws[0] += self.filled.best.sum() * (1 / share_recorded - 1)
+        return draws
+
+    @cached_property
+    def cases_on_symptoms(self) -> Floats:
+        rows = self.evidence.on_symptoms
+        if not rows.any():
+            return single(np.zeros((self.evidence.steps, 1)))
+        return self._resampled(self._cases(rows), rows, part=1)
+
+    @cached_property
+    def cases(self) -> Floats:
+        return self.cases_by_score + self.cases_on_symptoms
+
+    @cached_property
+    def others(self) -> Floats:
+        """Draws of the people without TB."""
+        rows = self.evidence.screened > 0
+        people = single(self.evidence.by_step(self.evidence.screened)[:, None])
+        others = np.maximum(people - self._cases(rows), 0) + self._half_at_each_end()
+        return self._resampled(others, rows, part=2)
+
+    def _cases(self, rows: Flags) -> Floats:
+        """Cases in some rows of the evidence, under each draw of the risk among the untested."""
+        best, _, uncertain, draws = self.filled
+        in_step = np.arange(self.evidence.steps)[:, None] == self.evidence.step[uncertain]
+        certain = self.evidence.by_step(best * (rows & ~uncertain))
+        return single(certain[:, None]) + single(in_step & rows[uncertain]) @ draws
+
+    def _resampled(self, counts: Floats, rows: Flags, part: int) -> Floats:
+        return resampled(counts, self.evidence.by_step(self.filled.variance * rows), part)
+
+    def _half_at_each_end(self) -> Floats:
+        # Jeffreys' prior, at every threshold at once: ten found of ten is not certainly 100%.
+        step, steps = self.evidence.step, self.evidence.steps
+        ends = np.array([step.min(initial=steps - 1), step.max(initial=0)])
+        return single(total_by(ends, np.full(2, 0.5), steps)[:, None])
+
+
+@dataclass(frozen=True)
+class Yield:
+    """What a rule for referral gives at each threshold. The first, zero, refers everyone."""
+
+    completed: Completed
+    on_symptoms: bool
+
+    @cached_property
+    def referred(self) -> Floats:
+        return self._among_referred(self.completed.evidence.screened)
+
+    @cached_property
+    def found(self) -> Floats:
+        """The best estimate of people with TB among the referred."""
+        return self._among_referred(self.completed.filled.best)
+
+    @cached_property
+    def confirmed(self) -> Floats:
+        return self._among_referred(self.completed.evidence.confirmed)
+
+    @cached_property
+    def found_draws(self) -> Floats:
+        """Thresholds by draws."""
+        completed = self.completed
+        if not self.on_symptoms:
+            return at_or_above(completed.cases)
+        always: Floats = completed.cases_on_symptoms.sum(axis=0)
+        return at_or_above(completed.cases_by_score) + always
+
+    @property
+    def sensitivity(self) -> Floats:
+        """NaN when there are no cases."""
+        return divide(self.found, self.found[0])
+
+    @cached_property
+    def sensitivity_draws(self) -> Floats:
+        return divide(self.found_draws, self.found_draws[0])
+
+    def _among_referred(self, rows: Floats) -> Floats:
+        evidence = self.completed.evidence
+        always = evidence.on_symptoms & self.on_symptoms
+        return at_or_above(evidence.by_step(rows * ~always)) + float(rows[always].sum())

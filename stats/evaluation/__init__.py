@@ -1,0 +1,1 @@
+"""Methods that judge a score, a chosen threshold or the reference test."""

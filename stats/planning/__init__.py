@@ -1,0 +1,1 @@
+"""Sizes and costs of studies, programmes and trials that have not happened yet."""

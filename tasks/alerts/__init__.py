@@ -1,0 +1,1 @@
+"""Raising alerts, and getting them to their recipients."""

@@ -1,0 +1,1 @@
+"""Inbox files to stored rows."""

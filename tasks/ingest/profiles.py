@@ -1,0 +1,79 @@
+"""Profiles: the combinations of site, sex and the like, which rows hold as one number."""
+
+import json
+from collections.abc import Iterable
+from functools import cache
+
+import polars as pl
+
+from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.vocabulary import MAX_LEVELS, UNKNOWN, level_key, unify
+from itsc.sql.store import Store
+
+LEVELS = ["site", "sex", "age_band"]
+COLUMNS = ["product", "version", *LEVELS, "child"]
+TRAIT = "trait:"
+
+
+def with_profile_ids(store: Store, file: str, screenings: pl.DataFrame) -> pl.DataFrame:
+    """The screenings with a profile number in place of the columns that it stands for."""
+    traits = sorted(name for name in screenings.columns if name.startswith(TRAIT))
+    shared = [*COLUMNS, *traits]
+    distinct = screenings.select(shared).unique()
+    described = distinct.select(
+        pl.col(COLUMNS[:-1]).cast(pl.String),
+        "child",
+        traits=pl.struct(traits).struct.json_encode() if traits else pl.lit("{}"),
+    )
+    known = store.frame("ingest.profiles")
+    new = described.join(known, on=described.columns, how="anti", nulls_equal=True)
+    if new.height:
+        new = new.with_columns(profile_id=pl.int_range(new.height, dtype=pl.Int32) + known.height)
+        store.run("ingest.add_profiles", incoming=new)
+        known = pl.concat([known, new.select(known.columns)])
+        _refuse_too_many_levels(file, _spread(known, [name[len(TRAIT) :] for name in traits]))
+    ids = described.join(known, on=described.columns, nulls_equal=True, maintain_order="left")
+    numbered = distinct.with_columns(ids["profile_id"])
+    return screenings.join(numbered, on=shared, nulls_equal=True).drop(shared)
+
+
+def load_profiles(store: Store, subgroups: Iterable[str]) -> pl.DataFrame:
+    """Every profile, with one spelling for each level. A subgroup's column is `by:<name>`."""
+    profiles = _spread(store.frame("ingest.profiles"), subgroups)
+    levels = profiles.select(pl.col("^by:.*$"))
+    return profiles.with_columns(unify(column).fill_null(UNKNOWN) for column in levels)
+
+
+@cache
+def key_of(level: str) -> str:
+    """What a level typed in a setting or a command shares with its spelling in the data."""
+    key: str = pl.select(level_key(pl.lit(level))).item()
+    return key
+
+
+def covers(sites: Iterable[str], site: str) -> bool:
+    """Whether a setting's list of sites takes in this one. An empty list takes in all."""
+    return not sites or key_of(site) in map(key_of, sites)
+
+
+def _spread(profiles: pl.DataFrame, subgroups: Iterable[str]) -> pl.DataFrame:
+    parsed = {text: json.loads(text) for text in profiles["traits"].unique()}
+    return profiles.with_columns(
+        *(pl.col(name).alias(f"by:{name}") for name in LEVELS),
+        *(
+            pl.Series(
+                f"by:{name}", [parsed[t].get(TRAIT + name) for t in profiles["traits"]], pl.String
+            )
+            for name in subgroups
+            if name not in LEVELS
+        ),
+    )
+
+
+def _refuse_too_many_levels(file: str, profiles: pl.DataFrame) -> None:
+    for column in profiles.select(level_key(pl.col("^by:.*$"))):
+        if column.n_unique() > MAX_LEVELS:
+            raise RefusedFileError(
+                f'{file} takes "{column.name.removeprefix("by:")}" past the limit of '
+                f"{MAX_LEVELS:,} different values. Check that it is not an ID or free text."
+            )

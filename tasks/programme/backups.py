@@ -1,0 +1,84 @@
+"""Copies a programme's store and settings into one ZIP file, and puts them back."""
+
+import shutil
+import zlib
+from datetime import datetime
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from itsc.schemas.errors import ItscError, UsageError
+from itsc.schemas.settings import FILE_NAME
+from itsc.sql.faults import FILE_FAULTS
+from itsc.sql.opening import locked, open_store, store_format, store_path
+
+STAMP = "%Y-%m-%d-%H%M%S"
+
+
+def back_up(folder: Path, target: Path | None, now: datetime) -> Path:
+    """`target` is a new .zip file, or a folder to put a dated one in."""
+    store = store_path(folder)
+    if not store.exists():
+        raise UsageError(f"{folder} has no store to back up. First do: itsc run {folder}")
+    target = target or store.parent / "backups"
+    if target.suffix.lower() != ".zip":
+        target /= f"{folder.resolve().name}-{now:{STAMP}}.zip"
+    if target.exists():
+        raise UsageError(f"{target} already exists, and was left as it is. Give a new name.")
+    with open_store(folder):
+        pass  # closing it folds in the log of a run that was cut short
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_suffix(".draft")
+    try:
+        draft.touch(0o600)
+        with (
+            locked(folder),
+            ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive,
+        ):
+            archive.write(store, store.name)
+            archive.write(folder / FILE_NAME, FILE_NAME)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+    return target
+
+
+def restore(folder: Path, backup: Path, now: datetime) -> list[str]:
+    """Says what was done. Nothing is replaced until the backup has been read whole."""
+    if not backup.is_file():
+        raise UsageError(f"{backup} does not exist. Name a file that `itsc backup` made.")
+    store, settings = store_path(folder), folder / FILE_NAME
+    draft = store.with_suffix(".restoring")
+    done = [f"Restored the store of {folder}."]
+    (folder / "inbox").mkdir(parents=True, exist_ok=True)
+    with locked(folder):
+        try:
+            saved_settings = _unpack(backup, store.name, draft)
+            kept = store.with_suffix(f".replaced-{now:{STAMP}}.duckdb")
+            if store.exists():
+                done.append(f"The store that was there is now {kept}.")
+            # A log left beside the restored file would be replayed into it.
+            for path in store.parent.glob(f"{store.name}*"):
+                path.replace(path.with_name(path.name.replace(store.name, kept.name)))
+            draft.replace(store)
+        finally:
+            draft.unlink(missing_ok=True)
+    if not settings.exists():
+        settings.write_bytes(saved_settings)
+    elif settings.read_bytes() != saved_settings:
+        done.append(f"{settings} differs from the one in the backup, and was left as it is.")
+    return done
+
+
+def _unpack(backup: Path, name: str, draft: Path) -> bytes:
+    """Writes the store to `draft`, and gives back the settings."""
+    try:
+        draft.touch(0o600)
+        with ZipFile(backup) as archive, archive.open(name) as source, draft.open("wb") as copy:
+            shutil.copyfileobj(source, copy)
+            settings = archive.read(FILE_NAME)
+        store_format(draft)
+    except (BadZipFile, KeyError, EOFError, zlib.error, *FILE_FAULTS):
+        raise ItscError(
+            f"{backup} is damaged, or is not an itsc backup. Nothing was changed."
+        ) from None
+    return settings

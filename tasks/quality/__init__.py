@@ -1,0 +1,1 @@
+"""The monthly checks of each site."""

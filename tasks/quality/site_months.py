@@ -1,0 +1,88 @@
+"""Measures each site's month, from counts alone."""
+
+from datetime import date, timedelta
+
+import polars as pl
+
+from itsc.schemas.expectations import Check
+from itsc.schemas.findings import REASONS
+from itsc.schemas.vocabulary import UNKNOWN, level_key, unify
+from itsc.tasks.context import Run
+from itsc.tasks.count.counts import ALL_EPISODES, prepare_counting
+from itsc.tasks.ingest.profiles import load_profiles
+
+KEYS = ["site", "month"]
+UNLINKED = [finding for finding, (_, reason) in REASONS.items() if reason.startswith("Not linked")]
+# The time that someone is given to get tested.
+GRACE = timedelta(14)
+USUAL_MONTHS, FEWEST_USUAL_MONTHS = 6, 3
+
+
+def site_months(run: Run) -> pl.DataFrame:
+    """A column for each check, empty where there are too few people or it is too soon to judge."""
+
+    def where_enough(value: pl.Expr, among: pl.Expr) -> pl.Expr:
+        return pl.when(among >= run.settings.quality.min_count).then(value)
+
+    def share(part: str, whole: pl.Expr) -> pl.Expr:
+        return where_enough(pl.col(part) / whole, whole)
+
+    screened = pl.col("screened")
+    finished = pl.when(pl.col("month") < run.as_of.replace(day=1)).then(screened)
+    usual = screened.shift().rolling_median(USUAL_MONTHS, min_samples=FEWEST_USUAL_MONTHS)
+    measures: dict[Check, pl.Expr] = {
+        "volume": where_enough(finished / usual, usual).over("site"),
+        "invalid_images": share("invalid", screened.fill_null(0) + pl.col("invalid")),
+        "failed_runs": share("failed", pl.col("runs")),
+        "flagged_tested": share("flagged_done", pl.col("flagged_due")),
+        "results_linked": share("linked", pl.col("results")),
+        "turnaround": where_enough(pl.col("days"), pl.col("answered")),
+        "screened": finished.cast(pl.Float64),
+        "flagged": share("flagged_people", screened),
+        "positivity": share("confirmed", pl.col("verified")),
+        "unflagged_tested": share("unflagged_done", pl.col("unflagged_due")),
+    }
+    tallies = _with_empty_months(_tallies(run)).with_columns(pl.col("invalid").fill_null(0))
+    return tallies.select(*KEYS, *(value.alias(name) for name, value in measures.items()))
+
+
+def _tallies(run: Run) -> pl.DataFrame:
+    store = run.store
+    prepare_counting(run, ALL_EPISODES)
+    profiles = load_profiles(store, ()).select("profile_id", level="by:site")
+    # One export may simply come later than the other, so each is judged only as far as the
+    # other has reached, until a result would be too late to link.
+    overdue = run.as_of - timedelta(run.settings.linkage.days_after)
+    results_to = store.value("quality.last_result", as_of=run.as_of) or date.min
+    screenings_to = store.frame("quality.last_screenings").select(pl.max("latest")).item()
+    return store.frame(
+        "quality.tallies",
+        profile_sites=profiles,
+        spellings=_spellings(store.frame("quality.named_sites"), profiles["level"]),
+        as_of=run.as_of,
+        due=max(results_to, overdue) - GRACE,
+        screenings_to=max(screenings_to, overdue),
+        trace_confirms=run.settings.xpert.trace == "confirmed",
+        unlinked=UNLINKED,
+    )
+
+
+def _spellings(named: pl.DataFrame, levels: pl.Series) -> pl.DataFrame:
+    """Each site that a result or a rejected row names, as the screenings spell it."""
+    known = levels.unique().to_frame("level").with_columns(key=level_key(pl.col("level")))
+    named = named.with_columns(own=unify(named["site"]), key=level_key(pl.col("site")))
+    return named.join(known.unique("key"), on="key", how="left").select(
+        "site", level=pl.coalesce("level", "own", pl.lit(UNKNOWN))
+    )
+
+
+def _with_empty_months(tallies: pl.DataFrame) -> pl.DataFrame:
+    """A month with no screenings, between two that have some, counts as zero."""
+    open_months = (
+        tallies.drop_nulls("screened")
+        .group_by("site")
+        .agg(month=pl.date_range(pl.min("month"), pl.max("month"), "1mo"), nobody=pl.lit(0))
+        .explode("month")
+    )
+    joined = tallies.join(open_months, on=KEYS, how="full", coalesce=True)
+    return joined.with_columns(screened=pl.coalesce("screened", "nobody")).sort(KEYS)

@@ -1,0 +1,1 @@
+"""Work on a single study file, with no store and no settings."""
