@@ -8,8 +8,8 @@ from itsc import _checks
 from itsc.schemas.errors import UsageError
 from itsc.stats.counts import ALL
 from itsc.stats.decision import audit
-from itsc.stats.decision.calibration import know_everyone
-from itsc.stats.decision.demand import Month
+from itsc.stats.decision.calibration import posterior_of_everyone
+from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.decision.rule import PRECISION
 from itsc.tasks.programme.queries import calibration_inputs
 
@@ -39,20 +39,20 @@ def plan_audit(
     if precision is not None and precision < FINEST:
         raise UsageError(f"No audit measures sensitivity more finely than {FINEST:g}.")
     counted, settings = calibration_inputs(Path(folder), product, version)
-    known = know_everyone(counted.current, counted.assumptions)
-    if known.estimate.flagged_only:
+    posterior = posterior_of_everyone(counted.current, counted.assumptions)
+    if posterior.estimate.flagged_only:
         raise UsageError(
             "The files leave out people below the threshold. Export every X-ray first."
         )
     month, step = (
-        Month.of(counted.timeline, counted.assumptions),
-        known.step_of(counted.in_force[ALL]),
+        TypicalMonth.of(counted.timeline, counted.assumptions),
+        posterior.step_of(counted.in_force[ALL]),
     )
     spend: float | None = budget
     if budget is None and precision is None:
-        spend = audit.usual_budget(known, month, step, settings)
+        spend = audit.usual_budget(posterior, month, step, settings)
     plan = audit.plan_audit(
-        known, month, step, budget=spend, precision=precision or PRECISION, months=months
+        posterior, month, step, budget=spend, precision=precision or PRECISION, months=months
     )
     if plan is None:
         raise UsageError("Nobody scores below the threshold in force, so there is nobody to audit.")

@@ -10,7 +10,7 @@ import polars as pl
 from itsc import _checks as check
 from itsc.schemas.errors import UsageError
 from itsc.schemas.scores import check_scale, check_threshold
-from itsc.stats.accuracy.distribution import Spread
+from itsc.stats.accuracy.distribution import ScoreDistribution
 from itsc.stats.accuracy.indicators import FLAGGED_ONLY, indicators
 from itsc.stats.counts import EVERYONE, Assumptions, Counts
 
@@ -64,9 +64,9 @@ class Cohort:
             "For partly tested data, use itsc analyse."
         )
 
-    def spread(self) -> Spread:
+    def distribution(self) -> ScoreDistribution:
         self.require_low_scores()
-        return Spread.of(self.everyone)
+        return ScoreDistribution.of(self.everyone)
 
     def refusal(self, reason: str) -> UsageError:
         # Rows set aside may be the cause.

@@ -67,22 +67,6 @@ def compare(
     return Answer(table, findings, notes, details, lambda: charts.comparison(pl.concat(whole)))
 
 
-def _tests(study: Study, names: list[str]) -> pl.DataFrame:
-    rows = study.rows.with_columns(
-        pl.col(r"^score_\d+$").rank("dense"),
-        pl.lit(EVERYONE).alias(f"by:{EVERYONE}"),
-        has_tb=pl.col("outcome") != "not_detected",
-    )
-    figures = pl.col(r"^score_\d+$", "has_tb", "people")
-    tests = [
-        {"subgroup": column.removeprefix("by:"), "level": level, "score": name}
-        | paired_delong(part["score_0"], part[f"score_{index}"], part["has_tb"], part["people"])
-        for column in rows.columns
-        if column.startswith("by:")
-        for (level,), part in rows.select(column, figures).group_by(column)
-        for index, name in enumerate(names[1:], 1)
-    ]
-    return pl.DataFrame(tests).fill_nan(None)
 
 
 def _findings(rows: list[dict[str, Any]]) -> list[str]:

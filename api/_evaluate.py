@@ -77,15 +77,15 @@ def evaluate_risk(
 
     check.shares(prevalence=prevalence)
     cohort = read_cohort(data, source)
-    spread = cohort.spread()
-    table, details = risk_profile(spread, prevalence), {}
+    distribution = cohort.distribution()
+    table, details = risk_profile(distribution, prevalence), {}
     if cohort.measured:
-        details["calibration"] = calibration(spread)
+        details["calibration"] = calibration(distribution)
     else:
         table = table.filter(pl.col("method") != "observed")
     risk = table.filter(method="smooth")["risk"]
     finding = (
-        f"Where {prevalence or spread.prevalence:.1%} have TB, the smoothed risk runs from "
+        f"Where {prevalence or distribution.prevalence:.1%} have TB, the smoothed risk runs from "
         f"{risk[0]:.2%} at the lowest scores to {risk[-1]:.1%} at the highest."
     )
     return Answer(
@@ -140,9 +140,9 @@ def evaluate_psi(
         raise UsageError("Give data, or a sensitivity and specificity, but not both.")
     else:
         cohort = read_cohort(data, source)
-        spread, notes = cohort.spread(), cohort.notes
-        prevalence = prevalence or spread.prevalence
-        table = with_psi(spread.curve().select("threshold", *given), prevalence)
+        distribution, notes = cohort.distribution(), cohort.notes
+        prevalence = prevalence or distribution.prevalence
+        table = with_psi(distribution.curve().select("threshold", *given), prevalence)
         names = {"psi": "The index", "youden": "Youden's index", "geometric_mean": "Geometric mean"}
         findings = [
             f"{name} peaks at {table[column][best]:.3f}, at threshold {table['threshold'][best]:g}."

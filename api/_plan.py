@@ -114,11 +114,11 @@ def plan_screening(
     cohort = read_cohort(data, source, extra=low + high)
     if low and high and low > high:
         raise UsageError("The rule-out threshold cannot lie above the rule-in threshold.")
-    spread = cohort.spread().at_prevalence(prevalence)
+    distribution = cohort.distribution().at_prevalence(prevalence)
     plan = Recruitment(enrol, test_cost, screen_cost, screens_per_month, tests_per_month)
-    grid = spread.thresholds.tolist()
-    curve = funnel(spread, policies(grid, grid), plan)
-    table = funnel(spread, policies(low, high), plan) if low or high else curve
+    grid = distribution.thresholds.tolist()
+    curve = funnel(distribution, policies(grid, grid), plan)
+    table = funnel(distribution, policies(low, high), plan) if low or high else curve
 
     cheapest = curve.filter(pl.col("policy") != "rule_in").sort("cost", nulls_last=True)[0]
     finding = f"Testing everyone costs {curve['cost'][0]:,.0f}. "
@@ -160,12 +160,12 @@ def plan_trial(
     if power <= alpha:
         raise UsageError("Power must exceed alpha. The usual figures are 0.8 and 0.05.")
     cohort = read_cohort(data, source)
-    spread = cohort.spread()
+    distribution = cohort.distribution()
     trial = Trial(
         effect, effect_without, variance, screen_cost, participant_cost, alpha, power, as_published
     )
-    prevalences = check.several(prevalence) or [spread.prevalence]
-    table = trial_table(spread, trial, prevalences, check.several(weight) or [0.5])
+    prevalences = check.several(prevalence) or [distribution.prevalence]
+    table = trial_table(distribution, trial, prevalences, check.several(weight) or [0.5])
     comparator = table["threshold"][table["geometric_mean"].arg_max() or 0]
     finding = f"The geometric mean picks {comparator:g}, whatever the prevalence."
     return Answer(table, [finding], cohort.notes, draw=lambda: charts.trial(table))

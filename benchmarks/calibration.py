@@ -16,7 +16,7 @@ from cohorts import THRESHOLDS, Cohort, all_cohorts, dhaka, real_cohorts
 
 from itsc.schemas.goals import Goal, Limits
 from itsc.stats.counts import Assumptions
-from itsc.stats.decision.posterior import Knowledge
+from itsc.stats.decision.posterior import Posterior
 from itsc.stats.decision.rule import Rule, Verdict
 from itsc.stats.estimation.estimate import estimate
 from itsc.stats.monitoring.drift import find_drifts
@@ -74,7 +74,7 @@ def decide_once(
         referral=pl.when(~flagged & tested).then(pl.lit(referral)),
     ).agg(screened=pl.len(), verified=tested.sum(), confirmed=(pl.col("xpert") * tested).sum())
     cells = cells.with_columns(stratum=0, trace=0, pending=0)
-    return rule.decide(Knowledge(estimate(cells, THRESHOLDS, Assumptions())), step)
+    return rule.decide(Posterior(estimate(cells, THRESHOLDS, Assumptions())), step)
 
 
 def landing(cohort: Cohort, start: int, verdicts: list[Verdict]) -> np.ndarray:

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from itsc.readers.fields.products import Named, named_in
-from itsc.readers.formats.tables import Knows, Table, column_named, describe_columns, names_found
+from itsc.readers.formats.tables import IsHeader, Table, column_named, describe_columns, names_found
 from itsc.schemas.errors import RefusedFileError
 from itsc.schemas.settings import Settings
 from itsc.schemas.sources import COLUMNS, Source
@@ -80,7 +80,7 @@ def source_for(path: Path, sheet: str | None, settings: Settings) -> Source:
     return merged
 
 
-def knower(settings: Settings) -> Knows:
+def knower(settings: Settings) -> IsHeader:
     """A test for whether a cell is a header that these settings give a meaning to."""
     mapped = [header for source in settings.sources.values() for header in source.columns.values()]
     aliases = [alias for names in _ALIASES.values() for alias in names]
@@ -189,7 +189,7 @@ def _check_mapping(layout: Layout, source: Source, headers: set[str]) -> None:
             )
 
 
-def not_recognised(path: Path, table: Table, layout: Layout, knows: Knows) -> RefusedFileError:
+def not_recognised(path: Path, table: Table, layout: Layout, knows: IsHeader) -> RefusedFileError:
     """A refusal with the columns found, and the settings that would map them."""
     missing, names = missing_from(layout), names_found(table, knows)
     taken = {" ".join(table.header[index].split()) for index in layout.columns.values()}

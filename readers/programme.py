@@ -11,7 +11,7 @@ from itsc.readers import layouts
 from itsc.readers.faults import Fault, naming
 from itsc.readers.fields.cells import PROBLEMS, as_problems
 from itsc.readers.formats.files import read_tables
-from itsc.readers.formats.tables import Knows, Table, names_found
+from itsc.readers.formats.tables import IsHeader, Table, names_found
 from itsc.readers.records import Part, TableReader
 from itsc.schemas.settings import Settings
 
@@ -92,7 +92,7 @@ def _read_parts(path: Path, settings: Settings) -> list[Part]:
 
 
 def _refuse_unknown_exports(
-    path: Path, others: list[TableReader], knows: Knows, *, is_all: bool
+    path: Path, others: list[TableReader], knows: IsHeader, *, is_all: bool
 ) -> None:
     """Notes and summaries may sit beside a workbook's data, but half of its data may not load."""
 

@@ -17,7 +17,7 @@ from itsc.readers.faults import naming
 from itsc.readers.fields import values
 from itsc.readers.fields.cells import Cells, as_text
 from itsc.readers.formats.files import frame_table, read_tables
-from itsc.readers.formats.tables import Knows, Table, column_named, describe_columns, names_found
+from itsc.readers.formats.tables import IsHeader, Table, column_named, describe_columns, names_found
 from itsc.schemas.errors import RefusedFileError, UsageError
 from itsc.schemas.results import NOT_TESTED
 from itsc.schemas.rules import AGE_BANDS
@@ -86,7 +86,7 @@ def _one_each(scale: int | Sequence[int] | None, count: int) -> list[int] | None
     return scales if len(scales) == count else scales * count
 
 
-def _tables(data: Any, knows: Knows) -> list[Table]:
+def _tables(data: Any, knows: IsHeader) -> list[Table]:
     if isinstance(data, str | PathLike):
         path = Path(data).expanduser()
         if not path.is_file():
@@ -124,7 +124,7 @@ def _positions(table: Table, wanted: Mapping[str, str]) -> dict[str, int]:
 
 
 def _tables_with(
-    wanted: Mapping[str, str], tables: list[Table], knows: Knows, place: str
+    wanted: Mapping[str, str], tables: list[Table], knows: IsHeader, place: str
 ) -> list[Table]:
     """The sheets that have every score and result. Each of them must have the rest as well."""
     core = {role for role in wanted if role.startswith(("score", "result"))}

@@ -1,10 +1,23 @@
-"""Errors that a user can put right. Their text never quotes a cell, which may hold a name."""
+"""Errors that a user can put right. No figure of theirs is a cell, which may hold a name."""
+
+from typing import Any
+
+from itsc.schemas.messages import Message
 
 
 class ItscError(Exception):
-    """The work could not be done. The message says where, what, and what to do next."""
+    """The work could not be done. Its text says where, what, and what to do next."""
 
     exit_code = 1
+
+    def __init__(self, code: str | Message, /, **figures: Any) -> None:
+        self.message = code if isinstance(code, Message) else Message(code, **figures)
+        super().__init__(self.message)
+
+    def __str__(self) -> str:
+        # The one import that points up: whoever prints an error must get words.
+
+        return say(self.message)
 
 
 class UsageError(ItscError, ValueError):

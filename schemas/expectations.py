@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import NonNegativeFloat, model_validator
 
-from itsc.schemas.section import Table
+from itsc.schemas.section import Section
 
 Check = Literal[
     "volume",
@@ -64,7 +64,7 @@ MEASURES: dict[Check, Measure] = {
 }
 
 
-class Expectation(Table):
+class Expectation(Section):
     """Limits for one measure, at some sites or all. With neither limit, it is not checked."""
 
     check: Check

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from itsc.schemas.section import Share, Table
+from itsc.schemas.section import Section, Share
 
 GoalKind = Literal["sensitivity", "tests_saved", "testing_rate", "positivity", "nnt"]
 GOAL_KINDS: tuple[GoalKind, ...] = (
@@ -17,7 +17,7 @@ GOAL_KINDS: tuple[GoalKind, ...] = (
 )
 
 
-class Goal(Table):
+class Goal(Section):
     sensitivity: Share | None = None
     tests_saved: Share | None = None
     testing_rate: Share | None = None
@@ -54,12 +54,12 @@ class Goal(Table):
         return self.tolerance
 
 
-class Limits(Table):
+class Limits(Section):
     tests_per_month: PositiveInt | None = None
     min_sensitivity: Share | None = None
 
 
-class Calibration(Table):
+class Calibration(Section):
     include_children: bool = False
     unmarked_tests_are_random: bool = False
     thresholds_by: str | None = None

@@ -8,7 +8,7 @@ from cronsim import CronSim, CronSimError
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt
 
 from itsc.schemas.expectations import Expectation
-from itsc.schemas.section import Table
+from itsc.schemas.section import Section
 
 OFF = "off"
 
@@ -40,19 +40,19 @@ Addresses = Annotated[
 ]
 
 
-class Schedule(Table):
+class Schedule(Section):
     monitor: Cron = "0 6 * * *"
     check: Cron = "0 7 * * 1"
     report: Cron = "0 8 10 * *"
     timezone: Annotated[str, AfterValidator(_zone)] | None = None
 
 
-class Alerts(Table):
+class Alerts(Section):
     to: Addresses = Field(default=(), repr=False)
     # A monthly export that comes ten days into the month leaves gaps of seven weeks.
     silent_days: PositiveInt = 60
 
 
-class Quality(Table):
+class Quality(Section):
     min_count: PositiveInt = 30
     expect: tuple[Expectation, ...] = ()

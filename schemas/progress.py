@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
+from itsc.schemas.messages import Message
+
 # What is being done, how many parts are finished, and how many there are.
-Progress = Callable[[str, int, int], None]
+Progress = Callable[[Message, int, int], None]
 
 
-def silent(doing: str, done: int, total: int) -> None:
+def silent(doing: Message, done: int, total: int) -> None:
     """Report to nobody."""

@@ -1,12 +1,34 @@
-"""What a round of calibration concludes."""
+"""What a round of calibration concludes. These are stored, so a new field needs a default."""
 
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from itsc.stats.counts import EVERYONE
+from itsc.schemas.counts import EVERYONE
+from itsc.schemas.goals import Goal, Limits
+from itsc.schemas.messages import Message
 
 Decision = Literal["hold", "change", "collect", "conflict"]
+Ground = Literal[
+    "met",
+    "short",  # of the goal
+    "beyond",  # the goal, at a needless cost
+    "under_floor",
+    "over_cap",
+    "few_cases",
+    "flagged_only",
+    "no_audit",
+    "unclear",
+    "results_missing",  # too many of them, to trust the estimate
+    "raise_unproven",
+    "raise_barred",
+    "goal_or_cap",
+    "goal_or_floor",
+    "cap_or_floor",
+    "out_of_reach",
+    "best_use",
+    "better_use",
+]
 
 
 @dataclass(frozen=True)
@@ -19,12 +41,13 @@ class Interval:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class Forecast:
     """A typical recent month at one threshold."""
 
     threshold: float
     sensitivity: Interval
     tests_saved: float
+    positivity: float
     tests: float  # flagged people, with audits and clinical referrals
     found: Interval
     missed: Interval
@@ -43,26 +66,50 @@ class AuditBand:
 @dataclass(frozen=True)
 class AuditPlan:
     bands: tuple[AuditBand, ...]
-    instructions: tuple[str, ...]  # one line a band, as staff would read it
     tests: int
     months: float
     precision: float | None = None  # half the width of the 95% interval that it should give
+
+    @property
+    def tests_per_month(self) -> float:
+        return sum(band.tests_per_month for band in self.bands)
 
 
 @dataclass(frozen=True)
 class Recommendation:
     decision: Decision
-    current_threshold: float
-    recommended_threshold: float | None  # the current one for hold; None for collect
-    reason: str
-    now: Outlook | None = None
-    then: Outlook | None = None  # at the recommended threshold
-    extra_tests: float | None = None  # a month, after the change; negative when it saves tests
-    extra_missed: Interval | None = None  # likewise, people with TB missed
-    sides: tuple[Outlook, ...] = ()  # in a conflict, the best for the goal and for the limits
+    ground: Ground
+    goal: Goal
+    limits: Limits
+    now: Forecast  # at the threshold in force
+    then: Forecast | None = None  # at the recommended one: the same for hold, none for collect
+    extra_missed: Interval | None = None  # people with TB a month; negative after a cut
+    share_lost: float | None = None  # of the cases found today, by a raise
+    sides: tuple[Forecast, ...] = ()  # in a conflict, the best for the goal and for the limits
+    cases_needed: int | None = None  # on the ground `few_cases`
+    raise_bar: Message | None = None  # what stands in the way, on the ground `raise_barred`
     audit: AuditPlan | None = None
     subgroup: str = EVERYONE
     level: str = EVERYONE
+
+    @property
+    def current_threshold(self) -> float:
+        return self.now.threshold
+
+    @property
+    def recommended_threshold(self) -> float | None:
+        return self.then.threshold if self.then else None
+
+    @property
+    def new_threshold(self) -> float | None:
+        """Where to move to, if anywhere. A conflict too may call for a cut meanwhile."""
+        moves = self.recommended_threshold != self.current_threshold
+        return self.recommended_threshold if moves else None
+
+    @property
+    def extra_tests(self) -> float:
+        """A month, after the change. Negative when it saves tests."""
+        return (self.then or self.now).tests - self.now.tests
 
 
 @dataclass(frozen=True)
@@ -71,5 +118,19 @@ class Drift:
 
     since: date
     sites: tuple[str, ...]  # none means the programme as a whole
-    description: str
+    shift: float  # the most that any threshold's flagged share has moved; negative if it fell
     explained: bool
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    """A group whose sensitivity is clearly under the goal, or under the minimum."""
+
+    subgroup: str
+    level: str
+    sensitivity: Interval
+
+    @property
+    def at_best(self) -> float:
+        found = self.sensitivity
+        return (found.high or 0) if found.estimate is None else found.estimate

@@ -17,7 +17,7 @@ def _share(value: float) -> float:
 Share = Annotated[float, AfterValidator(_share)]
 
 
-class Table(BaseModel):
+class Section(BaseModel):
     """Frozen settings that refuse an unknown key, and suggest the nearest known one."""
 
     model_config = ConfigDict(

@@ -11,16 +11,17 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, ValidationError, m
 from itsc.schemas.errors import UsageError
 from itsc.schemas.goals import Calibration, Goal, Limits
 from itsc.schemas.operation import Alerts, Quality, Schedule
+from itsc.schemas.protocol import Algorithm
 from itsc.schemas.rules import AGE_BANDS
 from itsc.schemas.scores import check_scale, check_threshold
-from itsc.schemas.section import Table
+from itsc.schemas.section import Section
 from itsc.schemas.sources import Source, Xpert
 
 FILE_NAME = "programme.toml"
 NOT_SUBGROUPS = {"all", "person_id", "screened_on", "tested_on", "score", "result", "cartridge"}
 
 
-class Span(Table):
+class Span(Section):
     """Some days at some sites. No sites means every site."""
 
     start: date = Field(default=date.min, alias="from")
@@ -52,13 +53,13 @@ class Exclusion(Span):
     reason: str = ""
 
 
-class Costs(Table):
+class Costs(Section):
     test: NonNegativeFloat
     screen: NonNegativeFloat = 0
     currency: str = "USD"
 
 
-class Linkage(Table):
+class Linkage(Section):
     days_before: NonNegativeInt = Field(default=7, le=366)
     days_after: NonNegativeInt = Field(default=30, le=366)
     key: tuple[Literal["person_id", "site"], ...] = ("person_id", "site")
@@ -70,15 +71,15 @@ class Linkage(Table):
         return self
 
 
-class Report(Table):
+class Report(Section):
     min_group: NonNegativeInt = 30
 
 
-class Settings(Table):
+class Settings(Section):
     name: str
     subgroups: tuple[str, ...] = ()
     age_bands: tuple[int, ...] = AGE_BANDS
-    algorithm: Literal["cad", "symptom_or_cad"] = "cad"
+    algorithm: Algorithm = "cad"
     goal: Goal
     cad: tuple[Cad, ...] = Field(min_length=1)
     limits: Limits = Limits()

@@ -6,7 +6,8 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from itsc.schemas.section import Share, Table
+from itsc.schemas.protocol import TracePolicy
+from itsc.schemas.section import Section, Share
 from itsc.schemas.vocabulary import fold
 
 COLUMNS = (
@@ -17,7 +18,7 @@ COLUMNS = (
 )
 
 
-class Source(Table):
+class Source(Section):
     """How to read the files, or the sheets, that match a pattern."""
 
     pattern: str = Field(default="*", min_length=1)
@@ -56,7 +57,7 @@ class Source(Table):
                 )
 
 
-class Wording(Table):
+class Wording(Section):
     """A programme's own ways to write a result."""
 
     detected: tuple[str, ...] = ()
@@ -78,7 +79,7 @@ class Wording(Table):
         return self
 
 
-class Xpert(Table):
-    trace: Literal["confirmed", "negative", "unverified"] = "confirmed"
+class Xpert(Section):
+    trace: TracePolicy = "confirmed"
     specificity: Share = 1.0
     wording: Wording = Wording()

@@ -9,7 +9,7 @@ import polars as pl
 from itsc.reports.views.results import Results
 from itsc.schemas.recommendation import Recommendation
 from itsc.schemas.scores import GRID_STEPS
-from itsc.stats.decision.calibration import Calibrated, calibrate
+from itsc.stats.decision.calibration import CalibrationRound, calibrate
 from itsc.stats.decision.capacity import portions
 from itsc.tasks.alerts import announcements
 from itsc.tasks.context import Run, digest_of, software
@@ -19,7 +19,7 @@ from itsc.tasks.count.counts import Counted
 WOBBLE_STEPS = 3
 
 
-def advise(run: Run, results: Results) -> tuple[Results, list[Calibrated]]:
+def advise(run: Run, results: Results) -> tuple[Results, list[CalibrationRound]]:
     """The results with today's recommendations in them. Nothing is recorded."""
     shares = portions([counted.timeline for counted in run.counted]) if run.counted else []
     decisions = [
@@ -34,7 +34,7 @@ def advise(run: Run, results: Results) -> tuple[Results, list[Calibrated]]:
     return replace(results, versions=tuple(versions)), decisions
 
 
-def record(run: Run, decisions: list[Calibrated]) -> None:
+def record(run: Run, decisions: list[CalibrationRound]) -> None:
     for counted, decided in zip(run.counted, decisions, strict=True):
         if counted.of.in_use:
             for alert in announcements.circumstances(run, counted, decided):
@@ -42,7 +42,7 @@ def record(run: Run, decisions: list[Calibrated]) -> None:
         _record_recommendations(run, counted, decided)
 
 
-def _decide(run: Run, counted: Counted, timeline: pl.DataFrame, share: float) -> Calibrated:
+def _decide(run: Run, counted: Counted, timeline: pl.DataFrame, share: float) -> CalibrationRound:
     cap = run.settings.limits.tests_per_month
     limits = run.settings.limits.model_copy(update={"tests_per_month": cap and ceil(cap * share)})
     return calibrate(
@@ -59,7 +59,7 @@ def _decide(run: Run, counted: Counted, timeline: pl.DataFrame, share: float) ->
     )
 
 
-def _record_recommendations(run: Run, counted: Counted, decided: Calibrated) -> None:
+def _record_recommendations(run: Run, counted: Counted, decided: CalibrationRound) -> None:
     """Add each recommendation that differs from its group's last, and announce what is new."""
     of, latest = counted.of, _latest(run, counted)
     status = "open" if of.in_use else "retired"

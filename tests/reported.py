@@ -7,15 +7,15 @@ import numpy as np
 import polars as pl
 
 from itsc.reports.views.results import Records, Results, VersionResults
-from itsc.schemas.recommendation import AuditBand, AuditPlan, Interval, Outlook, Recommendation
+from itsc.schemas.recommendation import AuditBand, AuditPlan, Interval, Forecast, Recommendation
 from itsc.schemas.settings import Settings
 from itsc.stats.accuracy.indicators import tables
 from itsc.stats.counts import COUNTS, SCORES, TIMELINE, Assumptions, Counts
 
-NOW = Outlook(
+NOW = Forecast(
     60, Interval(0.8, 0.76, 0.84), 0.7, 700, Interval(200, 190, 210), Interval(50, 38, 63)
 )
-THEN = Outlook(
+THEN = Forecast(
     45, Interval(0.91, 0.88, 0.94), 0.5, 1000, Interval(228, 215, 240), Interval(22, 15, 31)
 )
 PLAN = AuditPlan((AuditBand(0, 60, 10, 120),), ("Scores 0 to 59: every 10th person",), 480, 4)

@@ -13,7 +13,7 @@ import polars as pl
 
 from itsc.readers.faults import Fault
 from itsc.readers.formats import limits
-from itsc.readers.formats.tables import SUMMARY, Knows, Table, count_known, find_header
+from itsc.readers.formats.tables import SUMMARY, IsHeader, Table, count_known, find_header
 
 SEPARATORS = (b"\t", b";", b",", b"|")
 # Past this width, the pattern for a tidy line costs more than splitting every line here.
@@ -80,7 +80,7 @@ class Splitter:
         return line
 
 
-def read_delimited(data: bytes, knows: Knows) -> Table:
+def read_delimited(data: bytes, knows: IsHeader) -> Table:
     tops = {mark: list(islice(Splitter(data, mark), limits.TOP_ROWS)) for mark in SEPARATORS}
     separator = max(tops, key=lambda mark: _promise(tops[mark], knows))
     header = tops[separator][find_header([record.cells for record in tops[separator]], knows)]
@@ -105,7 +105,7 @@ def read_delimited(data: bytes, knows: Knows) -> Table:
     return Table(None, header.cells, cells)
 
 
-def _promise(top: list[Record], knows: Knows) -> tuple[int, int]:
+def _promise(top: list[Record], knows: IsHeader) -> tuple[int, int]:
     """How well a separator suits the top of a file: by the names it reveals, then by its reach."""
     widest = max(len(record.cells) for record in top)
     limits.refuse_over(limits.COLUMNS, widest, "it has {} columns", "Export fewer columns.")

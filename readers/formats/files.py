@@ -10,7 +10,7 @@ import polars as pl
 from itsc.readers.formats import limits
 from itsc.readers.formats.delimited import read_delimited
 from itsc.readers.formats.genexpert import read_blocks
-from itsc.readers.formats.tables import Knows, Table, table_of
+from itsc.readers.formats.tables import IsHeader, Table, table_of
 from itsc.schemas.errors import BusyFileError, RefusedFileError
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
@@ -19,7 +19,7 @@ _GARBLED = re.compile("\0[^\0]\0[^\0]\0|[À-ÿ]{3}|[A-Za-z][А-я]|[А-я][A-Za-
 _NOT_TEXT = re.compile(rb"[\x01-\x08\x0e-\x19]|\A%PDF|\A\s*(?:<[?!a-z]|[\[{]\s*[{\"])")
 
 
-def read_tables(path: Path, knows: Knows, encoding: str | None = None) -> tuple[list[Table], date]:
+def read_tables(path: Path, knows: IsHeader, encoding: str | None = None) -> tuple[list[Table], date]:
     """A file's tables, and the day it was saved."""
     data, saved_on = _read_whole(path)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
@@ -63,7 +63,7 @@ def _read_whole(path: Path) -> tuple[bytes, date]:
     return data, date(1970, 1, 1) + timedelta(seconds=after.st_mtime)
 
 
-def _read_parquet(data: bytes, knows: Knows) -> Table:
+def _read_parquet(data: bytes, knows: IsHeader) -> Table:
     try:
         columns = pl.scan_parquet(BytesIO(data))
         rows = columns.select(pl.len()).collect().item()

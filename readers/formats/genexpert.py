@@ -6,7 +6,7 @@ import polars as pl
 
 from itsc.readers.faults import Fault
 from itsc.readers.formats.delimited import Splitter
-from itsc.readers.formats.tables import Knows, Table, table_of
+from itsc.readers.formats.tables import IsHeader, Table, table_of
 from itsc.schemas.vocabulary import name_key
 
 _START = re.compile(r'^"?(?:RESULT TABLE|TABLEAU DE R(?:É|E|É)SULTATS)[\s",;]*$'.encode(), re.M)
@@ -23,7 +23,7 @@ _ASSAYS = {"assay", "test"}
 _TOP_BYTES = 200_000
 
 
-def read_blocks(data: bytes, knows: Knows) -> Table | None:
+def read_blocks(data: bytes, knows: IsHeader) -> Table | None:
     """A row for each test, on the line where its block begins. None for any other kind of file."""
     start = _START.search(data, 0, _TOP_BYTES)
     result = start and _RESULT.search(data, start.end())

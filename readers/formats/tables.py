@@ -11,7 +11,7 @@ from itsc.schemas.vocabulary import name_key
 
 Row = Sequence[str]
 # Whether a cell is the name of a column that the caller is looking for.
-Knows = Callable[[str], bool]
+IsHeader = Callable[[str], bool]
 
 # The first cell of a footer, whose figures could pass for a score.
 SUMMARY = r"(?i)(?:(?:grand |sub-?)?totals?|average|mean|moyenne|promedio|итого|всего) ?:?"
@@ -40,11 +40,11 @@ def table_of(
     return Table(sheet, header, cells)
 
 
-def count_known(row: Row, knows: Knows) -> int:
+def count_known(row: Row, knows: IsHeader) -> int:
     return sum(map(knows, _filled(row)))
 
 
-def find_header(rows: Sequence[Row], knows: Knows) -> int:
+def find_header(rows: Sequence[Row], knows: IsHeader) -> int:
     """Which of a file's top rows names the columns."""
     widest = max(len(_filled(row)) for row in rows)
 
@@ -57,7 +57,7 @@ def find_header(rows: Sequence[Row], knows: Knows) -> int:
     return max(range(len(rows)), key=promise)
 
 
-def names_found(table: Table, knows: Knows) -> list[str]:
+def names_found(table: Table, knows: IsHeader) -> list[str]:
     """The header, for a message. Nothing if it may be someone's row, in a file with no header."""
     names = [" ".join(name.split()) for name in table.header]
     if count_known(names, knows) < 3 and not _heads_figures(table):

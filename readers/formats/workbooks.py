@@ -10,7 +10,7 @@ import polars as pl
 
 from itsc.readers.faults import Fault
 from itsc.readers.formats import limits
-from itsc.readers.formats.tables import SUMMARY, Knows, Table, find_header, table_of
+from itsc.readers.formats.tables import SUMMARY, IsHeader, Table, find_header, table_of
 from itsc.schemas.errors import RefusedFileError
 
 _UNREADABLE = (fastexcel.FastExcelError, BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
@@ -18,7 +18,7 @@ _UNREADABLE = (fastexcel.FastExcelError, BadZipFile, zlib.error, EOFError, Runti
 _FAR_CELL = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>]*(?<!/)>')
 
 
-def read_workbook(data: bytes, knows: Knows) -> list[Table]:
+def read_workbook(data: bytes, knows: IsHeader) -> list[Table]:
     try:
         if data.startswith(b"PK"):
             _check_size(ZipFile(BytesIO(data)))
@@ -41,7 +41,7 @@ def _load(book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
     return pl.DataFrame(sheet).with_columns(line=pl.row_index() + 1).filter(is_filled)
 
 
-def _table(name: str, rows: pl.DataFrame, knows: Knows) -> Table:
+def _table(name: str, rows: pl.DataFrame, knows: IsHeader) -> Table:
     top = rows.head(limits.TOP_ROWS).drop("line").fill_null("").rows()
     index = find_header(top, knows)
     first = pl.coalesce(pl.exclude("line")).str.strip_chars()

@@ -9,7 +9,7 @@ from itsc.reports import wording as say
 from itsc.reports.charts.theme import BLUE, GREY, INK, ORANGE, SKY, Spec
 from itsc.reports.views.activity import Change
 from itsc.reports.views.blocks import Chart
-from itsc.reports.views.standing import Aim
+from itsc.reports.views.standing import Target
 from itsc.stats.wording import percent
 
 # Measuring text is most of the time that a chart takes to draw.
@@ -23,7 +23,7 @@ USES = {
 }
 
 
-def framework(sensitivity: str, saved: str, scale: int, aims: list[Aim]) -> list[Chart]:
+def framework(sensitivity: str, saved: str, scale: int, aims: list[Target]) -> list[Chart]:
     """The four graphs of the Decision Analysis Framework, waiting for a group's `curve`."""
     goals = {aim.measure: aim for aim in aims}
     along = _axis("threshold", "Threshold", [0, scale], ",~f")
@@ -45,7 +45,7 @@ def filled(spec: Spec, curve: pl.DataFrame, marks: dict[float, str]) -> Spec:
     return spec | {"data": {"values": rows}}
 
 
-def side_by_side(groups: pl.DataFrame, aim: Aim) -> Spec:
+def side_by_side(groups: pl.DataFrame, aim: Target) -> Spec:
     """Each group's estimate and interval, against the target."""
     measure, share = aim.measure, aim.measure != "nnt"
     x = _axis("low", None, None, "%" if share else ",~f")
@@ -118,7 +118,7 @@ def workload(months: pl.DataFrame, labels: list[str], capacity: int | None) -> S
     }
 
 
-def _curve(x: Spec, measure: str, aim: Aim | None) -> Spec:
+def _curve(x: Spec, measure: str, aim: Target | None) -> Spec:
     share = measure != "nnt"
     y = _axis(measure, None, [0, 1] if share else None, "%" if share else ",~f")
     band = {"x": x, "y": y | {"field": "low"}, "y2": {"field": "high"}}
@@ -191,7 +191,7 @@ def _change_marks(changes: list[Change], labels: list[str]) -> list[Spec]:
     return [layer | {"data": {"values": rows}} for layer in layers if rows]
 
 
-def _aimed(channel: str, aim: Aim, **place: Any) -> list[Spec]:
+def _aimed(channel: str, aim: Target, **place: Any) -> list[Spec]:
     figure = f"{aim.target:g}" if aim.measure == "nnt" else percent(aim.target)
     return _target(channel, aim.target, f"{aim.name} {figure}", **place)
 

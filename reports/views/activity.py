@@ -9,7 +9,7 @@ from itsc.reports.views.results import Records, Results, VersionResults
 from itsc.schemas.recommendation import AuditPlan
 from itsc.schemas.settings import Costs, Settings
 from itsc.stats.counts import EVERYONE, Assumptions
-from itsc.stats.decision.demand import Month
+from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.planning.costs import Workload, cost_table
 
 WORKING_DAYS_A_MONTH = 21
@@ -70,14 +70,12 @@ def monthly_costs(version: VersionResults, results: Results) -> pl.DataFrame:
         return pl.DataFrame()
     if everyone["screened"][0] < settings.report.min_group:
         return pl.DataFrame()
-    month, costs = Month.of(version.timeline, Assumptions()), settings.costs
+    month, costs = TypicalMonth.of(version.timeline, Assumptions()), settings.costs
     below = min(1, month.audited + month.otherwise_tested)
     work = Workload(month.people, costs.test, costs.screen, below, days=WORKING_DAYS_A_MONTH)
     return cost_table(everyone, work)
 
 
-def audit_pace(plan: AuditPlan) -> float:
-    return sum(band.tests_per_month for band in plan.bands)
 
 
 def changes(versions: tuple[VersionResults, ...]) -> list[Change]:

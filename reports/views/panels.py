@@ -7,8 +7,8 @@ from typing import Any
 from itsc.reports import wording as say
 from itsc.reports.views.activity import activity, audit_pace, price
 from itsc.reports.views.results import Results, VersionResults
-from itsc.reports.views.standing import Aim, aims, governed, new_threshold
-from itsc.schemas.recommendation import AuditPlan, Interval, Outlook, Recommendation
+from itsc.reports.views.standing import Target, aims, governed, new_threshold
+from itsc.schemas.recommendation import AuditPlan, Interval, Forecast, Recommendation
 from itsc.schemas.settings import Costs, Settings
 from itsc.stats.counts import EVERYONE
 from itsc.stats.decision.advice import goal_in_words
@@ -104,7 +104,7 @@ def consequences(advice: Recommendation, costs: Costs | None) -> list[Panel]:
     return [Panel("Each month, as things stand", _month(advice.now, costs))]
 
 
-def _verdict(advice: Recommendation, aim: Aim, value: Interval) -> str:
+def _verdict(advice: Recommendation, aim: Target, value: Interval) -> str:
     if advice.decision == "hold":
         return "Yes"
     # While evidence is gathered the goal may be all but settled, as when a raise has to wait.
@@ -116,23 +116,23 @@ def _verdict(advice: Recommendation, aim: Aim, value: Interval) -> str:
     return yes if met else no
 
 
-def _month(outlook: Outlook, costs: Costs | None) -> list[Fact]:
+def _month(outlook: Forecast, costs: Costs | None) -> list[Fact]:
     tests = Fact("Xpert tests", say.rough(outlook.tests), "With audits and clinical referrals.")
     return [tests, _cost(outlook.tests, costs), _missed(outlook)]
 
 
-def _audit(plan: AuditPlan, now: Outlook, costs: Costs | None) -> list[Fact]:
+def _audit(plan: AuditPlan, now: Forecast, costs: Costs | None) -> list[Fact]:
     pace = audit_pace(plan)
     tests = Fact("Audit tests", say.rough(pace), f"For about {duration(plan.months)}.")
     return [tests, _cost(pace, costs), _missed(now)]
 
 
-def _missed(outlook: Outlook) -> Fact:
+def _missed(outlook: Forecast) -> Fact:
     return Fact("People with TB missed", *say.estimate(outlook.missed, say.rough))
 
 
 def _difference(
-    advice: Recommendation, now: Outlook, then: Outlook, costs: Costs | None
+    advice: Recommendation, now: Forecast, then: Forecast, costs: Costs | None
 ) -> list[Fact]:
     cut = then.threshold < now.threshold
     extra = abs(advice.extra_tests or 0)

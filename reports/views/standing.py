@@ -14,12 +14,11 @@ from itsc.schemas.settings import Report, Settings
 from itsc.stats.counts import EVERYONE
 
 GROUP = ("product", "version", "subgroup", "level")
-WHO_SENSITIVITY = 0.90
 FEW_LEVELS = 6
 
 
 @dataclass(frozen=True)
-class Aim:
+class Target:
     """A goal or a floor, as a target for one column of the indicators."""
 
     measure: str
@@ -54,18 +53,18 @@ def governed(measure: str, settings: Settings | None) -> str:
     return f"algorithm_{measure}" if both and measure in ("sensitivity", "tests_saved") else measure
 
 
-def aims(settings: Settings | None) -> list[Aim]:
+def aims(settings: Settings | None) -> list[Target]:
     """The goal, then any floor on sensitivity. A study is held to WHO's minimum."""
     if settings is None:
-        return [Aim("sensitivity", WHO_SENSITIVITY, WHO_SENSITIVITY, "WHO minimum")]
+        return [Target("sensitivity", WHO_SENSITIVITY, WHO_SENSITIVITY, "WHO minimum")]
     goal, floor = settings.goal, settings.limits.min_sensitivity
     measure = {"testing_rate": "tests_saved", "positivity": "ppv"}.get(goal.kind, goal.kind)
     target, passable = goal.share, goal.share - goal.margin
     if goal.kind == "nnt":
         target, passable = goal.target, 1 / passable if passable > 0 else inf
-    found = [Aim(governed(measure, settings), target, passable)]
+    found = [Target(governed(measure, settings), target, passable)]
     if goal.kind != "sensitivity" and floor is not None:
-        found.append(Aim(governed("sensitivity", settings), floor, floor, "Minimum"))
+        found.append(Target(governed("sensitivity", settings), floor, floor, "Minimum"))
     return found
 
 
@@ -136,10 +135,6 @@ def notable(version: VersionResults, every: int) -> list[float]:
     return [float(threshold) for threshold in named if threshold is not None]
 
 
-def new_threshold(advice: Recommendation) -> float | None:
-    """Where the advice is to move to, if anywhere. A conflict too may call for a cut meanwhile."""
-    moves = advice.recommended_threshold != advice.current_threshold
-    return advice.recommended_threshold if moves else None
 
 
 def audit_plan(version: VersionResults) -> AuditPlan | None:
@@ -148,14 +143,14 @@ def audit_plan(version: VersionResults) -> AuditPlan | None:
     return next(waiting, version.audit) if version.in_use else None
 
 
-def weakest(groups: pl.DataFrame, aim: Aim, most: int) -> pl.DataFrame:
+def weakest(groups: pl.DataFrame, aim: Target, most: int) -> pl.DataFrame:
     """At most so many groups. Subgroups of few levels stay whole; the rest keep their worst."""
     best_case = aim.ends[1].rank("ordinal", descending=aim.measure == "nnt").over("subgroup")
     turn = pl.when(pl.len().over("subgroup") > FEW_LEVELS).then(best_case).otherwise(0)
     return groups.filter(turn.rank("ordinal") <= most)
 
 
-def _verdict(wanted: list[Aim]) -> pl.Expr:
+def _verdict(wanted: list[Target]) -> pl.Expr:
     """Chance alone should give neither verdict, so each needs the whole interval on its side."""
     short = pl.any_horizontal(
         ~aim.met_by(aim.ends[1], fully=True) & ~aim.met_by(pl.coalesce(aim.measure, aim.ends[1]))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from itsc.stats.accuracy.intervals import Z, divide
-from itsc.stats.counts import Floats
+from itsc.stats.accuracy.intervals import Z
+from itsc.stats.arrays import Floats, divide
 
 
 def placements(cases: Floats, others: Floats) -> tuple[Floats, Floats]:
@@ -15,12 +15,23 @@ def placements(cases: Floats, others: Floats) -> tuple[Floats, Floats]:
 
 
 def area(cases: Floats, others: Floats) -> Floats:
-    """The chance that a person with TB scores higher than one without."""
+    """The chance that a person with TB scores higher than one without, with a tie as half.
+
+    AUC = sum over scores of cases * (others below + others at the score / 2) / (cases * others),
+    the Mann-Whitney statistic (Hanley and McNeil 1982).
+
+    >>> float(area(np.array([1.0, 3.0]), np.array([3.0, 1.0])))
+    0.75
+    """
     return divide((cases * _share_below(others)).sum(axis=0), cases.sum(axis=0))
 
 
 def delong(cases: Floats, others: Floats) -> tuple[float, float, float]:
-    """The area with DeLong's 95% limits. The area needs one of each kind, and the limits two."""
+    """AUC with its 95% limits. The area needs one person of each kind, and the limits two.
+
+    Its variance is var(cases' placements) / cases + var(others' placements) / others (DeLong,
+    DeLong and Clarke-Pearson 1988).
+    """
     auc = float(area(cases, others))
     variance = sum(
         divide((people * (placed - auc) ** 2).sum(), people.sum() * (people.sum() - 1))

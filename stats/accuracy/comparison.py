@@ -4,23 +4,30 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtr
 
+from itsc.schemas.counts import EVERYONE
+from itsc.schemas.protocol import tally_outcome
+from itsc.schemas.tables import GROUP_COLUMNS
 from itsc.stats.accuracy.auc import placements
-from itsc.stats.accuracy.intervals import Z, divide
-from itsc.stats.counts import Floats
-from itsc.stats.estimation.evidence import total_by
+from itsc.stats.accuracy.intervals import Z
+from itsc.stats.arrays import Floats, divide, total_by
 from itsc.stats.evaluation.selection import highest_meeting
 
 # WHO's 2014 minimum for a triage test.
 WHO_SENSITIVITY, WHO_SPECIFICITY = 0.9, 0.7
-GROUP = ["subgroup", "level"]
+_GROUP = list(GROUP_COLUMNS)
 
 
 def paired_delong(
     first: pl.Series, second: pl.Series, has_tb: pl.Series, people: pl.Series
 ) -> dict[str, float]:
-    """The second score's AUC less the first's, by DeLong's test. A row stands for `people` alike.
+    """The second score's AUC less the first's, on the same people, with a two-sided test.
 
-    Scores come as ranks. What cannot be had, as with fewer than two cases, is NaN.
+    Each person has a gain in placement from one score to the other. The difference is the cases'
+    mean gain, with variance var(cases' gains) / cases + var(others' gains) / others (DeLong,
+    DeLong and Clarke-Pearson 1988).
+
+    Scores come as ranks, and a row stands for `people` alike. What cannot be had, as with fewer
+    than two cases, is NaN.
     """
     cases, others = (people * has_tb).to_numpy(), (people * ~has_tb).to_numpy()
 
@@ -58,12 +65,12 @@ def side_by_side(
     Each score takes its highest threshold that meets `goal`. Given a `threshold`, the first score
     takes that instead, and the others must find as many cases as it does there.
     """
-    keys, curve = [*GROUP, "score"], pl.concat(curves)
+    keys, curve = [*_GROUP, "score"], pl.concat(curves)
     first = pl.col("score") == curves[0]["score"][0]
     meets = pl.col("sensitivity") >= goal
     if threshold is not None:
         given = first & (pl.col("threshold") == threshold)
-        to_match = pl.col("sensitivity").filter(given).first().over(GROUP)
+        to_match = pl.col("sensitivity").filter(given).first().over(_GROUP)
         meets = given | (~first & (pl.col("sensitivity") >= to_match))
 
     def highest(among: pl.Expr) -> pl.DataFrame:
@@ -90,3 +97,22 @@ def matching(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
     goals, curve = first["sensitivity"].to_numpy(), second["sensitivity"].to_numpy()
     matched = second[highest_meeting(goals, curve[:, None])]
     return first.select(columns).hstack(matched.select(columns.name.prefix("matching_")))
+
+
+def paired_tests(rows: pl.DataFrame, names: list[str]) -> pl.DataFrame:
+    """Each later score against the first, in each group of a fully tested study's rows."""
+    rows = rows.with_columns(
+        pl.col(r"^score_\d+$").rank("dense"),
+        pl.lit(EVERYONE).alias(f"by:{EVERYONE}"),
+        has_tb=tally_outcome("outcome")["confirmed"],
+    )
+    figures = pl.col(r"^score_\d+$", "has_tb", "people")
+    tests = [
+        {"subgroup": column.removeprefix("by:"), "level": level, "score": name}
+        | paired_delong(part["score_0"], part[f"score_{index}"], part["has_tb"], part["people"])
+        for column in rows.columns
+        if column.startswith("by:")
+        for (level,), part in rows.select(column, figures).group_by(column)
+        for index, name in enumerate(names[1:], 1)
+    ]
+    return pl.DataFrame(tests).fill_nan(None)

@@ -1,4 +1,4 @@
-"""How people with and without TB are spread over the scores."""
+"""How people with and without TB are distributed over the scores."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -6,12 +6,11 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from itsc.stats.counts import Floats
-from itsc.stats.estimation.evidence import at_or_above
+from itsc.stats.arrays import Floats, at_or_above
 
 
 @dataclass(frozen=True)
-class Spread:
+class ScoreDistribution:
     """People from each threshold up to the next. Where some went untested, these are estimates."""
 
     thresholds: Floats
@@ -36,7 +35,10 @@ class Spread:
         return float(self.cases.sum() / self.people.sum())
 
     def at_prevalence(self, prevalence: float | None) -> Self:
-        """Reweighted, which multiplies the odds of every risk by the same factor."""
+        """The same scores in a population where this share has TB.
+
+        Every risk moves by Bayes' rule: new odds = old odds * odds(prevalence) / odds(sample's).
+        """
         if prevalence is None:
             return self
         return replace(

@@ -7,33 +7,22 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from itsc.schemas.counts import EVERYONE, Group
+from itsc.schemas.protocol import apply_trace
+from itsc.schemas.tables import (
+    GROUP_COLUMNS,
+    LIMIT_ENDINGS,
+    OF_CAD,
+    SUMMARY,
+    TOTALS,
+    indicator_columns,
+)
+from itsc.schemas.vocabulary import UNKNOWN
 from itsc.stats.accuracy.auc import area, delong
-from itsc.stats.accuracy.intervals import drawn
-from itsc.stats.accuracy.measures import OF_ALGORITHM, OF_CAD, measures
-from itsc.stats.counts import EVERYONE, Assumptions, Counts
-from itsc.stats.estimation.estimate import Estimate, Group, each_group
-from itsc.stats.estimation.evidence import apply_trace
-
-_GROUP = {"subgroup": pl.String, "level": pl.String}
-_TOTALS = {"screened": pl.Int64, "verified": pl.Int64, "confirmed": pl.Int64, "basis": pl.String}
-_ENDINGS = ("", "_low", "_high")
-
-SUMMARY = pl.Schema(
-    {**_GROUP, **{f"auc{end}": pl.Float64 for end in _ENDINGS}, **_TOTALS, "note": pl.String}
-)
-
-FLAGGED_ONLY = (
-    "People with low scores are missing from the data, so the cases missed are unknown. "
-    "Add everyone who was screened or, if nobody was left out, state a threshold of 0."
-)
-NO_RESULTS = "Nobody in this group has a valid result."
-NO_CASES = "Nobody in this group has confirmed TB."
-ONLY_CASES = "Everyone in this group has confirmed TB."
-NO_AUDIT = "Low scores have no random results, so only a range can be given. An audit would help."
-NONE_FLAGGED = "Nobody is flagged at this threshold."
-NONE_FOUND = "Nobody flagged at this threshold has confirmed TB."
-ALL_FLAGGED = "Everyone is flagged at this threshold."
-REVERSED = "AUC is under 0.5: people with TB score lower than others. Check the score and result."
+from itsc.stats.accuracy.intervals import percentile_interval
+from itsc.stats.accuracy.measures import measures
+from itsc.stats.counts import Assumptions, Counts
+from itsc.stats.estimation.estimate import Estimate, each_group
 
 
 def indicators(counts: Counts, assumptions: Assumptions) -> pl.DataFrame:
@@ -49,12 +38,12 @@ def tables(
 
     `scores` is SCORES. Only groups in which everyone is verified need any rows in it.
     """
-    exact = scores.partition_by(*_GROUP, as_dict=True, include_key=False)
+    exact = scores.partition_by(*GROUP_COLUMNS, as_dict=True, include_key=False)
     columns, rows = {}, {}
     for group, each in each_group(counts, assumptions):
         columns[group] = _columns(each, assumptions)
         auc = _auc(each, exact.get(group), assumptions)
-        note = REVERSED if auc[0] < 0.5 or auc[2] < 0.5 else _group_note(each)
+        note = "notes.reversed_auc" if auc[0] < 0.5 or auc[2] < 0.5 else _group_note(each)
         rows[group] = (*group, *auc, *_totals(each), note)
     summary = pl.DataFrame([rows[group] for group in _in_order(rows)], SUMMARY, orient="row")
     return _table(columns, assumptions), summary.fill_nan(None)
@@ -67,22 +56,22 @@ def _totals(estimate: Estimate) -> tuple[int, int, int, str]:
 def _columns(estimate: Estimate, assumptions: Assumptions) -> dict[str, Any]:
     """One group's part of the table. A single value stands for the whole column."""
     found = measures(estimate, assumptions)
-    sensitivity, specificity, ppv, npv, nnt, _ = (found[name].value for name in OF_CAD)
+    sensitivity, specificity, ppv, npv, nnt, _ = (found[name].estimate for name in OF_CAD)
     flagged = estimate.cad.referred
     note = _group_note(estimate) or np.select(
         [flagged == 0, np.isinf(nnt), flagged == flagged[0]],
-        [NONE_FLAGGED, NONE_FOUND, ALL_FLAGGED],
+        ["notes.none_flagged", "notes.none_found", "notes.all_flagged"],
         "",
     )
     known = estimate.basis == "measured" or (estimate.basis == "estimated" and estimate.confirmed)
     return {
         "threshold": estimate.thresholds,
         "flagged": flagged.astype(int),
-        **dict(zip(_TOTALS, _totals(estimate), strict=True)),
+        **dict(zip(TOTALS, _totals(estimate), strict=True)),
         **{
             name + end: column
             for name, measure in found.items()
-            for end, column in zip(_ENDINGS, measure, strict=True)
+            for end, column in zip(LIMIT_ENDINGS, measure, strict=True)
         },
         "psi": ppv + npv - 1,
         "youden": sensitivity + specificity - 1,
@@ -95,36 +84,20 @@ def _columns(estimate: Estimate, assumptions: Assumptions) -> dict[str, Any]:
 
 def _group_note(estimate: Estimate) -> str | None:
     reasons = {
-        NO_RESULTS: not estimate.verified,
-        NO_CASES: not estimate.confirmed,
-        FLAGGED_ONLY: estimate.flagged_only,
-        NO_AUDIT: estimate.basis == "extrapolated",
-        ONLY_CASES: estimate.confirmed == estimate.screened,
+        "notes.no_results": not estimate.verified,
+        "notes.no_cases": not estimate.confirmed,
+        "notes.flagged_only": estimate.flagged_only,
+        "notes.no_audit": estimate.basis == "extrapolated",
+        "notes.only_cases": estimate.confirmed == estimate.screened,
     }
     return next((note for note, applies in reasons.items() if applies), None)
 
 
-def _schema(assumptions: Assumptions) -> pl.Schema:
-    names = OF_CAD + OF_ALGORITHM * (assumptions.algorithm == "symptom_or_cad")
-    numbers = [name + end for name in names for end in _ENDINGS]
-    numbers += ["psi", "youden", "geometric_mean", "with_tb"]
-    return pl.Schema(
-        {
-            **_GROUP,
-            "threshold": pl.Float64,
-            "screened": pl.Int64,
-            "flagged": pl.Int64,
-            **_TOTALS,
-            **dict.fromkeys(numbers, pl.Float64),
-            "extrapolated": pl.Boolean,
-            "note": pl.String,
-        }
-    )
-
-
 def _table(groups: dict[Group, dict[str, Any]], assumptions: Assumptions) -> pl.DataFrame:
-    schema = _schema(assumptions)
-    parts = [groups[group] | dict(zip(_GROUP, group, strict=True)) for group in _in_order(groups)]
+    schema = indicator_columns(assumptions.algorithm)
+    parts = [
+        groups[group] | dict(zip(GROUP_COLUMNS, group, strict=True)) for group in _in_order(groups)
+    ]
     if not parts:
         return pl.DataFrame(schema=schema)
     steps = len(parts[0]["threshold"])
@@ -149,7 +122,7 @@ def _in_order(groups: Iterable[Group]) -> list[Group]:
         subgroup, level = group
         pieces = re.split(r"(\d{1,18})", level.casefold())
         natural = [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
-        return subgroup != EVERYONE, subgroup, level == "unknown", natural, level
+        return subgroup != EVERYONE, subgroup, level == UNKNOWN, natural, level
 
     return sorted(groups, key=place)
 
@@ -164,9 +137,11 @@ def _auc(
         score, *counts = (column.to_numpy() for column in ordered.get_columns())
         starts = np.flatnonzero(np.diff(score, prepend=-1))
         verified, confirmed, trace = (np.add.reduceat(each, starts) for each in counts)
-        verified, confirmed = apply_trace(verified, confirmed, trace, assumptions)
+        verified, confirmed = apply_trace(assumptions.trace, verified, confirmed, trace)
         return delong(confirmed.astype(float), (verified - confirmed).astype(float))
     # The verified alone are mostly the flagged, so their AUC says little of the product's.
     best = area(estimate.cases, estimate.people - estimate.cases)
-    value, low, high = drawn(best, area(estimate.completed.cases, estimate.completed.others))
+    value, low, high = percentile_interval(
+        best, area(estimate.completed.cases, estimate.completed.others)
+    )
     return np.nan if estimate.basis == "extrapolated" else float(value), float(low), float(high)

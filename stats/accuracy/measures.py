@@ -9,24 +9,21 @@ A person is flagged when their score is at or above the threshold.
 
 import numpy as np
 
+from itsc.schemas.tables import OF_ALGORITHM, OF_CAD
 from itsc.stats.accuracy.intervals import (
-    Limited,
-    counted,
-    divide,
-    drawn,
+    Intervals,
+    exact_share,
+    percentile_interval,
     weighted_share,
     weighted_sum,
 )
+from itsc.stats.arrays import Flags, at_or_above, divide
 from itsc.stats.counts import Assumptions
 from itsc.stats.estimation.estimate import Estimate
-from itsc.stats.estimation.evidence import Flags, at_or_above
 from itsc.stats.estimation.yields import Yield
 
-OF_CAD = ("sensitivity", "specificity", "ppv", "npv", "nnt", "tests_saved")
-OF_ALGORITHM = ("algorithm_sensitivity", "algorithm_tests_saved")
 
-
-def measures(estimate: Estimate, assumptions: Assumptions) -> dict[str, Limited]:
+def measures(estimate: Estimate, assumptions: Assumptions) -> dict[str, Intervals]:
     """Each measure with its limits. One that rests on extrapolation has limits but no value."""
     # Sensitivity is most in doubt, but each of these counts the cases that were never looked for.
     guessed = np.full_like(estimate.extrapolated, estimate.basis == "extrapolated")
@@ -47,48 +44,57 @@ def measures(estimate: Estimate, assumptions: Assumptions) -> dict[str, Limited]
     return found
 
 
-def sensitivity(estimate: Estimate, rule: Yield) -> Limited:
-    """A rule's sensitivity at each threshold, with a value even if it is extrapolated."""
+def sensitivity(estimate: Estimate, rule: Yield) -> Intervals:
+    """Referred people with TB / all people with TB, at each threshold, even if extrapolated.
+
+    Limits are Clopper-Pearson's when everyone was tested, and otherwise from posterior draws.
+    """
     if estimate.basis == "measured":
-        return counted(rule.found, rule.found[0])
+        return exact_share(rule.found, rule.found[0])
     if not estimate.confirmed:
         return _unknown(estimate)
-    value, low, high = drawn(rule.sensitivity, rule.sensitivity_draws)
+    value, low, high = percentile_interval(rule.sensitivity, rule.sensitivity_draws)
     # Until a case has been seen on one side of a threshold, there may be none there.
     none_seen_above, none_seen_below = rule.confirmed == 0, rule.confirmed == estimate.confirmed
-    return Limited(value, np.where(none_seen_above, 0, low), np.where(none_seen_below, 1, high))
+    return Intervals(value, np.where(none_seen_above, 0, low), np.where(none_seen_below, 1, high))
 
 
-def _from_four_cells(estimate: Estimate) -> tuple[Limited, Limited, Limited]:
+def _from_four_cells(estimate: Estimate) -> tuple[Intervals, Intervals, Intervals]:
     """Specificity, PPV and NPV."""
     flagged, found, confirmed = estimate.cad.referred, estimate.cad.found, estimate.cad.confirmed
     spared = flagged[0] - flagged
     cleared, without_tb = spared - (found[0] - found), flagged[0] - found[0]
     if estimate.basis == "measured":
-        return counted(cleared, without_tb), counted(found, flagged), counted(cleared, spared)
+        return (
+            exact_share(cleared, without_tb),
+            exact_share(found, flagged),
+            exact_share(cleared, spared),
+        )
     unknown = _unknown(estimate)
     if not estimate.verified:
         return unknown, unknown, unknown
     cases, others = estimate.cad.found_draws, at_or_above(estimate.completed.others)
     clear = others[0] - others
-    specificity = drawn(divide(cleared, without_tb), divide(clear, others[0]))
-    npv = drawn(divide(cleared, spared), divide(clear, clear + cases[0] - cases))
-    ppv = drawn(divide(found, flagged), divide(cases, cases + others))
-    ppv = counted(confirmed, flagged).where(found == confirmed, ppv if confirmed[0] else unknown)
+    specificity = percentile_interval(divide(cleared, without_tb), divide(clear, others[0]))
+    npv = percentile_interval(divide(cleared, spared), divide(clear, clear + cases[0] - cases))
+    ppv = percentile_interval(divide(found, flagged), divide(cases, cases + others))
+    ppv = exact_share(confirmed, flagged).where(
+        found == confirmed, ppv if confirmed[0] else unknown
+    )
     if estimate.flagged_only:
         return unknown, unknown.where(estimate.extrapolated, ppv), unknown
     return specificity, ppv, npv
 
 
-def _tests_saved(estimate: Estimate, rule: Yield) -> Limited:
+def _tests_saved(estimate: Estimate, rule: Yield) -> Intervals:
     if estimate.flagged_only:
         return _unknown(estimate)
-    return counted(estimate.screened - rule.referred, estimate.screened)
+    return exact_share(estimate.screened - rule.referred, estimate.screened)
 
 
-def _range(measure: Limited, guessed: Flags) -> Limited:
-    return measure._replace(value=np.where(guessed, np.nan, measure.value))
+def _range(measure: Intervals, guessed: Flags) -> Intervals:
+    return measure._replace(estimate=np.where(guessed, np.nan, measure.estimate))
 
 
-def _unknown(estimate: Estimate) -> Limited:
-    return Limited(*np.full((3, len(estimate.thresholds)), np.nan))
+def _unknown(estimate: Estimate) -> Intervals:
+    return Intervals(*np.full((3, len(estimate.thresholds)), np.nan))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from itsc.stats.counts import Floats
-from itsc.stats.decision.posterior import Knowledge
-from itsc.stats.decision.rule import CUT_DOUBT, Verdict
+from itsc.stats.arrays import Floats
+from itsc.stats.decision.posterior import Posterior
+from itsc.stats.decision.rule import CUT_ALPHA, Verdict
 
 # Thresholds fitted to the data flatter themselves, and each is one more thing to get wrong.
 WORTHWHILE_GAIN = 0.01
@@ -16,7 +16,7 @@ SAME_TESTS = 0.03
 SMOOTHING = 5
 
 
-def share_out(groups: Sequence[Knowledge], budget: float, highest: Sequence[int]) -> list[int]:
+def share_out(groups: Sequence[Posterior], budget: float, highest: Sequence[int]) -> list[int]:
     """Steps, none above `highest`, that spend the budget on whoever is likeliest to have TB."""
     steps = list(highest)
     spare = budget - _tests(groups, steps)
@@ -38,7 +38,7 @@ def share_out(groups: Sequence[Knowledge], budget: float, highest: Sequence[int]
 
 
 def most_cases(
-    groups: Sequence[Knowledge], current: Sequence[int], single: int, highest: Sequence[int]
+    groups: Sequence[Posterior], current: Sequence[int], single: int, highest: Sequence[int]
 ) -> list[Verdict]:
     """A verdict for each group, given the step that would otherwise serve everyone."""
     alike = [min(single, top) for top in highest]
@@ -47,14 +47,14 @@ def most_cases(
     # Like is compared with like: a sharing must not win by spending more.
     shared = share_out(groups, _tests(groups, fallback), highest)
     gain = _sensitivity(groups, shared) - _sensitivity(groups, fallback)
-    clear = gain.mean() >= WORTHWHILE_GAIN and np.quantile(gain, CUT_DOUBT) > 0
+    clear = gain.mean() >= WORTHWHILE_GAIN and np.quantile(gain, CUT_ALPHA) > 0
     return [
         Verdict("hold", "best_use") if step == now else Verdict("change", "better_use", step)
         for step, now in zip(shared if clear else fallback, current, strict=True)
     ]
 
 
-def _risk(group: Knowledge) -> Floats:
+def _risk(group: Posterior) -> Floats:
     """The chance of TB at each step, never rising as the score falls."""
     last = len(group.thresholds) - 1
     steps = np.arange(last + 1)
@@ -65,11 +65,11 @@ def _risk(group: Knowledge) -> Floats:
     return np.asarray((falling + np.maximum.accumulate(risk)) / 2)
 
 
-def _tests(groups: Sequence[Knowledge], steps: Sequence[int]) -> float:
+def _tests(groups: Sequence[Posterior], steps: Sequence[int]) -> float:
     return float(sum(g.yields.referred[step] for g, step in zip(groups, steps, strict=True)))
 
 
-def _sensitivity(groups: Sequence[Knowledge], steps: Sequence[int]) -> Floats:
+def _sensitivity(groups: Sequence[Posterior], steps: Sequence[int]) -> Floats:
     # Groups are drawn with the same random numbers, and a shift makes them independent.
     draws = [np.roll(g.yields.found_draws, 37 * n, axis=1) for n, g in enumerate(groups)]
     found = np.sum([each[step] for each, step in zip(draws, steps, strict=True)], axis=0)

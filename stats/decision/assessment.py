@@ -4,14 +4,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from itsc.schemas.recommendation import Decision
-from itsc.stats.counts import ALL
-from itsc.stats.decision.demand import Month
-from itsc.stats.decision.posterior import Knowledge
+from itsc.schemas.counts import ALL, Group
+from itsc.schemas.recommendation import Decision, Interval
+from itsc.stats.decision.demand import TypicalMonth
+from itsc.stats.decision.posterior import Posterior
 from itsc.stats.decision.rule import Rule, Verdict
-from itsc.stats.estimation.estimate import Group
 
-# A change that has been recommended stays so with this many times the doubt.
+# A change that has been recommended stays so with this many times the usual alpha.
 STANDING = 10
 
 # A group's last decision, with the thresholds then in force and recommended.
@@ -19,9 +18,9 @@ Previous = tuple[Decision, float, float | None]
 
 
 @dataclass(frozen=True)
-class Situation:
-    known: Knowledge
-    month: Month
+class Assessment:
+    posterior: Posterior
+    month: TypicalMonth
     current: int
     rule: Rule
     advised: int | None = None  # an open recommendation
@@ -30,32 +29,36 @@ class Situation:
     def verdict(self) -> Verdict:
         """The rule's, except that an open recommendation stays while it is still a good one."""
         if self.advised is not None:
-            lenient = replace(self.rule, leniency=self.rule.leniency * STANDING)
-            verdict = lenient.decide(self.known, self.current)
+            lenient = replace(self.rule, alpha_scale=self.rule.alpha_scale * STANDING)
+            verdict = lenient.decide(self.posterior, self.current)
             if self._still_good(self.advised, self.destination(verdict)):
                 return replace(verdict, step=self.advised)
-        return self.rule.decide(self.known, self.current)
+        return self.rule.decide(self.posterior, self.current)
+
+    @property
+    def sensitivity(self) -> Interval:
+        return self.posterior.sensitivity_at(self.current)
 
     def destination(self, verdict: Verdict) -> int:
         return self.current if verdict.step is None else verdict.step
 
-    def differs_from(self, other: "Situation") -> bool:
+    def differs_from(self, other: "Assessment") -> bool:
         """Whether the two verdicts would have a manager do different things."""
         decisions = {self.verdict.decision, other.verdict.decision}
         if len(decisions) > 1:
             return decisions != {"hold", "collect"}
         steps = self.destination(self.verdict), other.destination(other.verdict)
-        return steps[0] != steps[1] and not self.rule.alike(self.known, *steps)
+        return steps[0] != steps[1] and not self.rule.alike(self.posterior, *steps)
 
     def _still_good(self, advised: int, fresh: int) -> bool:
         if (fresh - self.current) * (advised - self.current) <= 0:
             return False
         if advised > self.current:
-            safe = self.rule.safe(self.known)[advised]
+            safe = self.rule.safe(self.posterior)[advised]
         else:
-            safe = self.known.sensitivity.best[advised] >= self.rule.least
+            safe = self.posterior.sensitivity.best[advised] >= self.rule.least
         affordable = advised >= (self.rule.within_cap or 0)
-        return bool(safe and affordable and self.rule.alike(self.known, advised, fresh))
+        return bool(safe and affordable and self.rule.alike(self.posterior, advised, fresh))
 
 
 @dataclass(frozen=True)
@@ -64,9 +67,11 @@ class History:
     previous: Mapping[Group, Previous]
     followed: Collection[Group]
 
-    def situation(self, group: Group, known: Knowledge, month: Month, rule: Rule) -> Situation:
+    def assess(
+        self, group: Group, posterior: Posterior, month: TypicalMonth, rule: Rule
+    ) -> Assessment:
         threshold = self.in_force.get(group, self.in_force[ALL])
         _, was, advised = self.previous.get(group, (None, None, None))
-        step = known.step_of(advised) if advised is not None and was == threshold else None
+        step = posterior.step_of(advised) if advised is not None and was == threshold else None
         rule = replace(rule, refining=group in self.followed)
-        return Situation(known, month, known.step_of(threshold), rule, step)
+        return Assessment(posterior, month, posterior.step_of(threshold), rule, step)

@@ -1,7 +1,7 @@
 """Audit plans that staff can follow at the van: every nth person, in at most three score bands.
 
-Bands are sampled in proportion to the square root of their risk (Neyman allocation), which gives
-the narrowest interval for the cartridges.
+Bands are sampled in proportion to the square root of their risk (Neyman 1934), which gives the
+narrowest interval for the cartridges.
 """
 
 import math
@@ -12,14 +12,14 @@ import numpy as np
 
 from itsc.schemas.recommendation import AuditBand, AuditPlan
 from itsc.schemas.settings import Settings
-from itsc.stats.counts import Floats
-from itsc.stats.decision.demand import Month
-from itsc.stats.decision.posterior import Knowledge
+from itsc.stats.arrays import Floats
+from itsc.stats.decision.demand import TypicalMonth
+from itsc.stats.decision.posterior import Posterior
 from itsc.stats.decision.rule import MIN_CASES, PRECISION
-from itsc.stats.planning.study_size import Z
+from itsc.stats.planning.study_size import TOOLKIT_Z
 
-USUAL_SHARE = 0.1
-SMALLEST_SHARE = 0.02
+# Of the people below the threshold: the default audit, and the least that a cap may leave.
+USUAL_SHARE, SMALLEST_SHARE = 0.1, 0.02
 # No band is sampled more thinly than this, against the riskiest: clean X-rays hide some TB.
 THINNEST = 0.25
 # A further band must save this share of the cartridges to be worth the trouble.
@@ -48,15 +48,19 @@ class _Bands:
         return np.asarray(EASY_TO_COUNT[nearest])
 
     def variance(self, every: Floats) -> Floats:
-        """Of sensitivity, from one month: chance in who comes, and chance in who is audited."""
+        """Of sensitivity s, from one month: chance in who comes, and chance in who is audited.
+
+        s (1 - s) / cases + (s / cases)^2 * sum over bands of (every - 1) * missed, by the delta method
+        on the inverse-probability weighted estimate.
+        """
         sensitivity = np.clip(1 - self.missed.sum() / self.cases, 0.01, 0.999)
         sampling = (sensitivity / self.cases) ** 2 * ((every - 1) @ self.missed)
         return np.asarray(sensitivity * (1 - sensitivity) / self.cases + sampling)
 
 
-def plan_audit(
-    known: Knowledge,
-    month: Month,
+def design_audit(
+    posterior: Posterior,
+    month: TypicalMonth,
     current: int,
     *,
     budget: float | None = None,
@@ -68,15 +72,15 @@ def plan_audit(
 
     `known_within` is the precision already reached. None when nobody is below the threshold.
     """
-    bands = _bands(known, month, current)
+    bands = _bands(posterior, month, current)
     if bands is None:
         return None
     choices = bands.choices()
     tests = (bands.people / choices).sum(axis=1)
     # Precisions add as their inverse squares do.
-    gain = 1 / (Z**2 * bands.variance(choices))
+    gain = 1 / (TOOLKIT_Z**2 * bands.variance(choices))
     needed = np.ceil((precision**-2 - known_within**-2) / gain)
-    sized = known.estimate.confirmed >= MIN_CASES
+    sized = posterior.estimate.confirmed >= MIN_CASES
     if budget is None and sized:
         pick = min(int((needed > (months or USUAL_MONTHS)).sum()), len(choices) - 1)
     else:
@@ -85,31 +89,35 @@ def plan_audit(
     length = max(1, int(needed[pick])) if sized else FIRST_REVIEW
     if months and (budget or not sized):
         length = months
-    edges = pairwise(known.thresholds[list(bands.edges)].tolist())
+    edges = pairwise(posterior.thresholds[list(bands.edges)].tolist())
     planned = tuple(
         AuditBand(start, stop, int(every), float(people / every))
         for (start, stop), every, people in zip(edges, choices[pick], bands.people, strict=True)
     )[::-1]
     reached = float(gain[pick] * length + known_within**-2) ** -0.5 if sized else None
-    instructions = tuple(map(_instruction, planned))
-    return AuditPlan(planned, instructions, math.ceil(tests[pick] * length), length, reached)
+    return AuditPlan(planned, math.ceil(tests[pick] * length), length, reached)
 
 
-def usual_budget(known: Knowledge, month: Month, current: int, settings: Settings) -> float:
+def usual_budget(
+    posterior: Posterior, month: TypicalMonth, current: int, settings: Settings
+) -> float:
     """As set or else one in ten, unless fewer will do or the cap on tests leaves less room."""
     if settings.calibration.audit_tests_per_month:
         return settings.calibration.audit_tests_per_month
-    below = month.people * (1 - known.share_referred[current])
-    committed = month.tests(known)[current] - month.audited * below
+    below = month.people * (1 - posterior.share_referred[current])
+    committed = month.tests(posterior)[current] - month.audited * below
     spare = (settings.limits.tests_per_month or math.inf) - committed
     budget = min(USUAL_SHARE * below, max(spare, SMALLEST_SHARE * below))
-    ample = plan_audit(known, month, current, precision=PRECISION / 2, months=FIRST_REVIEW)
-    return float(min(budget, sum(band.tests_per_month for band in ample.bands)) if ample else 0)
+    ample = design_audit(posterior, month, current, precision=PRECISION / 2, months=FIRST_REVIEW)
+    return float(min(budget, ample.tests_per_month) if ample else 0)
 
 
-def _bands(known: Knowledge, month: Month, current: int) -> _Bands | None:
-    scale = month.scale(known)
-    referred, found = known.yields.referred * scale, known.yields.found_draws.mean(axis=1) * scale
+def _bands(posterior: Posterior, month: TypicalMonth, current: int) -> _Bands | None:
+    scale = month.scale(posterior)
+    referred, found = (
+        posterior.yields.referred * scale,
+        posterior.yields.found_draws.mean(axis=1) * scale,
+    )
     if referred[0] <= referred[current]:
         return None
 
@@ -119,9 +127,9 @@ def _bands(known: Knowledge, month: Month, current: int) -> _Bands | None:
         return _Bands(edges, people, np.maximum(missed, 1e-9), float(found[0]))
 
     best = cut_at()
-    if known.estimate.confirmed < MIN_CASES:
+    if posterior.estimate.confirmed < MIN_CASES:
         return best
-    tenths = (known.step_of(known.thresholds[-1] * tenth / 10) for tenth in range(1, 10))
+    tenths = (posterior.step_of(posterior.thresholds[-1] * tenth / 10) for tenth in range(1, 10))
     edges = [step for step in tenths if step <= current - 5]
     for count in (1, 2):
         options = (cut_at(*inner) for inner in combinations(edges, count))
@@ -140,10 +148,3 @@ def _sensible(bands: _Bands) -> bool:
 def _cartridges(bands: _Bands) -> float:
     """Proportional to the cartridges that any given precision needs."""
     return float(np.sqrt(bands.people * bands.missed).sum() ** 2)
-
-
-def _instruction(band: AuditBand) -> str:
-    n = band.every
-    ending = {2: "nd", 3: "rd"}.get(n, "th")
-    who = "everyone" if n == 1 else f"every {n:,}{ending} person"
-    return f"Scores {band.start:g} to under {band.stop:g}: {who}"

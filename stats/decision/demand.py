@@ -7,15 +7,19 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from itsc.schemas.recommendation import Outlook
-from itsc.stats.counts import Assumptions, Floats
-from itsc.stats.decision.posterior import Knowledge
+from itsc.schemas.protocol import audited, referred
+from itsc.schemas.recommendation import Forecast
+from itsc.stats.arrays import Floats
+from itsc.stats.counts import Assumptions
+from itsc.stats.decision.posterior import Posterior
 
 RECENT_MONTHS = 3
+# The last month is probably unfinished if it is under this part of the one before.
+UNFINISHED = 0.9
 
 
 @dataclass(frozen=True)
-class Month:
+class TypicalMonth:
     """A typical recent month."""
 
     people: float
@@ -26,57 +30,51 @@ class Month:
     @classmethod
     def of(cls, timeline: pl.DataFrame, assumptions: Assumptions) -> Self:
         months = monthly(timeline, assumptions)
-        # The last month is probably unfinished if it is smaller than the one before.
-        if len(months) > 1 and months["people"][-1] < 0.9 * months["people"][-2]:
+        if len(months) > 1 and months["people"][-1] < UNFINISHED * months["people"][-2]:
             months = months[:-1]
         recent = months.tail(RECENT_MONTHS)
-        people, referred, audited, others = recent.drop("month").sum().row(0)
-        rest = max(people - referred, 1)
-        return cls(people / max(len(recent), 1), audited / rest, others / rest)
+        people, sent, picked, others = recent.drop("month").sum().row(0)
+        rest = max(people - sent, 1)
+        return cls(people / max(len(recent), 1), picked / rest, others / rest)
 
-    def tests(self, known: Knowledge) -> Floats:
+    def tests(self, posterior: Posterior) -> Floats:
         """At every threshold, with audits and clinical referrals at their present rates."""
-        referred = known.share_referred
-        return self.people * (referred + (1 - referred) * (self.audited + self.otherwise_tested))
+        sent = posterior.share_referred
+        return self.people * (sent + (1 - sent) * (self.audited + self.otherwise_tested))
 
-    def within(self, cap: int | None, known: Knowledge) -> int | None:
+    def within(self, cap: int | None, posterior: Posterior) -> int | None:
         """The lowest step that needs no more tests than the cap."""
-        fits = self.tests(known) <= (cap or np.inf)
+        fits = self.tests(posterior) <= (cap or np.inf)
         return int(fits.argmax()) if fits.any() else None
 
-    def scale(self, known: Knowledge) -> float:
+    def scale(self, posterior: Posterior) -> float:
         """Turns a count in the data into a count for a month."""
-        return self.people / max(known.estimate.screened, 1)
+        return self.people / max(posterior.estimate.screened, 1)
 
-    def outlook(self, known: Knowledge, step: int) -> Outlook:
-        return Outlook(
-            threshold=float(known.thresholds[step]),
-            sensitivity=known.sensitivity_at(step),
-            tests_saved=float(1 - known.share_referred[step]),
-            tests=float(self.tests(known)[step]),
-            found=known.cases_between(step, None, self.scale(known)),
-            missed=known.cases_between(0, step, self.scale(known)),
+    def forecast(self, posterior: Posterior, step: int) -> Forecast:
+        return Forecast(
+            threshold=float(posterior.thresholds[step]),
+            sensitivity=posterior.sensitivity_at(step),
+            tests_saved=float(1 - posterior.share_referred[step]),
+            positivity=float(
+                posterior.yields.found[step] / max(posterior.yields.referred[step], 1)
+            ),
+            tests=float(self.tests(posterior)[step]),
+            found=posterior.cases_between(step, None, self.scale(posterior)),
+            missed=posterior.cases_between(0, step, self.scale(posterior)),
         )
-
-
-def referred(assumptions: Assumptions) -> pl.Expr:
-    """Whether the programme's rule sent these people for a test."""
-    flagged = pl.col("flagged").fill_null(False)
-    if assumptions.algorithm == "cad":
-        return flagged
-    return flagged | pl.col("symptoms").fill_null(pl.col("referral").eq_missing("clinical"))
 
 
 def monthly(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
     """People, and those of them who needed a test, whether or not they got one."""
-    sent, audit = referred(assumptions), pl.col("referral").eq_missing("audit")
+    sent, audit = referred(assumptions.algorithm), audited(assumptions.algorithm)
     due = pl.when(pl.col("referral").is_null()).then("tested").otherwise("screened")
     return (
         timeline.group_by("month")
         .agg(
             people=pl.col("screened").sum(),
             referred=(pl.col("screened") * sent).sum(),
-            audited=(due * (~sent & audit)).sum(),
+            audited=(due * audit).sum(),
             others=(due * (~sent & ~audit)).sum(),
         )
         .sort("month")
@@ -104,5 +102,5 @@ def present_demand(
     if not len(tests):
         return 0.0
     recent = months.tail(RECENT_MONTHS)["people"].sum()
-    typical = Month.of(timeline, assumptions).people * tests[-RECENT_MONTHS:].sum() / recent
+    typical = TypicalMonth.of(timeline, assumptions).people * tests[-RECENT_MONTHS:].sum() / recent
     return float(max(typical, tests[-1]))

@@ -3,14 +3,15 @@
 import numpy as np
 import polars as pl
 
-from itsc.stats.estimation.evidence import at_or_above, total_by
+from itsc.stats.arrays import at_or_above, total_by
 
+# With fewer X-rays, the flagged share is not known to within ten points.
 FEWEST_PAIRS = 100
-FEWEST_CASES = 20
-KEPT = 0.95
+# The share of known cases to keep, and the fewest of which that share can lose one.
+KEPT, FEWEST_CASES = 0.95, 20
 
 
-def provisional_threshold(pairs: pl.DataFrame, old_step: int) -> int | None:
+def matching_step(pairs: pl.DataFrame, old_step: int) -> int | None:
     """The step that flags as many people as the old threshold did. None with too few pairs.
 
     Sensitivity cannot be matched: tests followed the old score, so the cases that only the new one

@@ -6,43 +6,43 @@ from functools import cached_property
 import numpy as np
 
 from itsc.schemas.recommendation import Interval
-from itsc.stats.accuracy.intervals import Limited
+from itsc.stats.accuracy.intervals import TAIL, Intervals
 from itsc.stats.accuracy.measures import sensitivity
-from itsc.stats.counts import Floats
+from itsc.stats.arrays import Floats
 from itsc.stats.estimation.draws import normals
 from itsc.stats.estimation.estimate import Estimate
 from itsc.stats.estimation.yields import Yield
 
-RANGE_DOUBT = 0.025
 # A share that equals its goal must meet it, and 1 - 0.8 is under 0.2 in floating point.
-HAIR = 1e-9
+ROUNDING_ERROR = 1e-9
 # With fewer results than this share of referrals, those tested may be the sickest.
 LOW_FOLLOW_THROUGH = 0.8
 
 
-class Share:
+class PosteriorShare:
     """A share at every threshold: its best estimate, and draws of what it might be."""
 
     def __init__(self, best: Floats, draws: Floats) -> None:
-        self.best = best + HAIR
+        self.best = best + ROUNDING_ERROR
         self._ordered = np.sort(draws, axis=1)
 
-    def at_least(self, doubt: float) -> Floats:
-        """What the share exceeds, but for this chance."""
-        return self._ordered[:, round(doubt * (self._ordered.shape[1] - 1))]
+    def lower(self, alpha: float) -> Floats:
+        """The `alpha` quantile: what the share exceeds, but for that chance."""
+        return self._ordered[:, round(alpha * (self._ordered.shape[1] - 1))]
 
-    def at_most(self, doubt: float) -> Floats:
-        return self.at_least(1 - doubt)
+    def upper(self, alpha: float) -> Floats:
+        """The `1 - alpha` quantile."""
+        return self.lower(1 - alpha)
 
     @property
     def precision(self) -> Floats:
         """Half the width of the 95% interval."""
-        return (self.at_most(RANGE_DOUBT) - self.at_least(RANGE_DOUBT)) / 2
+        return (self.upper(TAIL) - self.lower(TAIL)) / 2
 
 
 @dataclass(frozen=True)
-class Knowledge:
-    """One group, referred as the programme refers."""
+class Posterior:
+    """What is known of one group, referred as the programme refers."""
 
     estimate: Estimate
 
@@ -68,24 +68,26 @@ class Knowledge:
         return self.yields.referred / max(self.estimate.screened, 1)
 
     @cached_property
-    def sensitivity(self) -> Share:
-        return Share(self.yields.sensitivity, self.yields.sensitivity_draws)
+    def sensitivity(self) -> PosteriorShare:
+        return PosteriorShare(self.yields.sensitivity, self.yields.sensitivity_draws)
 
     @cached_property
-    def reported(self) -> Limited:
+    def reported(self) -> Intervals:
         """Sensitivity as the indicators give it."""
         return sensitivity(self.estimate, self.yields)
 
     @cached_property
-    def positivity(self) -> Share:
+    def positivity(self) -> PosteriorShare:
         referred = np.maximum(self.yields.referred, 1)
-        return Share(self.yields.found / referred, self.yields.found_draws / referred[:, None])
+        return PosteriorShare(
+            self.yields.found / referred, self.yields.found_draws / referred[:, None]
+        )
 
     @cached_property
-    def tests_saved(self) -> Share:
+    def tests_saved(self) -> PosteriorShare:
         saved = 1 - self.share_referred[:, None]
         error = np.sqrt(saved * (1 - saved) / max(self.estimate.screened, 1))
-        return Share(saved[:, 0], saved + error * normals(1))
+        return PosteriorShare(saved[:, 0], saved + error * normals(1))
 
     def step_of(self, threshold: float) -> int:
         return int(np.abs(self.thresholds - threshold).argmin())
@@ -101,7 +103,7 @@ class Knowledge:
             for found in (self.yields.found, self.yields.confirmed, self.yields.found_draws)
         )
         # Until a case has been seen there, there may be none.
-        ends = [*np.quantile(draws, [RANGE_DOUBT, 1 - RANGE_DOUBT]), best, best if seen else 0]
+        ends = [*np.quantile(draws, [TAIL, 1 - TAIL]), best, best if seen else 0]
         guessed = self.estimate.extrapolated[start if stop is None else min(start, stop)]
         return self._shown(float(best), float(min(ends)), float(max(ends)), guessed=guessed)
 

@@ -6,14 +6,16 @@ Such a file looks like a complete study, and would give the crude sensitivity as
 import numpy as np
 
 from itsc.stats.counts import Assumptions
-from itsc.stats.estimation.evidence import NO, PRACTICALLY_ALL, UNMARKED, YES, Cells
+from itsc.stats.estimation.evidence import NO, PRACTICALLY_ALL, UNMARKED, YES, Tallies
 
-FAIR_SIZED = 50
+# Any real product gives a score in the lowest third of its scale to some of a sample that has
+# this many people and this many different scores.
+FAIR_SIZED, VARIED_SCORES, LOW_SCORES = 50, 10, 1 / 3
 # Across this many steps either side of a threshold, real scores do not thin out this much.
 NEAR, CLIFF = 5, 1 / 3
 
 
-def absent_below(cells: Cells, steps: int, assumptions: Assumptions) -> int:
+def absent_below(cells: Tallies, steps: int, assumptions: Assumptions) -> int:
     """The step under which people seem to be missing, or 0 if everyone is there."""
     present = cells.take(cells.screened > 0)
     if assumptions.zero_threshold or not len(present.step):
@@ -25,12 +27,13 @@ def absent_below(cells: Cells, steps: int, assumptions: Assumptions) -> int:
         return 0
     if (present.flagged == YES).all():
         return lowest
-    # No threshold is stated. Any real product gives low scores to some of a fair-sized sample.
-    fair_sized = present.screened.sum() >= FAIR_SIZED and len(np.unique(present.step)) >= 10
-    return lowest if fair_sized and lowest >= steps // 3 else 0
+    # No threshold is stated.
+    varied = len(np.unique(present.step)) >= VARIED_SCORES
+    fair_sized = present.screened.sum() >= FAIR_SIZED and varied
+    return lowest if fair_sized and lowest >= int(LOW_SCORES * steps) else 0
 
 
-def _only_the_referred_below(cells: Cells) -> int:
+def _only_the_referred_below(cells: Tallies) -> int:
     """An audit of everyone marks them all too, but leaves no cliff at the threshold."""
     marked = (cells.referral != UNMARKED) & (cells.flagged != YES)
     if not marked.any():

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from itsc.stats.counts import Floats
+from itsc.stats.arrays import Floats
 
 DRAWS = 1000
 # Gamma shapes are tabled from 2^-6 to 2^20, four to each doubling.
@@ -33,8 +33,8 @@ def resampled(counts: Floats, added_variance: Floats, part: int) -> Floats:
     """Draws of what each row's count might be among as many other people from the same source.
 
     Each count becomes a gamma variable with that mean and variance, so that any share of the
-    total follows its beta distribution. `counts` has one column, or one for each draw. Calls
-    with different `part` numbers are independent.
+    total follows its beta distribution: the Bayesian bootstrap (Rubin 1981). `counts` has one
+    column, or one for each draw. Calls with different `part` numbers are independent.
     """
     typical = counts.mean(axis=1) + 1e-9
     shape = np.log2(typical**2 / (typical + added_variance)).clip(_LOWEST, _HIGHEST)

@@ -7,21 +7,16 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from itsc.stats.counts import ALL, Assumptions, Counts, Floats
+from itsc.schemas.counts import ALL, Group
+from itsc.schemas.protocol import Algorithm
+from itsc.stats.arrays import Flags, Floats
+from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.estimation.absence import absent_below
-from itsc.stats.estimation.evidence import (
-    SAMPLED,
-    Cells,
-    Evidence,
-    Flags,
-    gather,
-    unsupported_steps,
-)
-from itsc.stats.estimation.risk import Curve, Filled, fill
-from itsc.stats.estimation.yields import Completed, Yield
+from itsc.stats.estimation.evidence import SAMPLED, Evidence, Tallies, gather, unsupported_steps
+from itsc.stats.estimation.risk import Curve, Imputation, impute
+from itsc.stats.estimation.yields import CompletedCounts, Yield
 
 Basis = Literal["measured", "estimated", "extrapolated"]
-Group = tuple[str, str]  # subgroup and level
 
 
 @dataclass(frozen=True)
@@ -31,7 +26,7 @@ class Estimate:
     basis: Basis
     thresholds: Floats
     extrapolated: Flags  # thresholds that flag people for whom no random result speaks
-    completed: Completed
+    completed: CompletedCounts
     cad: Yield  # referral on the score alone
     algorithm: Yield  # referral as the programme does it
 
@@ -77,12 +72,19 @@ class Estimate:
     @property
     def cases(self) -> Floats:
         """The best estimate at each step."""
-        return self.evidence.by_step(self.completed.filled.best)
+        return self.evidence.by_step(self.completed.imputation.best)
 
 
-def estimate(cells: pl.DataFrame | Cells, thresholds: Floats, assumptions: Assumptions) -> Estimate:
-    """One group on its own, from rows of COUNTS."""
-    cells = cells if isinstance(cells, Cells) else Cells.of(cells)
+def estimate(
+    cells: pl.DataFrame | Tallies, thresholds: Floats, assumptions: Assumptions
+) -> Estimate:
+    """People with TB at each score in one group, from rows of COUNTS.
+
+    cases = confirmed + unverified * risk, where risk is fitted to the results that are a random
+    sample. This corrects for verification bias as Begg and Greenes (1983) do, with a smooth curve
+    in place of each score's own rate. docs/methods/estimation.md has the model.
+    """
+    cells = cells if isinstance(cells, Tallies) else Tallies.of(cells, assumptions.algorithm)
     absent = absent_below(cells, len(thresholds), assumptions)
     return _estimate(cells, thresholds, assumptions, None, absent)[0]
 
@@ -92,7 +94,7 @@ def each_group(counts: Counts, assumptions: Assumptions) -> Iterator[tuple[Group
 
     An estimate can hold megabytes of draws, so they come one at a time.
     """
-    groups = _split(counts.cells)
+    groups = _split(counts.cells, assumptions.algorithm)
     if not groups:
         return
     everyone = groups.pop(ALL)
@@ -106,9 +108,9 @@ def each_group(counts: Counts, assumptions: Assumptions) -> Iterator[tuple[Group
             yield group, _estimate(cells, counts.thresholds, assumptions, curve, absent)[0]
 
 
-def _split(counts: pl.DataFrame) -> dict[Group, Cells]:
+def _split(counts: pl.DataFrame, algorithm: Algorithm) -> dict[Group, Tallies]:
     ordered = counts.sort("subgroup", "level")
-    cells = Cells.of(ordered)
+    cells = Tallies.of(ordered, algorithm)
     sizes = ordered.group_by("subgroup", "level", maintain_order=True).len()
     return {
         (subgroup, level): cells.take(slice(end - size, end))
@@ -117,7 +119,7 @@ def _split(counts: pl.DataFrame) -> dict[Group, Cells]:
 
 
 def _estimate(
-    cells: Cells,
+    cells: Tallies,
     thresholds: Floats,
     assumptions: Assumptions,
     prior: Curve | None,
@@ -128,15 +130,15 @@ def _estimate(
     false_rate = 1 - assumptions.xpert_specificity
     basis: Basis
     if evidence.unverified.any() or (false_rate and evidence.confirmed.any()):
-        curve, filled = fill(evidence, prior, false_rate)
+        curve, imputation = impute(evidence, prior, false_rate)
         basis, unsupported = "estimated", unsupported_steps(evidence)
     else:
-        filled = Filled.as_counted(evidence)
+        imputation = Imputation.as_counted(evidence)
         basis, unsupported, curve = "measured", 0, None
     unsupported = max(unsupported, absent)
     stretch = np.arange(steps) < unsupported
     basis = "extrapolated" if unsupported else basis
-    completed = Completed(evidence, filled, flagged_only=absent > 0)
+    completed = CompletedCounts(evidence, imputation, flagged_only=absent > 0)
     cad = Yield(completed, on_symptoms=False)
     algorithm = Yield(completed, on_symptoms=True) if evidence.on_symptoms.any() else cad
     return Estimate(basis, thresholds, stretch, completed, cad, algorithm), curve

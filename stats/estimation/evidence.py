@@ -5,13 +5,17 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy.special import bdtr
 
-from itsc.stats.counts import Assumptions, Floats
-
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
+from itsc.schemas.protocol import (
+    MARKED_AUDIT,
+    MARKED_CLINICAL,
+    Algorithm,
+    apply_trace,
+    referred_on_symptoms,
+)
+from itsc.stats.arrays import Flags, Floats, Ints, at_or_above, total_by
+from itsc.stats.counts import Assumptions
 
 NO, YES, UNKNOWN = 0, 1, 2
 UNMARKED, AUDIT, CLINICAL = 0, 1, 2
@@ -21,12 +25,30 @@ ROUTINE, SAMPLED, CHOSEN = 0, 1, 2
 # In strata numbered from here, another product's or version's score decided who was flagged.
 SECOND_READ = 8
 
+# Some results always go missing, so this share tested counts as everyone.
 PRACTICALLY_ALL = 0.9
 # An unbroken run of scores counts as routinely tested once it holds this many results.
 SHORTEST_RUN = 10
+# The unflagged were tested as a matter of course if their rate is this near the flagged's,
+# and is no lower than any audit could plausibly reach.
+NEARLY_AS_FULLY, FULLEST_AUDIT = 0.85, 0.6
+
+# A stretch of low scores with no random result stops an estimate from being shown, unless:
+# a random sample would skip it with at least this chance,
+SKIPPED_BY_CHANCE = 0.01
+# or it holds under this share of the untested, too few to move the estimate.
+MINOR_GAP = 0.2
+# A stretch that holds this share of the people always stops it, as the rest cannot speak for it.
+WIDEST_GAP = 0.75
+
+# With no threshold stated, the highest tenth of scores shows the usual rate of testing, and
+# testing is taken to start where the rate reaches this part of that: above any audit's rate.
+TOP_SCORES, PART_OF_USUAL = 0.1, 2 / 3
+# The lowest scores can lack results by bad luck, if they are this few and the luck this likely.
+UNLUCKY_SHARE, UNLUCKY_CHANCE = 0.2, 0.002
 
 
-class Cells(NamedTuple):
+class Tallies(NamedTuple):
     """Rows of COUNTS as arrays of whole numbers. Keys may repeat."""
 
     stratum: Ints
@@ -34,6 +56,7 @@ class Cells(NamedTuple):
     flagged: Ints  # NO, YES or UNKNOWN
     referral: Ints  # UNMARKED, AUDIT or CLINICAL
     symptoms: Ints  # NO, YES or UNKNOWN
+    on_symptoms: Ints  # 1 if referred whatever their score
     screened: Ints
     verified: Ints
     confirmed: Ints
@@ -41,19 +64,20 @@ class Cells(NamedTuple):
     pending: Ints
 
     @classmethod
-    def of(cls, counts: pl.DataFrame) -> Self:
-        referral = counts["referral"]
-        coded = {
-            "flagged": counts["flagged"].cast(pl.Int8).fill_null(UNKNOWN),
-            "symptoms": counts["symptoms"].cast(pl.Int8).fill_null(UNKNOWN),
-            "referral": referral.eq_missing("audit").cast(pl.Int8) * AUDIT
-            + referral.eq_missing("clinical").cast(pl.Int8) * CLINICAL,
-        }
-        columns = (coded[name] if name in coded else counts[name] for name in cls._fields)
-        return cls(*(column.to_numpy().astype(np.int64) for column in columns))
+    def of(cls, counts: pl.DataFrame, algorithm: Algorithm) -> Self:
+        on_symptoms = referred_on_symptoms(algorithm)
+        coded = counts.with_columns(
+            flagged=pl.col("flagged").cast(pl.Int8).fill_null(UNKNOWN),
+            symptoms=(pl.col("symptoms").cast(pl.Boolean) | on_symptoms)
+            .cast(pl.Int8)
+            .fill_null(UNKNOWN),
+            on_symptoms=on_symptoms,
+            referral=MARKED_AUDIT * AUDIT + MARKED_CLINICAL * CLINICAL,
+        )
+        return cls(*(coded[name].to_numpy().astype(np.int64) for name in cls._fields))
 
-    def take(self, rows: slice | Flags) -> "Cells":
-        return Cells(*(column[rows] for column in self))
+    def take(self, rows: slice | Flags) -> "Tallies":
+        return Tallies(*(column[rows] for column in self))
 
 
 @dataclass(frozen=True)
@@ -83,28 +107,16 @@ class Evidence:
         return total_by(self.step, rows, self.steps)
 
 
-def apply_trace(
-    verified: Ints, confirmed: Ints, trace: Ints, assumptions: Assumptions
-) -> tuple[Ints, Ints]:
-    """The verified and the confirmed, once trace results are read as the programme reads them."""
-    return (
-        verified - trace * (assumptions.trace == "unverified"),
-        confirmed - trace * (assumptions.trace != "confirmed"),
-    )
-
-
-def gather(cells: Cells, steps: int, assumptions: Assumptions) -> Evidence:
-    on_symptoms = np.zeros(len(cells.step), bool)
-    if assumptions.algorithm == "symptom_or_cad":
-        # Where symptoms were not recorded, a clinical referral is the only sign of them.
-        implied = (cells.symptoms == UNKNOWN) & (cells.referral == CLINICAL)
-        cells = cells._replace(symptoms=np.where(implied, YES, cells.symptoms))
-        on_symptoms = cells.symptoms == YES
+def gather(cells: Tallies, steps: int, assumptions: Assumptions) -> Evidence:
+    """Each kind of person's route to a test, and which of their results are a random sample."""
+    on_symptoms = cells.on_symptoms == 1
     referred = _flagged(cells, steps) | on_symptoms
     routine = referred | _tested_anyway(cells, steps, referred)
     route = np.where(routine, ROUTINE, np.where(cells.referral == CLINICAL, CHOSEN, SAMPLED))
     speaks = routine | (cells.referral != UNMARKED) | assumptions.unmarked_tests_are_random
-    verified, confirmed = apply_trace(cells.verified, cells.confirmed, cells.trace, assumptions)
+    verified, confirmed = apply_trace(
+        assumptions.trace, cells.verified, cells.confirmed, cells.trace
+    )
 
     shape = (cells.stratum.max(initial=0) + 1, 3, 3, 2, steps)
     key = np.ravel_multi_index(
@@ -129,14 +141,6 @@ def gather(cells: Cells, steps: int, assumptions: Assumptions) -> Evidence:
     )
 
 
-def total_by(index: Ints, values: Ints | Floats, size: int = 0) -> Floats:
-    return np.bincount(index, values, size).astype(float)
-
-
-def at_or_above(by_step: Floats) -> Floats:
-    return by_step[::-1].cumsum(axis=0)[::-1]
-
-
 def unsupported_steps(evidence: Evidence) -> int:
     """How many of the lowest steps have no random results. A gap that chance explains is none."""
     relevant = evidence.route != CHOSEN
@@ -155,34 +159,34 @@ def unsupported_steps(evidence: Evidence) -> int:
     if not evidence.unverified[gap].any():
         return 0
     share = evidence.screened[gap].sum() / evidence.screened[relevant].sum()
-    by_chance = (1 - share) ** evidence.sample[relevant].sum() > 0.01
-    minor = evidence.unverified[gap].sum() < 0.2 * evidence.unverified[relevant].sum()
-    return 0 if share < 0.75 and (by_chance or minor) else int(evidence.step[gap].max()) + 1
+    by_chance = (1 - share) ** evidence.sample[relevant].sum() > SKIPPED_BY_CHANCE
+    minor = evidence.unverified[gap].sum() < MINOR_GAP * evidence.unverified[relevant].sum()
+    return 0 if share < WIDEST_GAP and (by_chance or minor) else int(evidence.step[gap].max()) + 1
 
 
-def _follow_through(cells: Cells, sent: Flags) -> float | None:
+def _follow_through(cells: Tallies, sent: Flags) -> float | None:
     due = (cells.screened - cells.pending)[sent].sum()
     return float(cells.verified[sent].sum() / due) if due else None
 
 
-def _flagged(cells: Cells, steps: int) -> Flags:
+def _flagged(cells: Tallies, steps: int) -> Flags:
     """Who was flagged. Where no threshold is stated, it is read from who was tested."""
     unknown = cells.flagged == UNKNOWN
     if not unknown.any():
         return np.equal(cells.flagged, YES)
     screened, verified = _by_step(cells, unknown & (cells.referral == UNMARKED), steps)
-    top = at_or_above(screened) - screened <= screened.sum() / 10
+    top = at_or_above(screened) - screened <= TOP_SCORES * screened.sum()
     usual = verified[top].sum() / max(screened[top].sum(), 1)
-    start = _start_of_testing(screened, verified, usual * 2 / 3) if usual else steps
+    start = _start_of_testing(screened, verified, usual * PART_OF_USUAL) if usual else steps
     return np.where(unknown, cells.step >= start, cells.flagged == YES)
 
 
-def _tested_anyway(cells: Cells, steps: int, referred: Flags) -> Flags:
+def _tested_anyway(cells: Tallies, steps: int, referred: Flags) -> Flags:
     """Those at scores where practically everybody was tested, though the rule did not ask it."""
     anyway = np.zeros_like(referred)
     # A study that lost results evenly tested the unflagged as fully as it did the flagged.
     usual = cells.verified[referred].sum() / max(cells.screened[referred].sum(), 1)
-    bar = max(0.85 * usual, 0.6) if referred.any() else PRACTICALLY_ALL
+    bar = max(NEARLY_AS_FULLY * usual, FULLEST_AUDIT) if referred.any() else PRACTICALLY_ALL
     kind = cells.stratum * 3 + cells.symptoms
     for each in np.unique(kind[~referred & (cells.verified > 0)]):
         rows = ~referred & (kind == each)
@@ -194,7 +198,7 @@ def _tested_anyway(cells: Cells, steps: int, referred: Flags) -> Flags:
     return anyway
 
 
-def _by_step(cells: Cells, rows: Flags, steps: int) -> tuple[Floats, Floats]:
+def _by_step(cells: Tallies, rows: Flags, steps: int) -> tuple[Floats, Floats]:
     step = cells.step[rows]
     return total_by(step, cells.screened[rows], steps), total_by(step, cells.verified[rows], steps)
 
@@ -207,5 +211,5 @@ def _start_of_testing(screened: Floats, verified: Floats, bar: float) -> int:
     below, tested_below = int(screened[:start].sum()), int(verified[:start].sum())
     rate_above = (verified[start:].sum() + 0.5) / (screened[start:].sum() + 1)
     # When results go missing at random, the lowest few scores may well be among them.
-    by_chance = below < screened.sum() / 5 and bdtr(tested_below, below, rate_above) > 0.002
-    return 0 if by_chance else start
+    few = below < UNLUCKY_SHARE * screened.sum()
+    return 0 if few and bdtr(tested_below, below, rate_above) > UNLUCKY_CHANCE else start

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, softmax, xlogy
 
-from itsc.stats.counts import Floats
+from itsc.stats.arrays import Floats
 from itsc.stats.estimation.draws import DRAWS, normals, single
 
 # Draws allow for a prior that is wrong by this many times its stated variance.
-PRIOR_DOUBT = 1.6
+PRIOR_INFLATION = 1.6
 
 
 class Mixture(NamedTuple):
@@ -33,7 +33,13 @@ class Mixture(NamedTuple):
 def fit(
     terms: Floats, offset: Floats, tested: Floats, hits: Floats, prior: Mixture, false_rate: float
 ) -> Mixture:
-    """Laplace's approximation to each component. `false_rate` of true negatives read as hits."""
+    """The posterior of the coefficients b, where hits ~ Binomial(tested, seen).
+
+        risk = expit(offset + terms @ b)        seen = risk + false_rate * (1 - risk)
+
+    Each component of the prior is updated by Fisher scoring to its mode, taken as normal there, and
+    reweighted by its marginal likelihood: Laplace's method (Tierney and Kadane 1986).
+    """
     terms, offset, tested, hits = (each[tested > 0] for each in (terms, offset, tested, hits))
     precision = np.linalg.inv(prior.covariances)
     means = prior.means
@@ -55,7 +61,7 @@ def fit(
     penalty = np.vecdot(restraint, means - prior.means) + narrowing
     weights = softmax(np.log(prior.weights) + likelihood - penalty / 2)
     covariances = np.linalg.inv(curvature)
-    covariances += (PRIOR_DOUBT - 1) * covariances @ precision @ covariances
+    covariances += (PRIOR_INFLATION - 1) * covariances @ precision @ covariances
     return Mixture(weights, means, covariances)
 
 
@@ -63,7 +69,7 @@ def draw_odds(terms: Floats, offset: Floats, posterior: Mixture, stream: int) ->
     """Rows by draws, with the skew of a rate that was learned from a few events.
 
     Such a rate follows a gamma distribution, whose cube root is close to normal (Wilson and
-    Hilferty). Normal log odds would give too long an upper tail and too short a lower one.
+    Hilferty 1931). Normal log odds would give too long an upper tail and too short a lower one.
     """
     loadings = terms @ np.linalg.cholesky(posterior.covariances)
     variance = np.minimum((loadings**2).sum(axis=2, keepdims=True), 2)

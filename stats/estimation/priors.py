@@ -1,7 +1,7 @@
 """What is expected of risk before any result: a few shapes, and how far a curve may stray.
 
-Everything is in log odds, against rank among people without TB. docs/estimation.md says how the
-figures were chosen, and benchmarks/coverage.py shows what a change to them does.
+Everything is in log odds, against rank among people without TB. docs/methods/estimation.md says
+how the figures were chosen, and benchmarks/coverage.py shows what a change to them does.
 """
 
 from functools import cache
@@ -9,8 +9,7 @@ from functools import cache
 import numpy as np
 from scipy.special import expit
 
-from itsc.stats.counts import Floats
-from itsc.stats.estimation.evidence import Flags
+from itsc.stats.arrays import Flags, Floats
 from itsc.stats.estimation.logistic import Mixture
 
 # Where TB is rare, most cases are in the last few hundredths.
@@ -83,5 +82,6 @@ def _knot_terms() -> Floats:
 
 
 def _matern(places: Floats) -> Floats:
+    """Matern correlations of order 3/2: (1 + d) exp(-d), with d = sqrt(3) * distance."""
     apart: Floats = np.sqrt(3) * np.abs(places[:, None] - places)
     return (1 + apart) * np.exp(-apart)

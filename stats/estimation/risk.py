@@ -9,21 +9,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from itsc.stats.accuracy.intervals import divide
-from itsc.stats.counts import Floats
-from itsc.stats.estimation import priors as shapes
+from itsc.stats.arrays import Flags, Floats, Ints, divide
+from itsc.stats.estimation import priors
 from itsc.stats.estimation.draws import normals, single
-from itsc.stats.estimation.evidence import (
-    CHOSEN,
-    NO,
-    ROUTINE,
-    SAMPLED,
-    SECOND_READ,
-    YES,
-    Evidence,
-    Flags,
-    Ints,
-)
+from itsc.stats.estimation.evidence import CHOSEN, NO, ROUTINE, SAMPLED, SECOND_READ, YES, Evidence
 from itsc.stats.estimation.logistic import Mixture, draw_odds, fit
 
 # How a stratum, or an answer on symptoms, may differ: in level, in steepness, and among the
@@ -38,7 +27,7 @@ RANK_BORROWING = 20  # people, spread as everyone is, who steady a small subgrou
 ABSENT_LOWER_SD, ABSENT_HIGHER_SD = 1.0, 0.25
 
 
-class Layout(NamedTuple):
+class Design(NamedTuple):
     """What a curve's terms are built on."""
 
     others: Floats  # people at each step who are not known to have TB
@@ -49,11 +38,11 @@ class Layout(NamedTuple):
 class Curve(NamedTuple):
     """What was learned of everyone's risk, for their subgroups to start from."""
 
-    layout: Layout
+    design: Design
     posterior: Mixture
 
 
-class Filled(NamedTuple):
+class Imputation(NamedTuple):
     """Cases in each row of evidence, once the gaps are filled."""
 
     best: Floats
@@ -67,15 +56,18 @@ class Filled(NamedTuple):
         return cls(evidence.confirmed, none, none > 0, single(np.empty((0, 1))))
 
 
-def fill(evidence: Evidence, whole: Curve | None, false_rate: float) -> tuple[Curve, Filled]:
-    """Fits a curve to a group's random results, and fills in the missing ones from it."""
+def impute(evidence: Evidence, whole: Curve | None, false_rate: float) -> tuple[Curve, Imputation]:
+    """Fits a curve to a group's random results, and fills in the missing ones from it.
+
+    A subgroup passes everyone's curve as `whole`. `false_rate` is 1 - Xpert's specificity.
+    """
     others = evidence.by_step(evidence.screened - evidence.confirmed)
     if whole:
-        steadied = others + RANK_BORROWING * whole.layout.others / max(whole.layout.others.sum(), 1)
-        layout = whole.layout._replace(others=steadied)
+        steadied = others + RANK_BORROWING * whole.design.others / max(whole.design.others.sum(), 1)
+        design = whole.design._replace(others=steadied)
     else:
-        layout = Layout(others, np.unique(evidence.stratum), np.unique(evidence.symptoms))
-    terms, offset = _terms(evidence, layout)
+        design = Design(others, np.unique(evidence.stratum), np.unique(evidence.symptoms))
+    terms, offset = _terms(evidence, design)
     prior = _prior(terms.shape[1], whole, others.sum())
     chosen = evidence.route == CHOSEN
     tested, hits = evidence.sample, evidence.sample_confirmed
@@ -85,40 +77,45 @@ def fill(evidence: Evidence, whole: Curve | None, false_rate: float) -> tuple[Cu
     drawn = draw_odds(terms[rows], offset[rows], posterior, stream=0)
     if (chosen & rows).any():
         # Clinical referrals get a curve of their own, so that they never move anyone else's.
-        terms = np.column_stack([chosen, chosen * shapes.typical(_ranks(evidence, layout)) / 4])
+        terms = np.column_stack([chosen, chosen * priors.typical(_ranks(evidence, design)) / 4])
         offset = log_odds + SYMPTOM_EFFECT * chosen
         prior = Mixture(np.ones(1), np.zeros((1, 2)), np.eye(2)[None])
         own = fit(terms, offset, tested * chosen, hits, prior, false_rate)
         log_odds = offset + terms @ own.mean
         drawn[chosen[rows]] = draw_odds(terms[chosen & rows], offset[chosen & rows], own, stream=1)
-    return Curve(layout, posterior), _filled(evidence, np.exp(log_odds), rows, drawn, false_rate)
+    return Curve(design, posterior), _imputation(
+        evidence, np.exp(log_odds), rows, drawn, false_rate
+    )
 
 
-def _filled(
+def _imputation(
     evidence: Evidence, odds: Floats, rows: Flags, drawn: Floats, false_rate: float
-) -> Filled:
-    """Cases are the true results among the confirmed, plus the unverified who have TB."""
+) -> Imputation:
+    """Cases are the true results among the confirmed, plus the unverified who have TB.
+
+    cases = confirmed * odds / (odds + false_rate) + unverified * odds / (odds + 1)
+    """
     confirmed, unverified = evidence.confirmed, evidence.unverified
     genuine, risk = odds / (odds + false_rate), odds / (odds + 1)
     variance = confirmed * genuine * (1 - genuine) + unverified * risk * (1 - risk)
     absent = drawn * _absence(evidence, rows)
     draws = single(unverified[rows, None]) * absent / (absent + 1)
     draws += single(confirmed[rows, None]) * (drawn / (drawn + false_rate) if false_rate else 1)
-    return Filled(confirmed * genuine + unverified * risk, variance, rows, draws)
+    return Imputation(confirmed * genuine + unverified * risk, variance, rows, draws)
 
 
 def _prior(size: int, whole: Curve | None, others: float) -> Mixture:
-    generic = shapes.prior(size)
+    generic = priors.prior(size)
     if whole is None:
         return generic
     # Everyone's curve already holds this group's results, so a large group takes little from it.
-    borrowed = 1 - others / max(whole.layout.others.sum(), 1)
+    borrowed = 1 - others / max(whole.design.others.sum(), 1)
     own = 1 - SHARED_VARIANCE * borrowed
     # If everyone's curve turned out rough, a subgroup's may depart from it just as freely.
     weights = generic.weights.copy()
-    weights[shapes.ROUGH] += whole.posterior.weights[shapes.ROUGH]
+    weights[priors.ROUGH] += whole.posterior.weights[priors.ROUGH]
     # TB hides on the X-ray in some small groups, such as people with HIV.
-    weights[shapes.FLOOR] *= 1 + borrowed
+    weights[priors.FLOOR] *= 1 + borrowed
     return Mixture(
         weights / weights.sum(),
         borrowed * whole.posterior.mean + np.sqrt(own) * generic.means,
@@ -126,33 +123,33 @@ def _prior(size: int, whole: Curve | None, others: float) -> Mixture:
     )
 
 
-def _ranks(evidence: Evidence, layout: Layout) -> Floats:
+def _ranks(evidence: Evidence, design: Design) -> Floats:
     # Ranks mean the same for every product and prevalence, which scores do not.
-    ranks = divide(layout.others.cumsum() - layout.others / 2, max(layout.others.sum(), 1))
+    ranks = divide(design.others.cumsum() - design.others / 2, max(design.others.sum(), 1))
     return ranks[evidence.step]
 
 
-def _terms(evidence: Evidence, layout: Layout) -> tuple[Floats, Floats]:
+def _terms(evidence: Evidence, design: Design) -> tuple[Floats, Floats]:
     """The design matrix, and the prior's log odds, for each row."""
-    ranks = _ranks(evidence, layout)
-    typical = shapes.typical(ranks)
+    ranks = _ranks(evidence, design)
+    typical = priors.typical(ranks)
     sampled = evidence.route == SAMPLED
     below = evidence.step <= evidence.step[sampled].max(initial=-1)
     ways = np.column_stack([np.ones_like(typical), typical, sampled])
     # Picking out the sick leaves the rest healthier, by an amount that is not known.
     depleted = sampled * _share_picked(evidence)
-    columns = [shapes.curve_terms(ranks, below), depleted[:, None]]
+    columns = [priors.curve_terms(ranks, below), depleted[:, None]]
     second_read = evidence.stratum >= SECOND_READ
-    if layout.strata.max() >= SECOND_READ:
+    if design.strata.max() >= SECOND_READ:
         # Once another read has sorted people, this score says less of each side.
         for side in sampled, ~sampled:
             columns.append((second_read & side)[:, None] * ways[:, :2] * SECOND_READ_SD)
     typical *= np.where(second_read, SECOND_READ_STEEPNESS, 1)
-    for kind, kinds in (evidence.stratum, layout.strata), (evidence.symptoms, layout.answers):
+    for kind, kinds in (evidence.stratum, design.strata), (evidence.symptoms, design.answers):
         if len(kinds) > 1:
             columns += [KIND_SD * ways * (kind == each)[:, None] for each in kinds]
     symptoms = (evidence.symptoms == YES) / 2 - (evidence.symptoms == NO) / 2
-    return np.hstack(columns), shapes.LEVEL + typical + SYMPTOM_EFFECT * symptoms - depleted
+    return np.hstack(columns), priors.LEVEL + typical + SYMPTOM_EFFECT * symptoms - depleted
 
 
 def _share_picked(evidence: Evidence) -> float:
@@ -164,10 +161,10 @@ def _share_picked(evidence: Evidence) -> float:
 
 
 def _absence(evidence: Evidence, rows: Flags) -> Floats:
-    """Factors on the odds, for doubt that those who gave a sample are like those who did not."""
+    """Factors on the odds, for the chance that those who gave a sample differ from those who did not."""
     draws = normals(2, stream=2)
     shifts = np.minimum(draws, 0) * ABSENT_LOWER_SD + np.maximum(draws, 0) * ABSENT_HIGHER_SD
-    # An audit that lost some of its sample casts that much doubt on everyone it stands for.
+    # An audit that lost some of its sample is that much less sure of everyone it stands for.
     shifts[1] *= max(1 - (evidence.audit_follow_through or 1), 0)
     factors: Floats = np.exp(shifts)[(evidence.route[rows] == SAMPLED).astype(int)]
     return factors

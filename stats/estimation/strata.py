@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 from scipy.special import xlogy
 
-from itsc.stats.accuracy.intervals import divide
-from itsc.stats.counts import Assumptions, Floats
-from itsc.stats.estimation.evidence import SECOND_READ, Flags, Ints, total_by
+from itsc.schemas.protocol import FLAGGED, MARKED_CLINICAL, audited, referred
+from itsc.stats.arrays import Flags, Floats, Ints, divide, total_by
+from itsc.stats.counts import Assumptions
+from itsc.stats.estimation.evidence import SECOND_READ
 
 MOST_STRATA = SECOND_READ
 # Twice the log likelihood ratio that a split must gain, beyond what searching gains by chance.
@@ -57,11 +58,8 @@ def strata(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
 
 def _units(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
     screened, verified, pending = pl.col("screened"), pl.col("verified"), pl.col("pending")
-    flagged = referred = pl.col("flagged").fill_null(True)
-    if assumptions.algorithm == "symptom_or_cad":
-        referred |= pl.col("symptoms").fill_null(False)
-    below = ~referred & pl.col("referral").ne_missing("clinical")
-    audit = below & pl.col("referral").eq_missing("audit")
+    sent, audit = referred(assumptions.algorithm), audited(assumptions.algorithm)
+    below = ~sent & ~MARKED_CLINICAL
     random = below if assumptions.unmarked_tests_are_random else audit
     height = (pl.col("threshold") / pl.col("threshold").max()).fill_nan(0).fill_null(0)
     overlap = pl.col("highest_unflagged").max() >= pl.col("lowest_flagged").min()
@@ -71,10 +69,10 @@ def _units(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
             screened.sum(),
             audited=(verified * random + pending * audit).sum(),
             below=(screened * below).sum(),
-            followed=(verified * referred).sum(),
-            due=((screened - pending) * referred).sum(),
-            highest_unflagged=pl.when(~flagged).then("step").max(),
-            lowest_flagged=pl.when(flagged).then("step").min(),
+            followed=(verified * sent).sum(),
+            due=((screened - pending) * sent).sum(),
+            highest_unflagged=pl.when(~FLAGGED).then("step").max(),
+            lowest_flagged=pl.when(FLAGGED).then("step").min(),
         )
         .with_columns(
             # As a share of the highest threshold, so that it is compared as the rates are.
@@ -86,7 +84,10 @@ def _units(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
 
 
 def _split(trait: Floats, labels: Ints) -> tuple[float, Flags]:
-    """The best parting of labels into those with a lower rate and those with a higher."""
+    """The best parting of labels into those with a lower rate and those with a higher.
+
+    Its gain is the binomial likelihood-ratio statistic, less a penalty for the partings tried.
+    """
     label = np.unique(labels, return_inverse=True)[1]
     totals = np.array([total_by(label, column) for column in trait.T])
     order = np.argsort(_rate(totals), kind="stable")

@@ -6,15 +6,14 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtr
 
-from itsc.stats.accuracy.intervals import divide
-from itsc.stats.counts import Floats
+from itsc.stats.arrays import Flags, Floats, at_or_above, divide, total_by
 from itsc.stats.estimation.draws import normals, resampled, single
-from itsc.stats.estimation.evidence import Evidence, Flags, at_or_above, total_by
-from itsc.stats.estimation.risk import Filled
+from itsc.stats.estimation.evidence import Evidence
+from itsc.stats.estimation.risk import Imputation
 
 
 @dataclass(frozen=True)
-class Completed:
+class CompletedCounts:
     """A group's counts with the gaps filled in.
 
     Draws are steps by draws, and allow both for the missing results and for chance in who came to
@@ -22,7 +21,7 @@ class Completed:
     """
 
     evidence: Evidence
-    filled: Filled
+    imputation: Imputation
     flagged_only: bool
 
     @cached_property
@@ -32,7 +31,7 @@ class Completed:
         draws = self._resampled(self._cases(rows) + self._half_at_each_end(), rows, part=0)
         if self.flagged_only:
             share_recorded = ndtr(normals(1, stream=3)[0])
-            draws[0] += self.filled.best.sum() * (1 / share_recorded - 1)
+            draws[0] += self.imputation.best.sum() * (1 / share_recorded - 1)
         return draws
 
     @cached_property
@@ -56,13 +55,13 @@ class Completed:
 
     def _cases(self, rows: Flags) -> Floats:
         """Cases in some rows of the evidence, under each draw of the risk among the untested."""
-        best, _, uncertain, draws = self.filled
+        best, _, uncertain, draws = self.imputation
         in_step = np.arange(self.evidence.steps)[:, None] == self.evidence.step[uncertain]
         certain = self.evidence.by_step(best * (rows & ~uncertain))
         return single(certain[:, None]) + single(in_step & rows[uncertain]) @ draws
 
     def _resampled(self, counts: Floats, rows: Flags, part: int) -> Floats:
-        return resampled(counts, self.evidence.by_step(self.filled.variance * rows), part)
+        return resampled(counts, self.evidence.by_step(self.imputation.variance * rows), part)
 
     def _half_at_each_end(self) -> Floats:
         # Jeffreys' prior, at every threshold at once: ten found of ten is not certainly 100%.
@@ -75,7 +74,7 @@ class Completed:
 class Yield:
     """What a rule for referral gives at each threshold. The first, zero, refers everyone."""
 
-    completed: Completed
+    completed: CompletedCounts
     on_symptoms: bool
 
     @cached_property
@@ -85,7 +84,7 @@ class Yield:
     @cached_property
     def found(self) -> Floats:
         """The best estimate of people with TB among the referred."""
-        return self._among_referred(self.completed.filled.best)
+        return self._among_referred(self.completed.imputation.best)
 
     @cached_property
     def confirmed(self) -> Floats:

@@ -4,18 +4,25 @@ A false Xpert positive is never checked, so it counts as a case and drags sensit
 model is Vera Hudak's for "check the negatives" studies.
 """
 
+import math
+from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy.special import betaln, gammaln
 
-from itsc.stats.counts import Floats
-from itsc.stats.estimation.evidence import Ints
+from itsc.stats.arrays import Floats, Ints
 
-DRAWS = 100_000
+POSTERIOR_DRAWS = 100_000
+# Some cultures are always contaminated. With fewer results than this, people were chosen.
+LEAST_FOLLOWED = 0.9
+TRUTHS = dict.fromkeys(
+    ["sensitivity", "specificity", "prevalence", "xpert_specificity", "covariance"], pl.Float64
+)
 # Up to this many totals, and splits of each, are summed one by one; more are sampled evenly.
-TOTALS, SPLITS = 2_000, 200
+MOST_TOTALS, MOST_SPLITS = 2_000, 200
 
 
 class Observed(NamedTuple):
@@ -30,8 +37,11 @@ class Observed(NamedTuple):
 def reference_bias(scenarios: pl.DataFrame) -> pl.DataFrame:
     """Adds what a study would report to each row of true values.
 
-    The rows hold `sensitivity`, `specificity`, `prevalence`, `xpert_specificity` and `covariance`,
-    which is that of CAD's and Xpert's errors among people without TB.
+    The rows hold `sensitivity` se, `specificity` sp, `prevalence` p, `xpert_specificity` b, and the
+    `covariance` c of CAD's and Xpert's errors among people without TB. With f = (1 - p)(1 - b):
+
+        bias in sensitivity = (f (1 - sp - se) + (1 - p) c) / (f + p)
+        bias in specificity = c / b
     """
     se, sp, p = pl.col("sensitivity"), pl.col("specificity"), pl.col("prevalence")
     b, c = pl.col("xpert_specificity"), pl.col("covariance")
@@ -79,6 +89,7 @@ def covariance_limits(specificity: float, xpert_specificity: float) -> tuple[flo
 
 
 def beta_prior(mean: float, sd: float) -> tuple[float, float]:
+    """The Beta distribution's two parameters, by matching this mean and standard deviation."""
     weight = mean * (1 - mean) / sd**2 - 1
     return mean * weight, (1 - mean) * weight
 
@@ -111,7 +122,7 @@ def _hidden_false_positives(
 ) -> tuple[Ints, Ints]:
     """Draws of how many of `tp`, and of `fn`, do not have TB."""
     cases, others = seen.tp + seen.fn, seen.fp + seen.tn
-    total = np.arange(0, cases + 1, cases // TOTALS + 1)[:, None]
+    total = np.arange(0, cases + 1, cases // MOST_TOTALS + 1)[:, None]
 
     # A total splits as a beta-binomial does, so only splits near the likeliest carry weight.
     share = (seen.tn + 1) / (others + 2)
@@ -120,8 +131,8 @@ def _hidden_false_positives(
     likeliest = np.clip(total * share, fewest, most)
     first = np.maximum(likeliest - reach, fewest).astype(np.int64)
     last = np.minimum(likeliest + reach, most).astype(np.int64)
-    stride = (last - first) // SPLITS + 1
-    splits = last - stride * np.arange(SPLITS)
+    stride = (last - first) // MOST_SPLITS + 1
+    splits = last - stride * np.arange(MOST_SPLITS)
     row, column = np.nonzero(splits >= first)
     in_fn = splits[row, column]
     in_tp = total[row, 0] - in_fn
@@ -136,5 +147,41 @@ def _hidden_false_positives(
         + (gammaln(seen.tn + in_fn + 1) - gammaln(in_fn + 1))
     )
     weight = np.exp(log_weight - log_weight.max())
-    drawn = rng.choice(len(weight), DRAWS, p=weight / weight.sum())
+    drawn = rng.choice(len(weight), POSTERIOR_DRAWS, p=weight / weight.sum())
     return in_tp[drawn], in_fn[drawn]
+
+
+def bias_table(
+    sensitivity: float,
+    specificity: float,
+    prevalences: Sequence[float],
+    xpert_specificities: Sequence[float],
+    covariance: float,
+) -> pl.DataFrame:
+    """`reference_bias` for each prevalence, and each Xpert specificity that allows the covariance."""
+    possible = [b for b in xpert_specificities if allows_covariance(specificity, b, covariance)]
+    truths = product([sensitivity], [specificity], prevalences, possible, [covariance])
+    return reference_bias(pl.DataFrame(list(truths), TRUTHS, orient="row"))
+
+
+def allows_covariance(specificity: float, xpert_specificity: float, covariance: float) -> bool:
+    low, high = covariance_limits(specificity, xpert_specificity)
+    return low - 1e-12 <= covariance <= high + 1e-12
+
+
+def specificities_to_chart(given: Sequence[float]) -> list[float]:
+    """A fine grid that takes in the given values and all that is plausible for Xpert."""
+    grid: list[float] = np.linspace(min([0.95, *given]), 1, 101).tolist()
+    return grid
+
+
+def widest_sd(mean: float) -> float:
+    """No Beta distribution with this mean has a standard deviation as large."""
+    return math.sqrt(mean * (1 - mean))
+
+
+def contradicts_prior(adjusted: pl.DataFrame, mean: float, sd: float) -> bool:
+    """Whether the counts moved Xpert's specificity over two standard deviations from its prior."""
+    return bool(
+        abs(adjusted.filter(quantity="xpert_specificity")["adjusted"].item() - mean) > 2 * sd
+    )

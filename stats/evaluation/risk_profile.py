@@ -8,10 +8,9 @@ import polars as pl
 from scipy.optimize import isotonic_regression, minimize
 from scipy.special import expit, logit
 
-from itsc.stats.accuracy.distribution import Spread
+from itsc.stats.accuracy.distribution import ScoreDistribution
 from itsc.stats.accuracy.intervals import clopper_pearson
-from itsc.stats.counts import Floats
-from itsc.stats.estimation.evidence import Ints, total_by
+from itsc.stats.arrays import Floats, Ints, total_by
 
 BINS = 10
 RAMPS = 16
@@ -19,54 +18,60 @@ RAMPS = 16
 STIFFNESS = 5.0
 
 
-def binned_risk(spread: Spread) -> Floats:
-    bins = _bins(spread)
-    return total_by(bins, spread.cases)[bins] / total_by(bins, spread.people)[bins]
+def binned_risk(distribution: ScoreDistribution) -> Floats:
+    """The share with TB in each tenth of the sample, given at each of its steps."""
+    bins = _bins(distribution)
+    return total_by(bins, distribution.cases)[bins] / total_by(bins, distribution.people)[bins]
 
 
-def isotonic_risk(spread: Spread) -> Floats:
-    return isotonic_regression(spread.cases / spread.people, weights=spread.people).x
+def isotonic_risk(distribution: ScoreDistribution) -> Floats:
+    """The likeliest risks that never fall as the score rises, by pooling adjacent violators."""
+    return isotonic_regression(
+        distribution.cases / distribution.people, weights=distribution.people
+    ).x
 
 
-def smooth_risk(spread: Spread) -> Floats:
+def smooth_risk(distribution: ScoreDistribution) -> Floats:
     """Penalised logistic regression on rising ramps of the percentile. None may fall."""
-    ramps = expit((_percentiles(spread)[:, None] - np.linspace(0, 1, RAMPS)) * 2 * RAMPS)
+    ramps = expit((_percentiles(distribution)[:, None] - np.linspace(0, 1, RAMPS)) * 2 * RAMPS)
     design = np.column_stack([np.ones(len(ramps)), ramps])
     bends = np.diff(np.eye(RAMPS + 1)[1:], axis=0)
     penalty = STIFFNESS * bends.T @ bends
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         log_odds = design @ weights
-        misfit = spread.people @ np.logaddexp(0, log_odds) - spread.cases @ log_odds
-        slope = design.T @ (spread.people * expit(log_odds) - spread.cases)
+        misfit = distribution.people @ np.logaddexp(0, log_odds) - distribution.cases @ log_odds
+        slope = design.T @ (distribution.people * expit(log_odds) - distribution.cases)
         return float(misfit + weights @ penalty @ weights), slope + 2 * penalty @ weights
 
-    start = np.append(logit(spread.prevalence), np.zeros(RAMPS))
+    start = np.append(logit(distribution.prevalence), np.zeros(RAMPS))
     bounds = [(-np.inf, np.inf), *[(0, np.inf)] * RAMPS]
     fit = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-13)
     risk: Floats = expit(design @ fit.x)
     return risk
 
 
-METHODS: dict[str, Callable[[Spread], Floats]] = {
+METHODS: dict[str, Callable[[ScoreDistribution], Floats]] = {
     "smooth": smooth_risk,
     "isotonic": isotonic_risk,
     "binned": binned_risk,
-    "observed": lambda spread: spread.cases / spread.people,
+    "observed": lambda distribution: distribution.cases / distribution.people,
 }
 
 
-def risk_profile(spread: Spread, prevalence: float | None = None) -> pl.DataFrame:
+def risk_profile(distribution: ScoreDistribution, prevalence: float | None = None) -> pl.DataFrame:
     """A row for each method, and each threshold that has people before the next.
 
     `percentile` is the share scoring below the threshold. PPV and NPV integrate the fitted risk.
     """
-    spread = _occupied(spread)
+    distribution = _occupied(distribution)
     below = 1 - pl.col("flagged")
     profiles = []
     for method, estimate in METHODS.items():
-        risk = estimate(spread)
-        fitted = replace(spread, cases=spread.people * risk, others=spread.people * (1 - risk))
+        risk = estimate(distribution)
+        fitted = replace(
+            distribution, cases=distribution.people * risk, others=distribution.people * (1 - risk)
+        )
         fitted = fitted.at_prevalence(prevalence)
         profile = fitted.curve().select(
             method=pl.lit(method),
@@ -85,17 +90,21 @@ def risk_profile(spread: Spread, prevalence: float | None = None) -> pl.DataFram
     return pl.concat(profiles)
 
 
-def calibration(spread: Spread) -> pl.DataFrame:
+def calibration(distribution: ScoreDistribution) -> pl.DataFrame:
     """The smooth curve's risk against the share with TB, by tenth of a fully tested sample."""
-    spread = _occupied(spread)
-    _, starts = np.unique(_bins(spread), return_index=True)
+    distribution = _occupied(distribution)
+    _, starts = np.unique(_bins(distribution), return_index=True)
     people, cases, expected = (
         np.add.reduceat(each, starts)
-        for each in (spread.people, spread.cases, smooth_risk(spread) * spread.people)
+        for each in (
+            distribution.people,
+            distribution.cases,
+            smooth_risk(distribution) * distribution.people,
+        )
     )
     low, high = clopper_pearson(cases, people)
     columns = {
-        "threshold": spread.thresholds[starts],
+        "threshold": distribution.thresholds[starts],
         "people": people.round().astype(int),
         "predicted": expected / people,
         "observed": cases / people,
@@ -105,16 +114,20 @@ def calibration(spread: Spread) -> pl.DataFrame:
     return pl.DataFrame(columns)
 
 
-def _occupied(spread: Spread) -> Spread:
-    some = spread.people > 0
-    return Spread(spread.thresholds[some], spread.cases[some], spread.others[some])
+def _occupied(distribution: ScoreDistribution) -> ScoreDistribution:
+    some = distribution.people > 0
+    return ScoreDistribution(
+        distribution.thresholds[some], distribution.cases[some], distribution.others[some]
+    )
 
 
-def _percentiles(spread: Spread) -> Floats:
+def _percentiles(distribution: ScoreDistribution) -> Floats:
     """Of the middle person at each step, since people with one score cannot be told apart."""
-    middle: Floats = (spread.people.cumsum() - spread.people / 2) / spread.people.sum()
+    middle: Floats = (
+        distribution.people.cumsum() - distribution.people / 2
+    ) / distribution.people.sum()
     return middle
 
 
-def _bins(spread: Spread) -> Ints:
-    return (_percentiles(spread) * BINS).astype(np.int64)
+def _bins(distribution: ScoreDistribution) -> Ints:
+    return (_percentiles(distribution) * BINS).astype(np.int64)

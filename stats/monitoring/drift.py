@@ -14,8 +14,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from itsc.schemas.recommendation import Drift
-from itsc.stats.counts import Floats
-from itsc.stats.wording import listed
+from itsc.stats.arrays import Floats
 
 Indices = NDArray[np.intp]
 
@@ -48,7 +47,10 @@ class _Gap:
     size: Floats  # effective number of people
 
     def strength(self, floor: Floats | float, comparisons: int = 1) -> Floats:
-        """Zero unless the shift exceeds chance and the floor together."""
+        """Zero unless the shift exceeds chance and the floor together.
+
+        By chance, P(shift > d) <= 2 exp(-2 * size * d^2) (Dvoretzky, Kiefer and Wolfowitz 1956).
+        """
         chance = np.log(2 * comparisons / FALSE_ALARM) / 2 / np.maximum(self.size, 1e-9)
         return np.where(self.shift**2 > chance + floor**2, self.shift**2 * self.size, 0)
 
@@ -72,7 +74,7 @@ def find_drifts(timeline: pl.DataFrame, *, explained: tuple[date, ...] = ()) -> 
         shift = shifts.get(None) or max(shifts.values(), key=abs)
         # A change late in one month may show only in the next.
         known = any(abs(_ordinal(day) - _ordinal(since)) <= 1 for day in explained)
-        drifts.append(Drift(since, sites, _describe(since, sites, shift, known), known))
+        drifts.append(Drift(since, sites, shift, known))
     return tuple(drifts)
 
 
@@ -202,19 +204,3 @@ def _began_midway(timeline: pl.DataFrame, since: date) -> bool:
 
 def _ordinal(day: date) -> int:
     return day.year * 12 + day.month
-
-
-def _describe(since: date, sites: tuple[str, ...], shift: float, explained: bool) -> str:
-    facts = (
-        f"Scores {f'at {listed(sites)}' if sites else 'across the programme'} have been "
-        f"{'higher' if shift > 0 else 'lower'} since {since:%B %Y}: the share of people that a "
-        f"threshold flags has moved by up to {abs(shift) * 100:.0f} points. "
-        "Data from before then no longer counts toward the decision."
-    )
-    if explained:
-        return facts
-    return (
-        f"{facts} Ask whether the CAD software, the X-ray equipment or the people screened have "
-        "changed. Declare a new version under [[cad]]; for any other cause, write "
-        f"drift_explained = [{since}] under [calibration]. Until then no raise is recommended."
-    )

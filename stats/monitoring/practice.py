@@ -1,46 +1,59 @@
 """Whether who was tested agrees with what the programme says it does."""
 
+from typing import Literal, NamedTuple
+
 import numpy as np
 import polars as pl
 
-from itsc.stats.counts import Assumptions, Floats
-from itsc.stats.decision.demand import RECENT_MONTHS, referred
+from itsc.schemas.messages import Message
+from itsc.schemas.protocol import audited, referred, referred_on_symptoms
+from itsc.stats.arrays import Floats, at_or_above, total_by
+from itsc.stats.counts import Assumptions
+from itsc.stats.decision.demand import RECENT_MONTHS
 from itsc.stats.decision.posterior import LOW_FOLLOW_THROUGH
-from itsc.stats.estimation.evidence import at_or_above, total_by
-from itsc.stats.wording import listed
 
 # People on the wrong side of the recorded threshold, before it is called into question.
 FEWEST = 20
+# Against the usual rate of testing, the rates above and below which a stretch of scores plainly
+# is, or is not, being referred.
+PLAINLY_REFERRED, PLAINLY_NOT = 0.75, 0.25
 
 
-def low_follow_through(timeline: pl.DataFrame, assumptions: Assumptions) -> str | None:
-    """A clause saying so, if too many of those lately sent for a test have no result."""
+class MissingResults(NamedTuple):
+    who: Literal["referred", "audited"]
+    share: float
+
+
+def low_follow_through(timeline: pl.DataFrame, assumptions: Assumptions) -> MissingResults | None:
+    """Whether too many of those lately sent for a test have no result."""
     rows = timeline.filter(~pl.col("excluded"))
     recent = rows.filter(pl.col("month").rank("dense", descending=True) <= RECENT_MONTHS)
-    sent = referred(assumptions)
-    picked = ~sent & pl.col("referral").eq_missing("audit")
-    for who, chosen in ("sent for a test", sent), ("picked for the audit", picked):
+    routes: dict[Literal["referred", "audited"], pl.Expr] = {
+        "referred": referred(assumptions.algorithm),
+        "audited": audited(assumptions.algorithm),
+    }
+    for who, chosen in routes.items():
         verified, due = (
             recent.filter(chosen)
             .select(pl.col("verified").sum(), (pl.col("screened") - pl.col("pending")).sum())
             .row(0)
         )
         if due >= FEWEST and verified < LOW_FOLLOW_THROUGH * due:
-            return f"{1 - verified / due:.0%} of the people lately {who} have no result"
+            return MissingResults(who, 1 - verified / due)
     return None
 
 
 def results_awaited(timeline: pl.DataFrame, assumptions: Assumptions) -> bool:
     """Whether it is too early to tell how many of those sent for a test will have a result."""
-    sent = timeline.filter(referred(assumptions), ~pl.col("excluded"))
+    sent = timeline.filter(referred(assumptions.algorithm), ~pl.col("excluded"))
     screened, verified, pending = sent.select("screened", "verified", "pending").sum().row(0)
     return bool(pending and verified < LOW_FOLLOW_THROUGH * screened)
 
 
 def contradictions(
     timeline: pl.DataFrame, thresholds: Floats, assumptions: Assumptions
-) -> list[str]:
-    """A sentence for each threshold that sites seem to be using in place of the recorded one."""
+) -> list[Message]:
+    """A note for each threshold that sites seem to be using in place of the recorded one."""
     seeming: dict[tuple[float, bool], dict[str, float]] = {}
     for (site, recorded), rows in _latest(timeline, thresholds, assumptions).items():
         _, step, screened, tested = columns = rows.drop("site", "threshold").to_numpy().T
@@ -50,19 +63,27 @@ def contradictions(
             used = _step_in_use(*by_step, recorded=int(np.searchsorted(thresholds, recorded)))
             if used is not None:
                 key = recorded, bool(thresholds[used] > recorded)
-                seeming.setdefault(key, {})[site or "the programme"] = float(thresholds[used])
+                seeming.setdefault(key, {})[site] = float(thresholds[used])
                 break
-    return [_sentence(recorded, sites) for (recorded, _), sites in sorted(seeming.items())]
+    return [
+        Message(
+            "caveats.other_threshold_in_use",
+            recorded=recorded,
+            sites=sorted(sites),
+            low=min(sites.values()),
+            high=max(sites.values()),
+        )
+        for (recorded, _), sites in sorted(seeming.items())
+    ]
 
 
 def _latest(
     timeline: pl.DataFrame, thresholds: Floats, assumptions: Assumptions
-) -> dict[tuple[str | None, float], pl.DataFrame]:
+) -> dict[tuple[str, float], pl.DataFrame]:
     """People with no reason to be tested but their score, under each site's latest threshold."""
     age = pl.col("month").rank("dense", descending=True)
     on_score = pl.col("referral").is_null() & ~pl.col("excluded") & pl.col("child").ne_missing(True)
-    if assumptions.algorithm == "symptom_or_cad":
-        on_score &= pl.col("symptoms").ne_missing(True)
+    on_score &= ~referred_on_symptoms(assumptions.algorithm)
     return (
         timeline.filter("decided")
         .with_columns(age=age)
@@ -89,14 +110,4 @@ def _step_in_use(screened: Floats, tested: Floats, *, recorded: int) -> int | No
     if between * usual < FEWEST or below < FEWEST:
         return None
     rate = (tests[low] - tests[high]) / between / usual
-    return used if (rate > 0.75 if used < recorded else rate < 0.25) else None
-
-
-def _sentence(recorded: float, sites: dict[str, float]) -> str:
-    low, high = min(sites.values()), max(sites.values())
-    used = f"about {low:g}" if low == high else f"{low:g} to {high:g}"
-    return (
-        f"Who was tested contradicts the recorded threshold of {recorded:g} at "
-        f"{listed(sorted(sites))}: testing there starts at a score of {used}. "
-        "Check the devices, and record any change with `itsc apply`."
-    )
+    return used if (rate > PLAINLY_REFERRED if used < recorded else rate < PLAINLY_NOT) else None

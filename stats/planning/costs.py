@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from itsc.stats.accuracy.intervals import Limited
-from itsc.stats.counts import Floats
+from itsc.schemas.tables import LIMIT_ENDINGS
+from itsc.stats.accuracy.intervals import Intervals
+from itsc.stats.arrays import Floats
 
 KEYS = ("product", "version", "subgroup", "level", "threshold", "basis")
 CELLS = ("cases_found", "cases_missed", "false_positives", "true_negatives")
-ENDINGS = ("", "_low", "_high")
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def cost_table(
         **people,
         "tests": _scaled(flagged, work.population),
         "cartridges": cartridges,
-        "instruments": Limited(*np.ceil(busy.round(9))),
+        "instruments": Intervals(*np.ceil(busy.round(9))),
         "total_cost": _scaled(_scaled(flagged, added, base), work.population),
         "cost_per_case": per_case,
         "false_positive_cost": _scaled(people["false_positives"], runs * work.test_cost),
@@ -62,21 +62,21 @@ def cost_table(
         **{
             name + end: pl.Series(np.where(np.isfinite(part), part, np.nan), nan_to_null=True)
             for name, figure in figures.items()
-            for end, part in zip(ENDINGS, figure, strict=True)
+            for end, part in zip(LIMIT_ENDINGS, figure, strict=True)
         },
     )
 
 
 def _at_own_prevalence(
-    indicators: pl.DataFrame, flagged: Limited, base: float, added: float
-) -> tuple[list[Limited], Limited]:
+    indicators: pl.DataFrame, flagged: Intervals, base: float, added: float
+) -> tuple[list[Intervals], Intervals]:
     """From predictive values, so that cases found are known even when cases missed are not."""
     spared = flagged.complement()
     # A share of nobody could be anything. Whatever it is, it counts no people.
     none = np.zeros(len(indicators))
-    anything = Limited(none, none, none + 1)
-    ppv = anything.where(flagged.value == 0, _indicator(indicators, "ppv"))
-    npv = anything.where(spared.value == 0, _indicator(indicators, "npv"))
+    anything = Intervals(none, none, none + 1)
+    ppv = anything.where(flagged.estimate == 0, _indicator(indicators, "ppv"))
+    npv = anything.where(spared.estimate == 0, _indicator(indicators, "npv"))
     cells = [
         _product(flagged, ppv),
         _product(spared, npv.complement()),
@@ -88,7 +88,7 @@ def _at_own_prevalence(
 
 def _at_prevalence(
     indicators: pl.DataFrame, prevalence: float, base: float, added: float
-) -> tuple[list[Limited], Limited]:
+) -> tuple[list[Intervals], Intervals]:
     caught, cleared = _indicator(indicators, "sensitivity"), _indicator(indicators, "specificity")
     found, false = _scaled(caught, prevalence), _scaled(cleared.complement(), 1 - prevalence)
     missed, true = _scaled(caught.complement(), prevalence), _scaled(cleared, 1 - prevalence)
@@ -96,22 +96,22 @@ def _at_prevalence(
     return [found, missed, false, true], _scaled(overhead, 1, added)
 
 
-def _indicator(indicators: pl.DataFrame, name: str) -> Limited:
-    return Limited(*(indicators[name + end].to_numpy() for end in ENDINGS))
+def _indicator(indicators: pl.DataFrame, name: str) -> Intervals:
+    return Intervals(*(indicators[name + end].to_numpy() for end in LIMIT_ENDINGS))
 
 
-def _scaled(figure: Limited, factor: float, plus: float = 0) -> Limited:
-    return Limited(*(part * factor + plus for part in figure))
+def _scaled(figure: Intervals, factor: float, plus: float = 0) -> Intervals:
+    return Intervals(*(part * factor + plus for part in figure))
 
 
-def _product(first: Limited, second: Limited) -> Limited:
+def _product(first: Intervals, second: Intervals) -> Intervals:
     """Of independent estimates, whose errors on the log scale add in quadrature."""
-    value = first.value * second.value
+    value = first.estimate * second.estimate
 
     def limit(one: Floats, other: Floats, side: int) -> Floats:
-        error = np.hypot(np.log(one / first.value), np.log(other / second.value))
+        error = np.hypot(np.log(one / first.estimate), np.log(other / second.estimate))
         joint = value * np.exp(side * error)
         # An estimate that is zero or missing has no log, but its limits still multiply.
         return np.where(np.isfinite(joint), joint, one * other)
 
-    return Limited(value, limit(first.low, second.low, -1), limit(first.high, second.high, 1))
+    return Intervals(value, limit(first.low, second.low, -1), limit(first.high, second.high, 1))

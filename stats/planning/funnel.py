@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from itsc.stats.accuracy.distribution import Spread
+from itsc.stats.accuracy.distribution import ScoreDistribution
 
 POLICIES = pl.Schema({"policy": pl.String, "rule_out": pl.Float64, "rule_in": pl.Float64})
 
@@ -28,13 +28,16 @@ def policies(rule_out: list[float], rule_in: list[float]) -> pl.DataFrame:
     return pl.DataFrame(rows, POLICIES, orient="row")
 
 
-def funnel(spread: Spread, policies: pl.DataFrame, plan: Recruitment) -> pl.DataFrame:
+def funnel(
+    distribution: ScoreDistribution, policies: pl.DataFrame, plan: Recruitment
+) -> pl.DataFrame:
     """Below `rule_out` people are sent home, and from `rule_in` they are enrolled untested.
 
-    The rest are tested, and enrolled if TB is confirmed. Pre-screening pays while a screen costs
-    at most `break_even` times a test.
+    The rest are tested, and enrolled if TB is confirmed, so screened = enrol / share enrolled.
+    Pre-screening pays while a screen costs at most `break_even` times a test, where
+    break_even = share enrolled / prevalence - share tested (Rabe and colleagues).
     """
-    curve, prevalence = spread.curve(), spread.prevalence
+    curve, prevalence = distribution.curve(), distribution.prevalence
 
     def at(threshold: str, column: str, without: float | None = None) -> pl.Expr:
         return pl.col(threshold).replace_strict(curve["threshold"], curve[column], default=without)

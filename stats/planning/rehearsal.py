@@ -10,24 +10,19 @@ import polars as pl
 from numpy.random import Generator
 
 from itsc.schemas.goals import Goal, Limits
+from itsc.schemas.messages import Message
 from itsc.schemas.progress import Progress, silent
-from itsc.stats.counts import Assumptions, Floats
-from itsc.stats.decision.posterior import HAIR, Knowledge
+from itsc.stats.arrays import Floats, Ints, at_or_above, total_by
+from itsc.stats.counts import Assumptions, Counts
+from itsc.stats.decision.posterior import ROUNDING_ERROR, Posterior
 from itsc.stats.decision.rule import Rule, highest
 from itsc.stats.estimation.estimate import estimate
-from itsc.stats.estimation.evidence import (
-    AUDIT,
-    NO,
-    UNKNOWN,
-    UNMARKED,
-    YES,
-    Cells,
-    Ints,
-    at_or_above,
-)
+from itsc.stats.estimation.evidence import AUDIT, NO, UNKNOWN, UNMARKED, YES, Tallies
 from itsc.stats.planning.study_size import size_for
 
+# A programme ends close when its true sensitivity is within this of the goal.
 CLOSE = 0.03
+# The WHO/TDR study measures sensitivity to within this.
 STUDY_PRECISION = 0.05
 REACTIVE_STEPS = 2
 
@@ -53,7 +48,7 @@ class Rehearsal:
 
 
 @dataclass
-class Course:
+class Trajectory:
     """What one programme did, round by round."""
 
     steps: list[int]  # every threshold it used, in order
@@ -79,57 +74,62 @@ class Course:
             self.steps.append(step)
 
 
-Strategy = Callable[[Rehearsal, Ints, Generator], Course]
+Strategy = Callable[[Rehearsal, Ints, Generator], Trajectory]
 
 
-def set_and_forget(rehearsal: Rehearsal, stream: Ints, rng: Generator) -> Course:
-    course = Course([rehearsal.start])
-    course.screen(stream.sum(axis=0), 0, rng)
-    return course
+def set_and_forget(rehearsal: Rehearsal, stream: Ints, rng: Generator) -> Trajectory:
+    trajectory = Trajectory([rehearsal.start])
+    trajectory.screen(stream.sum(axis=0), 0, rng)
+    return trajectory
 
 
-def reactive(rehearsal: Rehearsal, stream: Ints, rng: Generator) -> Course:
+def reactive(rehearsal: Rehearsal, stream: Ints, rng: Generator) -> Trajectory:
     """Takes each round's audit at face value, and nudges the threshold when it looks wrong."""
-    course, goal = Course([rehearsal.start]), rehearsal.goal
+    trajectory, goal = Trajectory([rehearsal.start]), rehearsal.goal
     for people in stream:
-        seen = course.screen(people, rehearsal.audit, rng)[0].sum()
-        found, missed = people[0, course.step :].sum(), seen and seen / rehearsal.audit
+        seen = trajectory.screen(people, rehearsal.audit, rng)[0].sum()
+        found, missed = people[0, trajectory.step :].sum(), seen and seen / rehearsal.audit
         gap = found / (found + missed) - goal.target if found + missed else 0
         if abs(gap) > goal.tolerance:
-            nudged = course.step + REACTIVE_STEPS * np.sign(gap)
-            course.move(int(np.clip(nudged, 0, len(rehearsal.thresholds) - 1)))
-    return course
+            nudged = trajectory.step + REACTIVE_STEPS * np.sign(gap)
+            trajectory.move(int(np.clip(nudged, 0, len(rehearsal.thresholds) - 1)))
+    return trajectory
 
 
-def itsc(rehearsal: Rehearsal, stream: Ints, rng: Generator) -> Course:
+def itsc(rehearsal: Rehearsal, stream: Ints, rng: Generator) -> Trajectory:
     """Decides as `itsc run` does after every round, and follows each recommendation at once."""
-    course = Course([rehearsal.start])
+    trajectory = Trajectory([rehearsal.start])
     # The flagged, the audited and the untested.
     seen = np.zeros((3, *stream.shape[1:]), np.int64)
     for people in stream:
-        audited = course.screen(people, rehearsal.audit, rng)
-        flagged = people * (np.arange(people.shape[1]) >= course.step)
+        audited = trajectory.screen(people, rehearsal.audit, rng)
+        flagged = people * (np.arange(people.shape[1]) >= trajectory.step)
         seen += flagged, audited, people - flagged - audited
-        assumptions = Assumptions(zero_threshold=0 in course.steps)
-        known = Knowledge(estimate(_cells(seen), rehearsal.thresholds, assumptions))
-        rule = Rule(rehearsal.goal, Limits(), refining=len(course.steps) > 1)
-        course.move(rule.decide(known, course.step).step)
-    return course
+        assumptions = Assumptions(zero_threshold=0 in trajectory.steps)
+        posterior = Posterior(estimate(_cells(seen), rehearsal.thresholds, assumptions))
+        rule = Rule(rehearsal.goal, Limits(), refining=len(trajectory.steps) > 1)
+        trajectory.move(rule.decide(posterior, trajectory.step).step)
+    return trajectory
 
 
-def study(rehearsal: Rehearsal, stream: Ints, rng: Generator) -> Course:
+def study(rehearsal: Rehearsal, stream: Ints, rng: Generator) -> Trajectory:
     """Tests everyone until it has the WHO/TDR toolkit's number of cases, then sets it once."""
-    course, wanted = Course([rehearsal.start]), size_for(rehearsal.goal.target, STUDY_PRECISION)
+    trajectory, wanted = (
+        Trajectory([rehearsal.start]),
+        size_for(rehearsal.goal.target, STUDY_PRECISION),
+    )
     cases = np.zeros(stream.shape[2], np.int64)
     for people in stream:
         lacking = wanted - int(cases.sum())
         enrolled = _first_to_come(people, lacking, rng)
-        course.screen(enrolled, 1, rng)
+        trajectory.screen(enrolled, 1, rng)
         cases += enrolled[0]
         if lacking and cases.sum() == wanted:
-            course.move(highest(at_or_above(cases / wanted) >= rehearsal.goal.target - HAIR))
-        course.screen(people - enrolled, 0, rng)
-    return course
+            trajectory.move(
+                highest(at_or_above(cases / wanted) >= rehearsal.goal.target - ROUNDING_ERROR)
+            )
+        trajectory.screen(people - enrolled, 0, rng)
+    return trajectory
 
 
 STRATEGIES: tuple[Strategy, ...] = (set_and_forget, reactive, itsc, study)
@@ -147,28 +147,28 @@ def rehearse(
 
     def plays() -> Iterator[dict[str, object]]:
         for repeat in range(repeats):
-            progress("Rehearsing", repeat, repeats)
+            progress(Message("terminal.rehearsing"), repeat, repeats)
             stream = rehearsal.stream(np.random.default_rng([seed, repeat]))
             for strategy in strategies:
-                course = strategy(rehearsal, stream, np.random.default_rng([seed, repeat, 1]))
-                yield {"strategy": strategy.__name__, **judge(rehearsal, course)}
+                trajectory = strategy(rehearsal, stream, np.random.default_rng([seed, repeat, 1]))
+                yield {"strategy": strategy.__name__, **judge(rehearsal, trajectory)}
 
     return pl.DataFrame(plays()).group_by("strategy", maintain_order=True).mean()
 
 
-def judge(rehearsal: Rehearsal, course: Course) -> dict[str, float]:
+def judge(rehearsal: Rehearsal, trajectory: Trajectory) -> dict[str, float]:
     """By the cohort's true sensitivity."""
     goal, truth = rehearsal.goal, rehearsal.sensitivity
-    safe = truth >= goal.target - goal.tolerance - HAIR
+    safe = truth >= goal.target - goal.tolerance - ROUNDING_ERROR
     return {
-        "any_change": len(course.steps) > 1,
-        "unsafe_raise": any(new > old and not safe[new] for old, new in pairwise(course.steps)),
-        "ends_safe": bool(safe[course.step]),
-        "ends_close": bool(abs(truth[course.step] - goal.target) <= CLOSE + HAIR),
-        "changes": len(course.steps) - 1,
-        "tests": course.tests,
-        "extra_tests": course.extra_tests,
-        "missed_cases": course.missed_cases,
+        "any_change": len(trajectory.steps) > 1,
+        "unsafe_raise": any(new > old and not safe[new] for old, new in pairwise(trajectory.steps)),
+        "ends_safe": bool(safe[trajectory.step]),
+        "ends_close": bool(abs(truth[trajectory.step] - goal.target) <= CLOSE + ROUNDING_ERROR),
+        "changes": len(trajectory.steps) - 1,
+        "tests": trajectory.tests,
+        "extra_tests": trajectory.extra_tests,
+        "missed_cases": trajectory.missed_cases,
     }
 
 
@@ -180,18 +180,32 @@ def _first_to_come(people: Ints, cases: int, rng: Generator) -> Ints:
     return np.array([rng.multivariate_hypergeometric(people[0], cases), others])
 
 
-def _cells(seen: Ints) -> Cells:
+def _cells(seen: Ints) -> Tallies:
     kind, step = np.nonzero(seen.sum(axis=1))
     screened, tested, none = seen.sum(axis=1)[kind, step], kind < 2, np.zeros_like(step)
-    return Cells(
+    return Tallies(
         stratum=none,
         step=step,
         flagged=np.array([YES, NO, NO])[kind],
         referral=np.array([UNMARKED, AUDIT, UNMARKED])[kind],
         symptoms=none + UNKNOWN,
+        on_symptoms=none,
         screened=screened,
         verified=screened * tested,
         confirmed=seen[kind, 0, step] * tested,
         trace=none,
         pending=none,
     )
+
+
+def verified_cohort(counts: Counts, prevalence: float | None = None) -> Floats:
+    """People with TB, and people without, by step. `prevalence` reweights an enriched sample."""
+    step = counts.cells["step"].to_numpy()
+    verified, cases = (
+        total_by(step, counts.cells[name].to_numpy(), len(counts.thresholds))
+        for name in ("verified", "confirmed")
+    )
+    cohort = np.array([cases, verified - cases])
+    if prevalence is not None:
+        cohort *= [[prevalence], [1 - prevalence]] / cohort.sum(axis=1, keepdims=True)
+    return cohort

@@ -1,20 +1,31 @@
 """How many people a calibration study needs, by the formula of the WHO/TDR toolkit."""
 
 import math
+from collections.abc import Sequence
+from itertools import product
+
+import polars as pl
 
 from itsc.stats.accuracy.intervals import clopper_pearson
 
 # The toolkit's tables round the normal quantile, and sizes should match theirs.
-Z = 1.96
+TOOLKIT_Z = 1.96
 
 
 def size_for(share: float, precision: float) -> int:
-    """People needed to measure a share to within `precision`, to the nearest whole number."""
-    return max(1, round(Z**2 * share * (1 - share) / precision**2))
+    """People needed to measure a share to within `precision`, to the nearest whole number.
+
+    n = 1.96^2 * share * (1 - share) / precision^2, as in the WHO/TDR calibration toolkit.
+
+    >>> size_for(0.9, 0.05)
+    138
+    """
+    return max(1, round(TOOLKIT_Z**2 * share * (1 - share) / precision**2))
 
 
 def precision_of(share: float, people: int) -> float:
-    return Z * math.sqrt(share * (1 - share) / people)
+    """Half the width of the 95% interval that so many people give: the inverse of `size_for`."""
+    return TOOLKIT_Z * math.sqrt(share * (1 - share) / people)
 
 
 def study_size(
@@ -34,3 +45,22 @@ def study_size(
         "specificity_low": float(low[1]),
         "specificity_high": float(high[1]),
     }
+
+
+def size_table(
+    sensitivities: Sequence[float],
+    prevalences: Sequence[float | None],
+    *,
+    specificity: float | None,
+    precision: float | None,
+    cases: int | None,
+) -> pl.DataFrame:
+    """A row for each prevalence and sensitivity, sized by `precision` or else by `cases`."""
+    rows = []
+    for prevalence, expected in product(prevalences or [None], sensitivities):
+        shares = expected, specificity or expected
+        sick, well = (size_for(each, precision) if precision else cases or 0 for each in shares)
+        asked = {"sensitivity": expected, "prevalence": prevalence}
+        reached = precision or precision_of(expected, sick)
+        rows.append(asked | {"precision": reached} | study_size(*shares, sick, well, prevalence))
+    return pl.DataFrame(rows, schema_overrides={"prevalence": pl.Float64, "screened": pl.Int64})

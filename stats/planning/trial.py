@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 from scipy.special import ndtri
 
-from itsc.stats.accuracy.distribution import Spread
+from itsc.stats.accuracy.distribution import ScoreDistribution
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,20 @@ class Trial:
 
 
 def trial_table(
-    spread: Spread, trial: Trial, prevalences: Sequence[float], weights: Sequence[float]
+    distribution: ScoreDistribution,
+    trial: Trial,
+    prevalences: Sequence[float],
+    weights: Sequence[float],
 ) -> pl.DataFrame:
-    """A row for each prevalence, weight and threshold. `best` marks the lowest F of each pair."""
-    sizes = pl.concat(_sizes(spread, trial, prevalence) for prevalence in prevalences)
+    """A row for each prevalence, weight w and threshold. `best` marks the lowest F of each pair.
+
+    With treatment effects e1 in people with the condition and e0 in the rest, and variance v:
+
+        effect = (PPV e1 + (1 - PPV) e0) / sqrt(2 v + PPV (1 - PPV) (e1 - e0)^2)
+        randomised = 2 (z(1 - alpha / 2) + z(power))^2 / effect^2
+        F = w ln(2 - PPV - NPV) + (1 - w) ln(cost)
+    """
+    sizes = pl.concat(_sizes(distribution, trial, prevalence) for prevalence in prevalences)
     weight, f = pl.col("weight"), pl.col("f")
     # With no weight on it, the log of a loss of zero must count for nothing.
     loss = pl.when(weight > 0).then(weight * pl.col("loss").log()).otherwise(0)
@@ -43,7 +53,7 @@ def trial_table(
     )
 
 
-def _sizes(spread: Spread, trial: Trial, prevalence: float) -> pl.DataFrame:
+def _sizes(distribution: ScoreDistribution, trial: Trial, prevalence: float) -> pl.DataFrame:
     ppv, gap = pl.col("ppv"), trial.effect - trial.effect_without
     deviation = (2 * trial.variance + ppv * (1 - ppv) * gap**2).sqrt()
     effect = (trial.effect_without + ppv * gap) / deviation
@@ -52,7 +62,7 @@ def _sizes(spread: Spread, trial: Trial, prevalence: float) -> pl.DataFrame:
     entering = pl.col("found" if trial.as_published else "flagged")
     screened = pl.when(entering > 0).then(randomised / entering)
     return (
-        spread.at_prevalence(prevalence)
+        distribution.at_prevalence(prevalence)
         .curve()
         .select(
             pl.exclude("found", "flagged"),

@@ -11,8 +11,8 @@ from itsc.reports.views.headline import change_text
 from itsc.schemas.alerts import Alert
 from itsc.schemas.recommendation import Recommendation
 from itsc.stats.counts import ALL, EVERYONE
-from itsc.stats.decision.calibration import Calibrated
-from itsc.stats.decision.new_version import provisional_threshold
+from itsc.stats.decision.calibration import CalibrationRound
+from itsc.stats.decision.new_version import matching_step
 from itsc.stats.wording import about
 from itsc.tasks.context import Run, digest_of
 from itsc.tasks.count.counts import Counted, Version
@@ -51,7 +51,7 @@ def threshold_change(run: Run, counted: Counted, news: Sequence[Recommendation])
     return Alert("threshold_change", about_, f"{of.name}: {title}", "\n\n".join(paragraphs))
 
 
-def circumstances(run: Run, counted: Counted, decided: Calibrated) -> Iterator[Alert]:
+def circumstances(run: Run, counted: Counted, decided: CalibrationRound) -> Iterator[Alert]:
     """A new version, a drift in scores, or demand above capacity."""
     of = counted.of
     if arrival := _new_version(run, counted):
@@ -113,7 +113,7 @@ def _provisional(run: Run, old: Counted, new: Counted) -> str:
         for name, c in (("old", old), ("new", new))
     )
     threshold = old.in_force[ALL]
-    step = provisional_threshold(pairs, int(np.searchsorted(old.counts.thresholds, threshold)))
+    step = matching_step(pairs, int(np.searchsorted(old.counts.thresholds, threshold)))
     if step is None:
         return f"X-rays read by both it and {old.of.name} would give a provisional threshold."
     return (

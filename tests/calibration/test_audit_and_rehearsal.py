@@ -8,17 +8,17 @@ from streams import THRESHOLDS, USUAL, advice, calibrated, counts_of, stream
 import itsc
 from itsc.schemas.goals import Goal
 from itsc.stats.counts import Assumptions
-from itsc.stats.decision.audit import plan_audit
-from itsc.stats.decision.calibration import know_everyone
-from itsc.stats.decision.demand import Month
+from itsc.stats.decision.audit import design_audit
+from itsc.stats.decision.calibration import posterior_of_everyone
+from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.planning import rehearsal
 
 PEOPLE = np.array([USUAL.cases, USUAL.others])
 
 
 def plan(**size):
-    known = know_everyone(counts_of(stream(60)), Assumptions())
-    return plan_audit(known, Month(4000), 60, **size)
+    known = posterior_of_everyone(counts_of(stream(60)), Assumptions())
+    return design_audit(known, TypicalMonth(4000), 60, **size)
 
 
 @pytest.mark.parametrize("budget", [5, 60, 400])

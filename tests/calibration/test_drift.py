@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from streams import Population, month, stream
 
-from itsc.stats.decision.new_version import provisional_threshold
+from itsc.stats.decision.new_version import matching_step
 from itsc.stats.monitoring.drift import find_drifts, superseded
 
 NEW = Population(cases_at=70, others_at=28)
@@ -97,12 +97,12 @@ def paired(new_step):
 
 
 def test_a_provisional_threshold_flags_as_many_as_the_old_one():
-    assert provisional_threshold(paired(pl.col("old_step") // 2), 60) == 30
-    assert provisional_threshold(paired(pl.col("old_step")).tail(9), 60) is None
+    assert matching_step(paired(pl.col("old_step") // 2), 60) == 30
+    assert matching_step(paired(pl.col("old_step")).tail(9), 60) is None
 
 
 def test_a_provisional_threshold_keeps_nearly_all_known_cases():
     # The new version turns 50 to 69 upside down, so the cases from 60 to 69 now score 59 to 50.
     old = pl.col("old_step")
     pairs = paired(pl.when(old.is_between(50, 69)).then(119 - old).otherwise(old))
-    assert provisional_threshold(pairs, 60) == 52
+    assert matching_step(pairs, 60) == 52

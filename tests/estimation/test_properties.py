@@ -12,7 +12,7 @@ from tallies import BLANK, THRESHOLDS, below, both_tables, flagged, frame, with_
 from itsc.stats.accuracy.measures import OF_CAD, sensitivity
 from itsc.stats.counts import Assumptions
 from itsc.stats.estimation.estimate import estimate
-from itsc.stats.estimation.evidence import AUDIT, UNKNOWN, Cells
+from itsc.stats.estimation.evidence import AUDIT, UNKNOWN, Tallies
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -94,7 +94,7 @@ def test_the_interval_holds_the_truth_in_repeated_programmes(look_healthy, audit
         keys = zero, step, (step >= cut) * 1
         tested = *keys, zero + AUDIT, zero + UNKNOWN, verified, verified, confirmed, zero, zero
         rest = *keys, zero, zero + UNKNOWN, cases + others - verified, *[zero] * 4
-        found = estimate(Cells(*np.hstack([tested, rest])), THRESHOLDS, Assumptions())
+        found = estimate(Tallies(*np.hstack([tested, rest])), THRESHOLDS, Assumptions())
         _, low, high = np.array(sensitivity(found, found.cad))[:, cut]
         held.append(low <= truth <= high)
         assert high - low < 0.2

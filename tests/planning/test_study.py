@@ -7,7 +7,7 @@ from planning_cohorts import COLUMNS, cohort, from_scores
 from scipy.special import ndtr
 
 import itsc
-from itsc.stats.accuracy.distribution import Spread
+from itsc.stats.accuracy.distribution import ScoreDistribution
 from itsc.stats.evaluation.selection import _choice
 
 SENSITIVITIES = [0.5, 0.6, 0.7, 0.8, 0.9]
@@ -59,7 +59,7 @@ def test_the_bootstrap_removes_the_optimism_of_a_small_study():
     truth = np.r_[1, ndtr((60 - grid[1:]) / 18)]
     rows = []
     for cases in rng.multinomial(30, -np.diff(truth, append=0), 300).astype(float):
-        choice = _choice(Spread(grid, cases, cases), 0.9)
+        choice = _choice(ScoreDistribution(grid, cases, cases), 0.9)
         rows.append(choice | {"truth": truth[int(choice["threshold"])]})
     studies = pl.DataFrame(rows)
     assert (studies["apparent_sensitivity"] - studies["truth"]).mean() > 0.02

@@ -17,8 +17,8 @@ TRIAL = {
 @pytest.fixture(scope="module")
 def paper():
     """The paper's N(15, 3) and N(3, 3). Scores stop at zero, which no cut-off above it can see."""
-    spread = 3 * ndtri((np.arange(50_000) + 0.5) / 50_000)
-    people = from_scores((15 + spread).clip(0).round(4), (3 + spread).clip(0).round(4))
+    distribution = 3 * ndtri((np.arange(50_000) + 0.5) / 50_000)
+    people = from_scores((15 + distribution).clip(0).round(4), (3 + distribution).clip(0).round(4))
 
     def table(**options):
         return itsc.plan_trial(people, **COLUMNS, **TRIAL, prevalence=[0.5, 0.05], **options).table

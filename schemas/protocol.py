@@ -1,0 +1,57 @@
+"""A programme's protocol: who is referred for a test, and what a trace result counts as."""
+
+from typing import Any, Literal, TypeVar
+
+import polars as pl
+
+Algorithm = Literal["cad", "symptom_or_cad"]
+TracePolicy = Literal["confirmed", "negative", "unverified"]
+# Whole numbers, arrays of them, or Polars expressions.
+Number = TypeVar("Number", bound=Any)
+
+FLAGGED = pl.col("flagged").fill_null(False)
+MARKED_AUDIT = pl.col("referral").eq_missing("audit")
+MARKED_CLINICAL = pl.col("referral").eq_missing("clinical")
+
+
+def referred_on_symptoms(algorithm: Algorithm) -> pl.Expr:
+    """Whether people are sent for a test whatever their score."""
+    # Where symptoms were not recorded, a clinical referral is the only sign of them.
+    return pl.col("symptoms").fill_null(MARKED_CLINICAL) & (algorithm == "symptom_or_cad")
+
+
+def referred(algorithm: Algorithm) -> pl.Expr:
+    """Whether the programme's algorithm sends these people for a test."""
+    return FLAGGED | referred_on_symptoms(algorithm)
+
+
+def audited(algorithm: Algorithm) -> pl.Expr:
+    """Whether people were picked at random from those whom the algorithm does not refer."""
+    return MARKED_AUDIT & ~referred(algorithm)
+
+
+def apply_trace(
+    policy: TracePolicy, verified: Number, confirmed: Number, trace: Number
+) -> tuple[Number, Number]:
+    """The verified and the confirmed, from counts in which a trace result is both."""
+    return (
+        verified - trace * int(policy == "unverified"),
+        confirmed - trace * int(policy != "confirmed"),
+    )
+
+
+def with_trace_applied(policy: TracePolicy) -> tuple[pl.Expr, pl.Expr]:
+    """The same, for a table with the columns `verified`, `confirmed` and `trace`."""
+    return apply_trace(policy, pl.col("verified"), pl.col("confirmed"), pl.col("trace"))
+
+
+def tally_outcome(column: str) -> dict[str, pl.Expr]:
+    """Whether an outcome adds to `verified`, `confirmed` and `trace`, before any policy."""
+    # The view `cells` in sql/queries/count.sql does the same inside the store.
+    counted = {
+        "verified": ["not_detected", "trace", "detected"],
+        "confirmed": ["trace", "detected"],
+        "trace": ["trace"],
+    }
+    outcome = pl.col(column).cast(pl.String)
+    return {name: outcome.is_in(among).fill_null(False) for name, among in counted.items()}

@@ -1,0 +1,24 @@
+"""Array types, and the arithmetic on counts by step that every method uses."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+def divide(top: ArrayLike, bottom: ArrayLike) -> Floats:
+    """A quotient that is quietly NaN or infinite where the divisor is zero."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.asarray(np.divide(top, bottom))
+
+
+def total_by(index: Ints, values: Ints | Floats, size: int = 0) -> Floats:
+    """The sum of the values that share each index, for at least `size` indices."""
+    return np.bincount(index, values, size).astype(float)
+
+
+def at_or_above(by_step: Floats) -> Floats:
+    """From counts at each step, the count that each threshold flags. Steps run down axis 0."""
+    return by_step[::-1].cumsum(axis=0)[::-1]

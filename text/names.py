@@ -1,0 +1,66 @@
+"""What groups, goals and uncertain figures are called."""
+
+from collections.abc import Callable
+
+from itsc.schemas.counts import EVERYONE
+from itsc.schemas.goals import Goal
+from itsc.schemas.recommendation import Interval
+from itsc.text.formats import fill, percent, printable, span
+from itsc.text.language import N_
+
+_SUBGROUPS = {
+    "age_band": N_("Age"),
+    "hiv": N_("HIV"),
+    "prior_tb": N_("Previous TB"),
+    "sex": N_("Sex"),
+    "site": N_("Site"),
+}
+
+
+def group_name(subgroup: str, level: str) -> str:
+    if subgroup == EVERYONE:
+        return fill(N_("Everyone"))
+    own = subgroup[:1].upper() + subgroup[1:].replace("_", " ")
+    name = fill(_SUBGROUPS[subgroup]) if subgroup in _SUBGROUPS else own
+    if level.casefold().startswith(f"{name.casefold()} "):
+        return printable(level)
+    return fill(N_("{subgroup:name}: {level:name}"), subgroup=name, level=level)
+
+
+def goal_name(goal: Goal) -> str:
+    names = {
+        "sensitivity": N_("finding {target:target} of people with TB"),
+        "tests_saved": N_("saving {target:target} of tests"),
+        "testing_rate": N_("testing at most {target:target} of people"),
+        "positivity": N_("confirming TB in {target:target} of tests"),
+        "nnt": N_("at most {target:exact} tests for each person found"),
+    }
+    return fill(names[goal.kind], target=goal.target)
+
+
+def likely_share(found: Interval) -> str:
+    """An estimated share with its limits, or the limits alone, for use inside a sentence."""
+    if found.low is None or found.high is None:
+        return fill(N_("an unknown share"))
+    if found.estimate is None:
+        return fill(N_("somewhere between {low:0%} and {high:0%}"), **vars(found))
+    if percent(found.low) == percent(found.high):
+        return percent(found.estimate)
+    return fill(N_("about {estimate:0%} (likely {low:0%} to {high:0%})"), **vars(found))
+
+
+def figure_and_range(
+    value: Interval, write: Callable[[float], str], *, against_xpert: bool = False
+) -> tuple[str, str]:
+    """A figure to stand alone, and a sentence on how sure it is."""
+    if value.low is None or value.high is None:
+        return fill(N_("Not known")) if value.estimate is None else write(value.estimate), ""
+    limits = span(value.low, value.high, write)
+    if value.estimate is None:
+        only = (
+            N_("Only a rough range, against Xpert.") if against_xpert else N_("Only a rough range.")
+        )
+        return limits, fill(only)
+    likely = N_("Likely {limits}, against Xpert.") if against_xpert else N_("Likely {limits}.")
+    figure = write(value.estimate)
+    return figure, "" if limits == figure else fill(likely, limits=limits)
