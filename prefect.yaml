@@ -1,4 +1,4 @@
-# Deployments for Prefect workers; docs/running.md has the steps. One machine needs only
+# Deployments for Prefect workers; docs/guide/running.md has the steps. One machine needs only
 # `itsc serve`, which takes its schedules from each programme.toml instead.
 #
 # ITSC_PROGRAMMES is the full path of one programme, or of a folder of programmes. For a folder,

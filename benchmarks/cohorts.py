@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from scipy.special import betainc, expit, logit, ndtr
 
-from itsc.stats.counts import Floats
+from itsc.stats.arrays import Floats
 
 THRESHOLDS = np.arange(101.0)
 EDGES = np.arange(101) / 100

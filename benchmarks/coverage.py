@@ -15,8 +15,9 @@ import polars as pl
 import selection
 from cohorts import THRESHOLDS, Cohort, Part, all_cohorts, dhaka_subgroups, synthetic_subgroups
 
+from itsc.schemas.counts import EVERYONE
 from itsc.stats.accuracy.measures import sensitivity
-from itsc.stats.counts import EVERYONE, Assumptions, Counts
+from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.estimation.estimate import Estimate, each_group, estimate
 
 SEED = 2025

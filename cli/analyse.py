@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from itsc.cli.output import Format, Output, as_text, emit, say
+from itsc.cli.output import Format, Output, as_text, emit, warn
 
 if TYPE_CHECKING:
     from itsc.tasks.study.analysis import Analysis
@@ -65,10 +65,10 @@ def analyse(
     table = analysis.summary if summary else analysis.indicators
     emit(table, format, output, readable=lambda: _overview(analysis))
     for note in analysis.results.notes:
-        say(note)
+        warn(note)
     if report:
         analysis.report(report)
-        say(f"Report: {report}")
+        warn(f"Report: {report}")
 
 
 def _overview(analysis: "Analysis") -> str:

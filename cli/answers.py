@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from itsc.cli.arguments import Product, Version
-from itsc.cli.output import Format, Output, as_text, emit, say
+from itsc.cli.output import Format, Output, as_text, emit, warn
 
 if TYPE_CHECKING:
     import polars as pl
@@ -55,7 +55,7 @@ class Display:
             answer.save_chart(self.chart)
         emit(answer.table, self.format, self.output, readable=readable)
         for note in answer.notes:
-            say(note)
+            warn(note)
 
 
 NO_SOURCE, ON_SCREEN = Source(), Display()

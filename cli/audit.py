@@ -49,7 +49,7 @@ def _sheet(plan: "pl.DataFrame") -> str:
 
     bands = plan.select("instruction", "tests_per_month").rows()
     months, tests, precision = plan.select("months", "total_tests", "precision").row(0)
-    outcome = "There are too few confirmed cases yet to say how precise it will be."
+    outcome = "There are too few confirmed cases yet to warn how precise it will be."
     if precision is not None:
         outcome = (
             f"By itself that measures sensitivity to about {precision * 100:.1f} points either way."

@@ -18,7 +18,7 @@ def threshold(
     source: Source = NO_SOURCE,
     display: Display = ON_SCREEN,
 ) -> None:
-    """Pick a threshold from a fully tested study, and say how it will do in new people.
+    """Pick a threshold from a fully tested study, and warn how it will do in new people.
 
     Parameters
     ----------

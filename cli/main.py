@@ -7,7 +7,7 @@ from collections.abc import Callable
 from cyclopts import App, CycloptsError, Group, Parameter
 
 from itsc.cli import analyse, audit, compare, evaluate, operation, plan, programme, rehearse, views
-from itsc.cli.output import say
+from itsc.cli.output import warn
 from itsc.schemas.errors import ItscError, UsageError
 
 app = App(
@@ -96,10 +96,10 @@ def main(arguments: list[str] | None = None) -> int:
     except CycloptsError:
         return UsageError.exit_code
     except ItscError as error:
-        say(str(error))
+        warn(str(error))
         return error.exit_code
     except BrokenPipeError:
         return 0
     except OSError as error:
-        say(f"{error.filename or 'itsc'}: {error.strerror or error}.")
+        warn(f"{error.filename or 'itsc'}: {error.strerror or error}.")
         return ItscError.exit_code

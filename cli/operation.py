@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter, validators
 
 from itsc.cli.arguments import Day, Folder
-from itsc.cli.output import Format, Output, as_text, emit, progress_bar, say
+from itsc.cli.output import Format, Output, as_text, emit, progress_bar, warn
 from itsc.cli.programme import FILE_REFUSED
 from itsc.schemas.errors import ItscError, UsageError
 
@@ -104,7 +104,7 @@ def test_alert(folder: Folder, /) -> int:
     code = 0
     for recipient in recipients_of(addresses):
         if fault := recipient.send(name, message):
-            say(fault)
+            warn(fault)
             code = ItscError.exit_code
         else:
             print(f"{recipient.label} took the message.")
@@ -153,7 +153,7 @@ def _schedules(folders: list[Path]) -> dict[Path, "Schedule"]:
     if not schedules:
         raise UsageError("\n".join(faults.values()))
     for fault in faults.values():
-        say(f"{fault}\nIt gets the default schedule, and its runs fail until that is put right.")
+        warn(f"{fault}\nIt gets the default schedule, and its runs fail until that is put right.")
     return schedules | dict.fromkeys(faults, Schedule())
 
 
@@ -173,7 +173,7 @@ def _conclude(outcome: "Outcome") -> int:
     refusals = outcome.intake.filter(status="refused")["note"]
     alerts = [f"Alert: {alert.title}" for alert in outcome.alerts]
     for line in (*alerts, *outcome.unsent, *(f"Refused: {note}" for note in refusals)):
-        say(line)
+        warn(line)
     return FILE_REFUSED if outcome.refused else 0
 
 

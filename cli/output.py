@@ -56,7 +56,7 @@ def as_text(table: "pl.DataFrame") -> str:
     return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
 
 
-def say(message: str) -> None:
+def warn(message: str) -> None:
     """A message beside the output, so that a piped table stays clean."""
     print(message, file=sys.stderr)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from itsc.cli.arguments import Day, Folder, Product, Version
-from itsc.cli.output import progress_bar, say
+from itsc.cli.output import progress_bar, warn
 from itsc.schemas.errors import UsageError
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ MOST_FILES_LISTED = 10
 
 
 def demo(folder: Path = Path("itsc-demo"), /) -> int:
-    """Build a synthetic programme, run it, and say where the report is.
+    """Build a synthetic programme, run it, and warn where the report is.
 
     Parameters
     ----------
@@ -64,9 +64,9 @@ def run(folder: Folder, /, *, as_of: Day | None = None) -> int:
             outcome = run_programme(folder, as_of, progress=progress)
     print(_account(folder, outcome))
     for note in outcome.intake.filter(status="refused")["note"]:
-        say(f"\nRefused: {note}")
+        warn(f"\nRefused: {note}")
     for sentence in outcome.unsent:
-        say(sentence)
+        warn(sentence)
     return FILE_REFUSED if outcome.refused else 0
 
 

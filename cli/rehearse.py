@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from itsc.cli.output import Format, Output, as_text, emit, progress_bar, say
+from itsc.cli.output import Format, Output, as_text, emit, progress_bar, warn
 
 LEGEND = """\
 The first four figures are shares of the repeats; the rest are means for one programme.
@@ -78,7 +78,7 @@ def rehearse(
             prevalence=prevalence,
             seed=seed,
             progress=progress,
-            notify=say,
+            notify=warn,
         )
     legend = LEGEND.format(least=sensitivity - tolerance, goal=sensitivity)
     emit(table, format, output, readable=lambda: f"{as_text(table)}\n\n{legend}")

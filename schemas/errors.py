@@ -16,6 +16,7 @@ class ItscError(Exception):
 
     def __str__(self) -> str:
         # The one import that points up: whoever prints an error must get words.
+        from itsc.text.catalogue import say  # noqa: PLC0415
 
         return say(self.message)
 

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from listeners import Mail, Webhook
 
 # With this set, `itsc run` would go to the developer's own server.
 os.environ.pop("PREFECT_API_URL", None)
@@ -38,3 +39,17 @@ def programme(tmp_path):
     from programmes import Programme
 
     return Programme(tmp_path / "programme")
+
+
+@pytest.fixture
+def webhook():
+    hook = Webhook()
+    yield hook
+    hook.stop()
+
+
+@pytest.fixture
+def mail():
+    server = Mail()
+    yield server
+    server.stop()

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from streams import USUAL, calibrated, counts_of, stream
+
+from itsc.stats.counts import Assumptions
+from itsc.stats.decision.audit import design_audit
+from itsc.stats.decision.calibration import posterior_of_everyone
+from itsc.stats.decision.demand import TypicalMonth
+
+
+def plan(**size):
+    known = posterior_of_everyone(counts_of(stream(60)), Assumptions())
+    return design_audit(known, TypicalMonth(4000), 60, **size)
+
+
+@pytest.mark.parametrize("budget", [5, 60, 400])
+def test_a_plan_covers_every_score_below_the_threshold_within_its_budget(budget):
+    bands = plan(budget=budget).bands
+    assert [band.stop for band in bands] == [60] + [band.start for band in bands[:-1]]
+    assert bands[-1].start == 0
+    assert [band.every for band in bands] == sorted(band.every for band in bands)
+    below = [4000 * (USUAL.flagged(band.start) - USUAL.flagged(band.stop)) for band in bands]
+    tests = sum(people / band.every for people, band in zip(below, bands, strict=True))
+    assert 0.75 * budget < tests < 1.02 * budget
+
+
+def test_following_a_plan_gives_the_precision_it_promises():
+    planned, rng = plan(precision=0.03), np.random.default_rng(0)
+    every = np.ones(101)
+    for band in planned.bands:
+        every[int(band.start) : int(band.stop)] = band.every
+    seen = rng.poisson(USUAL.cases * 4000 * planned.months / every, (2000, 101)) * every
+    weighted = seen[:, 60:].sum(axis=1) / seen.sum(axis=1)
+    assert planned.precision <= 0.03
+    assert 1.96 * weighted.std() == pytest.approx(0.03, rel=0.2)
+
+
+def test_the_standing_plan_keeps_to_the_set_budget_and_to_spare_capacity():
+    def monthly(**tables):
+        return sum(b.tests_per_month for b in calibrated(stream(60), 60, **tables).audit.bands)
+
+    assert 30 < monthly(calibration={"audit_tests_per_month": 40}) <= 40
+    spare = 1400 - 4000 * USUAL.flagged(60)
+    assert (
+        monthly(limits={"tests_per_month": 1400, "min_sensitivity": 0.5}) < spare + 20 < monthly()
+    )
+
+
+def test_with_everyone_flagged_there_is_nobody_to_audit():
+    assert calibrated(stream(0), 0).audit is None
