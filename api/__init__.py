@@ -9,24 +9,28 @@ from typing import TYPE_CHECKING
 from itsc.schemas.errors import ItscError, UsageError
 
 if TYPE_CHECKING:
+    from itsc._analysis import analyse
     from itsc._audit import plan_audit
     from itsc._compare import compare
-    from itsc._evaluate import evaluate_missed, evaluate_psi, evaluate_risk, evaluate_threshold
+    from itsc._evaluate import evaluate_missed, evaluate_psi, evaluate_threshold
+    from itsc._export import export
     from itsc._plan import plan_cost, plan_screening, plan_study, plan_trial
-    from itsc._programme import export, run
+    from itsc._programme import run
     from itsc._reference import evaluate_bias, evaluate_reference
     from itsc._rehearsal import rehearse
-    from itsc.tasks.study.analysis import analyse
+    from itsc._risk import evaluate_risk
 
 _HOMES = {
+    "itsc._analysis": ("analyse",),
     "itsc._audit": ("plan_audit",),
     "itsc._compare": ("compare",),
-    "itsc._evaluate": ("evaluate_missed", "evaluate_psi", "evaluate_risk", "evaluate_threshold"),
+    "itsc._evaluate": ("evaluate_missed", "evaluate_psi", "evaluate_threshold"),
+    "itsc._export": ("export",),
     "itsc._plan": ("plan_cost", "plan_screening", "plan_study", "plan_trial"),
-    "itsc._programme": ("export", "run"),
+    "itsc._programme": ("run",),
     "itsc._reference": ("evaluate_bias", "evaluate_reference"),
     "itsc._rehearsal": ("rehearse",),
-    "itsc.tasks.study.analysis": ("analyse",),
+    "itsc._risk": ("evaluate_risk",),
 }
 __all__ = [
     "ItscError",

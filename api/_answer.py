@@ -3,20 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from html import escape
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 import polars as pl
-import vl_convert
 
-from itsc.reports.charts.theme import Spec, svg
+from itsc.reports.charts.drawing import PICTURE_FORMATS, svg
+from itsc.reports.charts.theme import Spec
 from itsc.schemas.errors import UsageError
+from itsc.schemas.messages import Message
 from itsc.tasks.files import replace_file
-
-CHART_FORMATS: dict[str, Callable[[str], bytes]] = {
-    ".svg": str.encode,
-    ".png": lambda drawing: vl_convert.svg_to_png(drawing, scale=2),
-    ".pdf": vl_convert.svg_to_pdf,
-}
+from itsc.text.catalogue import say
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,23 +22,37 @@ class Answer:
     """A table with its chart. In a notebook it shows as the chart, the findings and the notes."""
 
     table: pl.DataFrame
-    findings: Sequence[str] = ()  # the answer, in words
-    notes: Sequence[str] = ()  # rows set aside, and what the figures assume
+    conclusions: Sequence[Message] = ()
+    caveats: Sequence[Message] = ()
     details: dict[str, pl.DataFrame] = field(default_factory=dict)  # further tables, by name
-    draw: Callable[[], Spec] | None = None
+    # Given the module of charts, which is imported only then, as Altair is slow to import.
+    chart: Callable[[ModuleType], Spec] | None = None
+
+    @property
+    def findings(self) -> list[str]:
+        """The answer, in words."""
+        return list(map(say, self.conclusions))
+
+    @property
+    def notes(self) -> list[str]:
+        """Rows set aside, and what the figures assume."""
+        return list(map(say, self.caveats))
 
     def save_chart(self, path: str | Path) -> None:
         """Write the chart as SVG, PNG or PDF, by the ending of the path."""
-        convert = CHART_FORMATS.get(Path(path).suffix.lower())
-        if self.draw is None:
-            raise UsageError("This answer has no chart.")
+        convert = PICTURE_FORMATS.get(Path(path).suffix.lower())
+        if self.chart is None:
+            raise UsageError("arguments.no_chart")
         if convert is None:
-            raise UsageError("End the chart's file name in .svg, .png or .pdf.")
-        replace_file(Path(path), convert(svg(self.draw())))
+            raise UsageError("arguments.chart_format", endings=list(PICTURE_FORMATS))
+        replace_file(Path(path), convert(self._drawn()))
 
     def __repr__(self) -> str:
         return "\n".join([repr(self.table), *self.findings, *self.notes])
 
     def _repr_html_(self) -> str:
         words = "".join(f"<p>{escape(line)}</p>" for line in (*self.findings, *self.notes))
-        return words + (svg(self.draw()) if self.draw else "") + self.table._repr_html_()
+        return words + self._drawn() + self.table._repr_html_()
+
+    def _drawn(self) -> str:
+        return svg(self.chart(import_module("itsc.reports.charts.planning"))) if self.chart else ""

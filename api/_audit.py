@@ -1,63 +1,61 @@
 """An audit plan for a programme, from its own scores and results."""
 
 from pathlib import Path
+from typing import Annotated
 
 import polars as pl
+from pydantic import Field
 
-from itsc import _checks
+from itsc._arguments import AtLeastOne, Product, ProgrammeFolder, Version, checked
+from itsc.schemas.counts import ALL
 from itsc.schemas.errors import UsageError
-from itsc.stats.counts import ALL
-from itsc.stats.decision import audit
+from itsc.stats.decision.audit import design_audit, usual_budget
 from itsc.stats.decision.calibration import posterior_of_everyone
 from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.decision.rule import PRECISION
-from itsc.tasks.programme.queries import calibration_inputs
+from itsc.tasks.programme.counted import calibration_inputs
+from itsc.text.advice import instruction
 
-FINEST, LONGEST = 0.001, 120
 
-
+@checked
 def plan_audit(
-    folder: str | Path,
+    folder: ProgrammeFolder,
     *,
-    budget: int | None = None,
-    precision: float | None = None,
-    months: int | None = None,
-    product: str | None = None,
-    version: str | None = None,
+    budget: AtLeastOne | None = None,
+    precision: Annotated[float, Field(ge=0.001, lt=1)] | None = None,
+    months: Annotated[int, Field(gt=0, le=120)] | None = None,
+    product: Product = None,
+    version: Version = None,
 ) -> pl.DataFrame:
-    """One row a score band, sized to `budget` cartridges a month or to a `precision`.
+    """One row a score band. Any two of `budget`, `precision` and `months` settle the third.
 
-    `precision` is half the width of the 95% interval for sensitivity that the audit would give by
-    itself, after `months`. Any two of the three settle the third.
+    Parameters
+    ----------
+    budget
+        Cartridges a month for the audit.
+    precision
+        How closely the audit by itself is to measure sensitivity: 0.03 is 3 points either way.
+    months
+        How long the audit may take. With a precision alone: 6.
     """
     if None not in (budget, precision, months):
-        raise UsageError("Give at most two of budget, precision and months: they settle the third.")
-    _checks.shares(precision=precision)
-    _checks.positive(budget=budget, months=months)
-    if months is not None and months > LONGEST:
-        raise UsageError(f"Months must be at most {LONGEST}.")
-    if precision is not None and precision < FINEST:
-        raise UsageError(f"No audit measures sensitivity more finely than {FINEST:g}.")
+        raise UsageError("arguments.audit_overdetermined")
     counted, settings = calibration_inputs(Path(folder), product, version)
     posterior = posterior_of_everyone(counted.current, counted.assumptions)
     if posterior.estimate.flagged_only:
-        raise UsageError(
-            "The files leave out people below the threshold. Export every X-ray first."
-        )
-    month, step = (
-        TypicalMonth.of(counted.timeline, counted.assumptions),
-        posterior.step_of(counted.in_force[ALL]),
-    )
+        raise UsageError("answers.audit_needs_everyone")
+    month = TypicalMonth.of(counted.timeline, counted.assumptions)
+    step = posterior.step_of(counted.in_force[ALL])
     spend: float | None = budget
     if budget is None and precision is None:
-        spend = audit.usual_budget(posterior, month, step, settings)
-    plan = audit.plan_audit(
+        spend = usual_budget(posterior, month, step, settings)
+    plan = design_audit(
         posterior, month, step, budget=spend, precision=precision or PRECISION, months=months
     )
     if plan is None:
-        raise UsageError("Nobody scores below the threshold in force, so there is nobody to audit.")
+        raise UsageError("answers.nobody_to_audit")
     return pl.DataFrame(plan.bands).with_columns(
-        instruction=pl.Series(plan.instructions),
+        instruction=pl.Series(map(instruction, plan.bands)),
         months=float(plan.months),
         total_tests=pl.lit(plan.tests, pl.Int64),
         precision=pl.lit(plan.precision, pl.Float64),

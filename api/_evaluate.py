@@ -1,156 +1,128 @@
-"""Judging a score and a threshold. `data` and `source` are as for the planning functions."""
+"""Judging a score and a threshold."""
 
-from collections.abc import Sequence
 from typing import Any, Unpack
 
-import numpy as np
 import polars as pl
 
-from itsc import _checks as check
 from itsc._answer import Answer
-from itsc._cohort import Source, read_cohort
-from itsc.reports.charts import planning as charts
-from itsc.schemas.errors import UsageError
-from itsc.stats.counts import EVERYONE
-from itsc.stats.evaluation.missed import found_and_missed
-from itsc.stats.evaluation.psi import contours, with_psi
-from itsc.stats.evaluation.selection import chosen_thresholds
-
-NEEDS_PREVALENCE = ("ppv", "npv", "nnt", "tests_saved")
-CASE_CONTROL = (
-    "A case-control sample cannot tell PPV, NPV, NNT or tests saved. Give a prevalence for those."
+from itsc._arguments import (
+    By,
+    Data,
+    DataOptions,
+    Fraction,
+    Many,
+    Prevalence,
+    Proportion,
+    Threshold,
+    checked,
+    several,
 )
+from itsc.schemas.counts import EVERYONE
+from itsc.schemas.errors import UsageError
+from itsc.schemas.messages import Message
+from itsc.stats.evaluation.missed import found_and_missed
+from itsc.stats.evaluation.psi import contours, every_pair, with_psi
+from itsc.stats.evaluation.selection import chosen_thresholds
+from itsc.tasks.study.cohort import DataSource, read_cohort
+
+NEEDS_PREVALENCE = pl.col("^(ppv|npv|nnt|tests_saved).*$")
 
 
+@checked
 def evaluate_threshold(
-    data: Any,
+    data: Data,
     *,
-    sensitivity: float = 0.9,
-    prevalence: float | None = None,
+    sensitivity: Proportion = 0.9,
+    prevalence: Prevalence = None,
     case_control: bool = False,
-    by: str | Sequence[str] = (),
-    **source: Unpack[Source],
+    by: By = (),
+    **source: Unpack[DataOptions],
 ) -> Answer:
-    """The threshold that a fully tested study gives each group, for a goal of `sensitivity`.
+    """The threshold that a fully tested study gives each group.
 
     Its sensitivity is corrected by bootstrap for having been picked on the same data.
     `assured_threshold` is the highest whose lower 95% limit still meets the goal.
+
+    Parameters
+    ----------
+    sensitivity
+        The goal.
+    case_control
+        People were chosen by whether they had TB, so the sample's prevalence means nothing.
     """
-    check.shares(sensitivity=sensitivity)
-    cohort = read_cohort(data, source, by=by, prevalence=prevalence)
-    cohort.require_all_tested("Picking a threshold from a study")
+    cohort = read_cohort(DataSource(data, **source), by=several(by), prevalence=prevalence)
+    cohort.require_all_tested(Message("study.picking"))
     table, notes = chosen_thresholds(cohort.indicators, sensitivity), [*cohort.notes]
     row = table.row(0, named=True)
     if prevalence is None and case_control:
-        unknown = pl.col(f"^({'|'.join(NEEDS_PREVALENCE)}).*$")
-        table = table.with_columns(pl.when(False).then(unknown).name.keep())
-        notes.append(CASE_CONTROL)
+        table = table.with_columns(pl.when(False).then(NEEDS_PREVALENCE).name.keep())
+        notes.append(Message("answers.case_control"))
     elif prevalence is None:
-        notes.append(
-            f"PPV, NPV, NNT and tests saved hold where {row['confirmed'] / row['screened']:.1%} "
-            "have TB, as in this sample. For a case-control sample, give the prevalence."
-        )
-    findings = [
-        f"Threshold {row['threshold']:g} finds {row['apparent_sensitivity']:.1%} of the "
-        f"{row['confirmed']:,} cases here. In new people expect {row['sensitivity']:.1%} "
-        f"({row['sensitivity_low']:.1%} to {row['sensitivity_high']:.1%}).",
-        f"Another study of this size could pick from {row['threshold_low']:g} to "
-        f"{row['threshold_high']:g}.",
-    ]
+        notes.append(Message("answers.own_prevalence", prevalence=cohort.distribution().prevalence))
     return Answer(
         table,
-        findings,
+        [Message("answers.chosen", **row), Message("answers.other_choices", **row)],
         notes,
-        draw=lambda: charts.threshold_choice(cohort.everyone, sensitivity, row["threshold"]),
+        chart=lambda draw: draw.threshold_choice(cohort.everyone, sensitivity, row["threshold"]),
     )
 
 
-def evaluate_risk(
-    data: Any, *, prevalence: float | None = None, **source: Unpack[Source]
-) -> Answer:
-    """Risk, PPV and 1 - NPV by score percentile: smooth, isotonic, binned and observed.
+@checked
+def evaluate_missed(data: Data, *, at: Threshold, by: By, **source: Unpack[DataOptions]) -> Answer:
+    """Each subgroup's share of the cases found, and of those missed.
 
-    Where everyone was tested, `details["calibration"]` sets the smooth curve against the data.
+    Parameters
+    ----------
+    at
+        The threshold to examine.
     """
-    # Only this method needs scipy.optimize, which is slow to import.
-    from itsc.stats.evaluation.risk_profile import calibration, risk_profile
-
-    check.shares(prevalence=prevalence)
-    cohort = read_cohort(data, source)
-    distribution = cohort.distribution()
-    table, details = risk_profile(distribution, prevalence), {}
-    if cohort.measured:
-        details["calibration"] = calibration(distribution)
-    else:
-        table = table.filter(pl.col("method") != "observed")
-    risk = table.filter(method="smooth")["risk"]
-    finding = (
-        f"Where {prevalence or distribution.prevalence:.1%} have TB, the smoothed risk runs from "
-        f"{risk[0]:.2%} at the lowest scores to {risk[-1]:.1%} at the highest."
-    )
-    return Answer(
-        table,
-        [finding],
-        cohort.notes,
-        details,
-        lambda: charts.risk(table, details.get("calibration")),
-    )
-
-
-def evaluate_missed(
-    data: Any, *, at: float, by: str | Sequence[str], **source: Unpack[Source]
-) -> Answer:
-    """Each subgroup's share of the cases found, and of those missed, `at` a threshold."""
     if not by:
-        raise UsageError("Name at least one subgroup column to compare by.")
-    (at,) = check.thresholds(at)
-    cohort = read_cohort(data, source, by=by, extra=[at])
+        raise UsageError("arguments.no_subgroup")
+    cohort = read_cohort(DataSource(data, **source), by=several(by), extra=[at])
     cohort.require_low_scores()
     table = found_and_missed(cohort.indicators.filter(pl.col("subgroup") != EVERYONE, threshold=at))
-    return Answer(table, notes=cohort.notes, draw=lambda: charts.missed(table))
+    return Answer(table, caveats=cohort.notes, chart=lambda draw: draw.missed(table))
 
 
+@checked
 def evaluate_psi(
     data: Any = None,
     *,
-    prevalence: float | None = None,
-    sensitivity: float | Sequence[float] = (),
-    specificity: float | Sequence[float] = (),
-    **source: Unpack[Source],
+    prevalence: Prevalence = None,
+    sensitivity: Many[Fraction] = (),
+    specificity: Many[Fraction] = (),
+    **source: Unpack[DataOptions],
 ) -> Answer:
     """The predictive summary index, PPV + NPV - 1, with its comparators and contours.
 
-    With data there is a row for each threshold. Without, there is one for each pair of
-    `sensitivity` and `specificity`, which default to steps from 0.5 to 1.
+    Parameters
+    ----------
+    data
+        A file or a programme's folder, for the index at each threshold.
+    sensitivity
+        Without data: a sensitivity to try. Repeat for more. Default: steps from 0.5 to 1.
+    specificity
+        Without data: a specificity to try, likewise.
     """
-    check.shares(prevalence=prevalence)
-    check.any_shares(sensitivity=sensitivity, specificity=specificity)
-    given = {"sensitivity": check.several(sensitivity), "specificity": check.several(specificity)}
     notes, findings = [], []
     if data is None:
         if prevalence is None:
-            raise UsageError("Give a prevalence, or data to take it from.")
-        steps = np.arange(10, 21) / 20
-        down, across = (
-            pl.Series(name, values or steps, pl.Float64).to_frame()
-            for name, values in given.items()
-        )
-        table = with_psi(down.join(across, how="cross"), prevalence)
-    elif any(given.values()):
-        raise UsageError("Give data, or a sensitivity and specificity, but not both.")
+            raise UsageError("arguments.no_prevalence")
+        table = with_psi(every_pair(several(sensitivity), several(specificity)), prevalence)
+    elif sensitivity or specificity:
+        raise UsageError("arguments.data_and_accuracy")
     else:
-        cohort = read_cohort(data, source)
+        cohort = read_cohort(DataSource(data, **source))
         distribution, notes = cohort.distribution(), cohort.notes
         prevalence = prevalence or distribution.prevalence
-        table = with_psi(distribution.curve().select("threshold", *given), prevalence)
-        names = {"psi": "The index", "youden": "Youden's index", "geometric_mean": "Geometric mean"}
+        curve = distribution.curve().select("threshold", "sensitivity", "specificity")
+        table = with_psi(curve, prevalence)
         findings = [
-            f"{name} peaks at {table[column][best]:.3f}, at threshold {table['threshold'][best]:g}."
-            for column, name in names.items()
-            if (best := table[column].arg_max()) is not None
+            Message(f"answers.peak.{index}", **table.row(best, named=True))
+            for index in ("psi", "youden", "geometric_mean")
+            if (best := table[index].arg_max()) is not None
         ]
     lines = contours(prevalence)
-    marked = table if data is not None or all(given.values()) else None
-    return Answer(
-        table, findings, notes, {"contours": lines}, lambda: charts.psi(lines, marked, prevalence)
-    )
+    marked = table if data is not None or (sensitivity and specificity) else None
+    details = {"contours": lines}
+    return Answer(table, findings, notes, details, lambda draw: draw.psi(lines, marked, prevalence))

@@ -1,29 +1,35 @@
-"""A programme folder, from Python."""
+"""Running a programme."""
 
 from datetime import date, datetime
 from pathlib import Path
-from typing import get_args
+from typing import Annotated
 
-import polars as pl
+from pydantic import BeforeValidator, Field
 
-from itsc.flows.pipeline import Outcome, run_programme
+from itsc._arguments import ProgrammeFolder, checked
+from itsc.flows.pipeline import monitor_job
+from itsc.flows.running import Outcome, run_job
 from itsc.schemas.errors import UsageError
-from itsc.schemas.tables import TableName
-from itsc.tasks.programme import queries
 
 
-def run(folder: str | Path, as_of: date | str | None = None) -> Outcome:
-    """Load new files, recompute, recommend, alert and report, counting dates up to `as_of`."""
-    if isinstance(as_of, str):
-        try:
-            as_of = date.fromisoformat(as_of)
-        except ValueError:
-            raise UsageError("Write as_of as year-month-day, such as 2026-03-14.") from None
-    return run_programme(Path(folder), as_of.date() if isinstance(as_of, datetime) else as_of)
+def _day(given: object) -> object:
+    if isinstance(given, datetime):
+        return given.date()
+    try:
+        return date.fromisoformat(given) if isinstance(given, str) else given
+    except ValueError:
+        raise UsageError("arguments.not_a_day") from None
 
 
-def export(folder: str | Path, table: TableName) -> pl.DataFrame:
-    """One of the programme's tables, as `itsc export` gives it."""
-    if table not in get_args(TableName):
-        raise UsageError(f"The tables are: {', '.join(get_args(TableName))}.")
-    return queries.export(Path(folder), table)
+AsOf = Annotated[
+    date | str | None,
+    BeforeValidator(_day),
+    Field(description="Count only what is dated up to this day. Default: today."),
+]
+
+
+@checked
+def run(folder: ProgrammeFolder, as_of: AsOf = None) -> Outcome:
+    """Load new files, recompute, recommend, alert and report."""
+    assert not isinstance(as_of, str)
+    return run_job(monitor_job, Path(folder), as_of)

@@ -16,7 +16,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from itsc.tasks.programme.demo import SETTINGS, cohort, exports
+from itsc.tasks.programme.demo import cohort, exports
+from itsc.text.settings_files import settings_file
 
 HERE = Path(__file__).parent
 ITSC = [sys.executable, "-m", "itsc.cli"]
@@ -80,7 +81,7 @@ def write_month(folder: Path, number: int, size: int, sites: int = 20, files: in
 def write_programme(folder: Path, months: int, size: int, **shape: int) -> list[object]:
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "inbox").mkdir(parents=True)
-    (folder / "programme.toml").write_text(SETTINGS.replace("tests_per_month", "# "))
+    (folder / "programme.toml").write_text(settings_file("demo").replace("tests_per_month", "# "))
     for number in range(months):
         write_month(folder, number, size, **shape)
     return [*ITSC, "run", folder, "--as-of", "2026-03-05"]

@@ -1,79 +1,38 @@
 """`itsc analyse`: one file, no set-up."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Annotated
 
+import polars as pl
+from cyclopts import Parameter
+
+import itsc
+from itsc._analysis import Analysis
+from itsc.cli.arguments import Arguments, sharing_arguments
 from itsc.cli.output import Format, Output, as_text, emit, warn
-
-if TYPE_CHECKING:
-    from itsc.tasks.study.analysis import Analysis
+from itsc.text.catalogue import say
 
 
+@sharing_arguments(itsc.analyse)
 def analyse(
-    file: Path,
-    /,
+    arguments: Arguments,
     *,
-    score: str,
-    result: str,
-    by: tuple[str, ...] = (),
-    scale: int = 100,
-    threshold: float | None = None,
-    referral: str | None = None,
-    prevalence: float | None = None,
-    report: Path | None = None,
-    summary: bool = False,
+    report: Annotated[Path | None, Parameter(help="Write the report to this file.")] = None,
+    summary: Annotated[bool, Parameter(help="Print each group's AUC, not the indicators.")] = False,
     format: Format = None,
     output: Output = None,
 ) -> None:
-    """Give sensitivity, NNT and tests saved at every threshold, from one file.
-
-    Parameters
-    ----------
-    file
-        One row per person: CSV, TSV, XLSX or Parquet.
-    score
-        The column of CAD scores.
-    result
-        The column of Xpert results, blank for people not tested.
-    by
-        A subgroup column. Repeat for more.
-    scale
-        The top of the score range: 100 or 1.
-    threshold
-        The threshold that was in force.
-    referral
-        The column that says why people below it were tested: audit or clinical.
-    prevalence
-        The share with TB to assume, for a case-control or enriched sample.
-    report
-        Write the report to this file.
-    summary
-        Print each group's AUC instead of the indicators.
-    """
-    from itsc.tasks.study import analysis as study
-
-    analysis = study.analyse(
-        file,
-        score=score,
-        result=result,
-        by=by,
-        scale=scale,
-        threshold=threshold,
-        referral=referral,
-        prevalence=prevalence,
-    )
+    analysis = itsc.analyse(**arguments)
     table = analysis.summary if summary else analysis.indicators
     emit(table, format, output, readable=lambda: _overview(analysis))
     for note in analysis.results.notes:
         warn(note)
     if report:
         analysis.report(report)
-        warn(f"Report: {report}")
+        warn("terminal.report", path=report)
 
 
-def _overview(analysis: "Analysis") -> str:
-    import polars as pl
-
+def _overview(analysis: Analysis) -> str:
     version = analysis.results.versions[0]
     tenths = [version.scale * tenth / 10 for tenth in range(11)]
     curve = analysis.indicators.filter(
@@ -83,6 +42,6 @@ def _overview(analysis: "Analysis") -> str:
         [
             as_text(analysis.summary.drop("product", "version")),
             as_text(curve),
-            "For every threshold and group, with all limits, add --format csv.",
+            say("terminal.all_indicators"),
         ]
     )

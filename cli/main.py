@@ -1,90 +1,85 @@
-"""The `itsc` command. Each command imports its libraries only when it runs."""
+"""The `itsc` command. Each command's module, with its libraries, is imported only when it runs."""
 
 import io
 import sys
-from collections.abc import Callable
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
-from itsc.cli import analyse, audit, compare, evaluate, operation, plan, programme, rehearse, views
-from itsc.cli.output import warn
 from itsc.schemas.errors import ItscError, UsageError
 
-app = App(
-    name="itsc",
-    help="Keeps the CAD threshold of a tuberculosis screening programme calibrated.",
-    default_parameter=Parameter(negative=()),
-    version_flags=(),
-    result_action="return_int_as_exit_code_else_zero",
-)
+# Each command is named by its module and function in this folder.
+SECTIONS = {
+    "Run a programme": {
+        "starting:demo": "Build a synthetic programme, run it, and say where the report is.",
+        "starting:init": "Start a programme folder, with commented settings and blank templates.",
+        "jobs:run": "Load new files, recompute, recommend, alert and report.",
+        "views:status": "Show the thresholds in force, the advice and any problems in the data.",
+        "corrections:apply": "Record a threshold change that has been made on the devices.",
+        "report:report": "Write the page, brief and workbook for a period or a site.",
+        "views:export": "Print one of the programme's tables.",
+        "lists:lists": "Write the data officer's workbook: rows to fix, and people with no result.",
+        "corrections:withdraw": "Take a wrongly loaded file's rows out of the analysis.",
+    },
+    "Leave it running": {
+        "serve:serve": "Run the schedules on this machine until Ctrl-C, on a local Prefect server.",
+        "jobs:check": "Check each site's month: volume, images, failed runs, testing and linking.",
+        "alerts:send_report": "Renew the reports, and send the brief to the addresses in [alerts].",
+        "alerts:test_alert": "Send a test message to each address under [alerts].",
+        "backups:backup": "Copy the store and the settings into one file.",
+        "backups:restore": "Put a backup's store in place, keeping the present one beside it.",
+    },
+    "Study and plan": {
+        "analyse:analyse": "Give one file's sensitivity, NNT and tests saved at every threshold.",
+        "compare:compare": "Compare two products or versions on the same X-rays.",
+        "rehearse:rehearse": "Play the four ways to choose a threshold on a fully tested cohort.",
+    },
+}
+FAMILIES = {
+    ("plan", "Size and cost a study, an audit, a programme or a trial."): {
+        "plan:study": "Size a calibration study, cross-sectional and case-control.",
+        "audit:audit": "Plan the random tests below the threshold that show what it misses.",
+        "plan:cost": "Give cases found and missed, cartridges and cost at each threshold.",
+        "plan:screening": "Give the people, months and cost needed to find some number with TB.",
+        "plan:trial": "Choose the cut-off for enrolling a trial, by the model selection metric F.",
+    },
+    ("evaluate", "Judge a score, a threshold or the reference test."): {
+        "evaluate:threshold": "Pick a threshold from a study, and say how it will do elsewhere.",
+        "risk:risk": "Show whether the score can rule TB out, or in: risk by percentile.",
+        "evaluate:missed": "Show whether the people with TB who are missed differ from the rest.",
+        "evaluate:psi": "Give the predictive summary index, PPV + NPV - 1, with its contours.",
+        "reference:bias": "Show how false Xpert positives would distort a study.",
+        "reference:reference": "Adjust CAD's accuracy for false Xpert positives, given cultures.",
+    },
+}
 
 
-def _family(name: str, help: str, *commands: Callable[..., object]) -> App:
-    family = App(name=name, help=help)
-    for place, command in enumerate(commands):
-        family.command(command, sort_key=place)
-    return family
+def _register(parent: App, commands: dict[str, str], group: Group | None = None) -> None:
+    for place, (home, summary) in enumerate(commands.items()):
+        name = home.partition(":")[2].replace("_", "-")
+        parent.command(f"itsc.cli.{home}", name=name, help=summary, group=group, sort_key=place)
 
 
-def _section(order: int, title: str, *commands: App | Callable[..., object]) -> None:
-    group = Group(title, sort_key=order)
-    for place, command in enumerate(commands):
-        if isinstance(command, App):
-            command.group, command.sort_key = group, place
-            app.command(command)
-        else:
-            app.command(command, group=group, sort_key=place)
+def _build() -> App:
+    built = App(
+        name="itsc",
+        help="Keeps the CAD threshold of a tuberculosis screening programme calibrated.",
+        default_parameter=Parameter(negative=()),
+        version_flags=(),
+        result_action="return_int_as_exit_code_else_zero",
+    )
+    groups = [Group(title, sort_key=place) for place, title in enumerate(SECTIONS)]
+    for group, commands in zip(groups, SECTIONS.values(), strict=True):
+        _register(built, commands, group)
+    for place, ((name, summary), commands) in enumerate(
+        FAMILIES.items(), len(SECTIONS[groups[-1].name])
+    ):
+        family = App(name=name, help=summary, group=groups[-1], sort_key=place)
+        _register(family, commands)
+        built.command(family)
+    return built
 
 
-_section(
-    1,
-    "Run a programme",
-    programme.demo,
-    programme.init,
-    programme.run,
-    views.status,
-    programme.apply,
-    views.report,
-    views.export,
-    views.lists,
-    programme.withdraw,
-)
-_section(
-    2,
-    "Leave it running",
-    operation.serve,
-    operation.check,
-    operation.send_report,
-    operation.test_alert,
-    operation.backup,
-    operation.restore,
-)
-_section(
-    3,
-    "Study and plan",
-    analyse.analyse,
-    compare.compare,
-    rehearse.rehearse,
-    _family(
-        "plan",
-        "Size and cost a study, an audit, a programme or a trial.",
-        plan.study,
-        audit.audit,
-        plan.cost,
-        plan.screening,
-        plan.trial,
-    ),
-    _family(
-        "evaluate",
-        "Judge a score, a threshold or the reference test.",
-        evaluate.threshold,
-        evaluate.risk,
-        evaluate.missed,
-        evaluate.psi,
-        evaluate.bias,
-        evaluate.reference,
-    ),
-)
+app = _build()
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -95,11 +90,12 @@ def main(arguments: list[str] | None = None) -> int:
         return int(app(arguments, exit_on_error=False))
     except CycloptsError:
         return UsageError.exit_code
-    except ItscError as error:
-        warn(str(error))
-        return error.exit_code
     except BrokenPipeError:
         return 0
     except OSError as error:
-        warn(f"{error.filename or 'itsc'}: {error.strerror or error}.")
-        return ItscError.exit_code
+        path, cause = str(error.filename or "itsc"), error.strerror or str(error)
+        failure = ItscError("errors.system", path=path, cause=cause)
+    except ItscError as error:
+        failure = error
+    print(failure, file=sys.stderr)
+    return failure.exit_code

@@ -4,24 +4,30 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
+import polars as pl
 from cyclopts import Parameter
+from rich import markup, progress
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
 
+from itsc.schemas.messages import Message
 from itsc.schemas.progress import Progress, silent
-
-if TYPE_CHECKING:
-    import polars as pl
+from itsc.text.catalogue import say
 
 Format = Annotated[
     Literal["table", "csv", "json"] | None,
     Parameter(help="How to print the table. Default: by the ending of --output, else table."),
 ]
+
+
 Output = Annotated[Path | None, Parameter(help="Write the table to this file.")]
 
 
 def emit(
-    table: "pl.DataFrame",
+    table: pl.DataFrame,
     format: Format,
     output: Output,
     *,
@@ -42,23 +48,24 @@ def emit(
         output.write_text(text, encoding="utf-8", newline="")
 
 
-def as_text(table: "pl.DataFrame") -> str:
+def as_text(table: pl.DataFrame) -> str:
     """A table for people: aligned, rounded, and never cut short."""
-    from rich.cells import cell_len
-
-    columns = []
-    for column in table.iter_columns():
-        cells = [column.name, *map(_cell, column)]
-        width = max(map(cell_len, cells))
-        gaps = [" " * (width - cell_len(cell)) for cell in cells]
-        right = column.dtype.is_numeric()
-        columns.append([g + c if right else c + g for c, g in zip(cells, gaps, strict=True)])
-    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+    sides = [Column(justify="right" if kind.is_numeric() else "left") for kind in table.dtypes]
+    grid = Table.grid(*sides, padding=(0, 2, 0, 0))
+    # One tall cell a column, since Rich takes many times longer over a cell for each value.
+    grid.add_row(*(Text("\n".join([column.name, *map(_cell, column)])) for column in table))
+    console = Console(width=sys.maxsize, color_system=None)
+    lines = console.render_lines(grid, pad=False)
+    return "\n".join("".join(segment.text for segment in line).rstrip() for line in lines)
 
 
-def warn(message: str) -> None:
+def tell(message: str | Message, /, **figures: object) -> None:
+    print(say(message, **figures), flush=True)
+
+
+def warn(message: str | Message, /, **figures: object) -> None:
     """A message beside the output, so that a piped table stays clean."""
-    print(message, file=sys.stderr)
+    print(say(message, **figures), file=sys.stderr)
 
 
 @contextmanager
@@ -66,12 +73,10 @@ def progress_bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield silent
         return
-    from rich import console, markup, progress
-
-    with progress.Progress(console=console.Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Starting", total=None)
+    with progress.Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(say("terminal.starting"), total=None)
         yield lambda doing, done, total: bar.update(
-            task, description=markup.escape(doing), completed=done, total=total
+            task, description=markup.escape(say(doing)), completed=done, total=total
         )
 
 
@@ -83,8 +88,6 @@ def _cell(value: object) -> str:
     return "" if value is None else " ".join(str(value).split())
 
 
-def _disarmed(table: "pl.DataFrame") -> "pl.DataFrame":
-    import polars as pl
-
+def _disarmed(table: pl.DataFrame) -> pl.DataFrame:
     # A spreadsheet would run text that starts like a formula.
     return table.with_columns(pl.col(pl.String).str.replace(r"^([=+\-@\t\r])", "'$1"))

@@ -1,4 +1,4 @@
-"""Prefect flows, their schedules, and a local server to run them."""
+"""The order of the steps, and Prefect flows, schedules and a local server to run them."""
 
 import os
 

@@ -12,9 +12,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from threading import Thread
 
+import uvicorn
 from filelock import FileLock, Timeout
 
 from itsc.schemas.errors import ItscError
+from itsc.schemas.messages import Message
 from itsc.sql.opening import store_path
 from itsc.tasks.files import replace_file
 
@@ -23,7 +25,7 @@ AUTH_VARIABLE = "PREFECT_SERVER_API_AUTH_STRING"
 
 
 @contextmanager
-def local_server(folder: Path, port: int) -> Iterator[str]:
+def local_server(folder: Path, port: int) -> Iterator[Message]:
     """Points this process at a new server, and says how to sign in. Import Prefect afterwards."""
     private = store_path(folder).parent
     private.mkdir(mode=0o700, exist_ok=True)
@@ -32,19 +34,19 @@ def local_server(folder: Path, port: int) -> Iterator[str]:
     try:
         lock = FileLock(home / "serve.lock").acquire(timeout=0)
     except Timeout:
-        raise ItscError(f"Another `itsc serve` is using {home}. Stop that one first.") from None
+        raise ItscError("serving.already", home=home) from None
     with lock, _listen(port) as listener:
         password, source = _password(home)
         os.environ.update(_settings(home, listener.getsockname()[1], password))
         with _running(listener):
-            yield f"Sign in with the text in {source}"
+            yield Message("serving.sign_in", source=source)
 
 
 def _listen(port: int) -> socket.socket:
     try:
         return socket.create_server((HOST, port))
     except OSError:
-        raise ItscError(f"Port {port} is in use or not allowed. Give another --port.") from None
+        raise ItscError("serving.port_taken", port=port) from None
 
 
 def _password(home: Path) -> tuple[str, object]:
@@ -74,8 +76,8 @@ def _settings(home: Path, port: int, password: str) -> dict[str, str]:
 
 @contextmanager
 def _running(listener: socket.socket) -> Iterator[None]:
-    import uvicorn
-    from prefect.server.api.server import create_app
+    # Prefect reads its settings as it is imported.
+    from prefect.server.api.server import create_app  # noqa: PLC0415
 
     config = uvicorn.Config(create_app(), log_level="warning", timeout_graceful_shutdown=5)
     server = uvicorn.Server(config)
@@ -85,7 +87,7 @@ def _running(listener: socket.socket) -> Iterator[None]:
         while not server.started:
             thread.join(0.1)
             if not thread.is_alive():
-                raise ItscError("The Prefect server did not start. Its reason is shown above.")
+                raise ItscError("serving.did_not_start")
         yield
     finally:
         # Its services log a traceback for whatever they were doing when told to stop.

@@ -20,17 +20,19 @@ from prefect.types.entrypoint import EntrypointType
 from tzlocal import get_localzone_name
 
 from itsc.flows.monitor import check, monitor, report, require_server
-from itsc.flows.steps import short_name
+from itsc.flows.tasks import short_name
+from itsc.schemas.messages import Message
 from itsc.schemas.operation import OFF, Schedule
+from itsc.text.catalogue import say
 
 POLL_SECONDS = 5
 
 
 def serve_programmes(
-    schedules: Mapping[Path, Schedule], sign_in: str | None, tell: Callable[[str], None]
+    schedules: Mapping[Path, Schedule], sign_in: Message | None, tell: Callable[[Message], None]
 ) -> None:
     require_server()
-    tell(f"Dashboard: {get_current_settings().ui_url}")
+    tell(Message("serving.dashboard", address=get_current_settings().ui_url))
     if sign_in:
         tell(sign_in)
     # The runner would otherwise say that it is busy at every poll.
@@ -38,7 +40,7 @@ def serve_programmes(
     asyncio.run(_serve(schedules, tell))
 
 
-async def _serve(schedules: Mapping[Path, Schedule], tell: Callable[[str], None]) -> None:
+async def _serve(schedules: Mapping[Path, Schedule], tell: Callable[[Message], None]) -> None:
     # One run at a time suits a laptop's memory. Schedules are left active at shutdown, so that
     # the server's own record shows what was missed.
     runner = Runner(limit=1, query_seconds=POLL_SECONDS, pause_on_shutdown=False)
@@ -57,8 +59,10 @@ async def _serve(schedules: Mapping[Path, Schedule], tell: Callable[[str], None]
                 served = await runner.aadd_deployment(deployment)
                 missed = flow is monitor or not all(map(_completed, due[:1]))
                 await _catch_up(client, served, due, run_now=missed and cron != OFF)
-                tell(f"{folder}: {flow.name} {cron} ({zone})")
-    tell("Serving. Press Ctrl-C to stop.")
+                tell(
+                    Message("serving.schedule", folder=folder, flow=flow.name, cron=cron, zone=zone)
+                )
+    tell(Message("serving.ready"))
     await runner.start()
 
 
@@ -83,7 +87,7 @@ async def _catch_up(
         if run.state and run.state.is_scheduled():
             await client.delete_flow_run(run.id)
         elif run.state and not run.state.is_final():
-            why = "itsc serve stopped during this run."
+            why = say("serving.cut_short")
             await client.set_flow_run_state(run.id, Crashed(message=why), force=True)
 
 

@@ -1,16 +1,19 @@
 """Which of a table's columns holds what."""
 
-import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from itsc.readers.fields.products import Named, named_in
-from itsc.readers.formats.tables import IsHeader, Table, column_named, describe_columns, names_found
+from itsc.readers.fields.products import CadName, named_in
+from itsc.readers.formats.tables import (
+    IsHeader,
+    RawTable,
+    column_named,
+)
 from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.rows import TRAIT
 from itsc.schemas.settings import Settings
 from itsc.schemas.sources import COLUMNS, Source
 from itsc.schemas.vocabulary import fold, name_key
@@ -39,13 +42,6 @@ _SAMPLE_IDS = ("Sample ID", "N° Id de l'échantillon")
 
 _SCREENING = ("product", "version", "site", "symptoms", "referral", "sex", "age", "age_band")
 _RESULT = ("tested_on", "test", "cartridge", *_LAB_ONLY)
-_HINTS = {
-    "score": r"score|cad|qxr|lunit|\bai\b|\bia\b|балл",
-    "result": "result|xpert|mtb|результат",
-    "person_id": r"\bid\b|\bno\b|n°|num|code|client|patient|номер",
-    "screened_on": "date|day|data|fecha|дата",
-    "tested_on": "date|day|data|fecha|дата",
-}
 
 
 @dataclass(frozen=True)
@@ -53,14 +49,14 @@ class Layout:
     # The position of each column that the table has. Score columns are "score", "score 1"...
     columns: dict[str, int]
     # What each score column's header says of its product and version.
-    scores: dict[str, Named]
+    scores: dict[str, CadName]
     has_sample_ids: bool
 
 
 def traits_of(settings: Settings) -> dict[str, str]:
     """The subgroups that have no column of their own in a screening, by the name they get."""
     own = ("sex", "age_band", "site")
-    return {f"trait:{name}": name for name in settings.subgroups if name not in own}
+    return {TRAIT + name: name for name in settings.subgroups if name not in own}
 
 
 def source_for(path: Path, sheet: str | None, settings: Settings) -> Source:
@@ -80,7 +76,7 @@ def source_for(path: Path, sheet: str | None, settings: Settings) -> Source:
     return merged
 
 
-def knower(settings: Settings) -> IsHeader:
+def header_test(settings: Settings) -> IsHeader:
     """A test for whether a cell is a header that these settings give a meaning to."""
     mapped = [header for source in settings.sources.values() for header in source.columns.values()]
     aliases = [alias for names in _ALIASES.values() for alias in names]
@@ -90,7 +86,7 @@ def knower(settings: Settings) -> IsHeader:
     return cache(lambda cell: name_key(cell) in keys or named_in(cell, products) is not None)
 
 
-def lay_out(table: Table, source: Source, settings: Settings) -> Layout:
+def lay_out(table: RawTable, source: Source, settings: Settings) -> Layout:
     """Whatever columns the table has, of those that a screening or a result can use."""
 
     def find(name: str, *more: str) -> dict[str, int]:
@@ -123,12 +119,12 @@ def lay_out(table: Table, source: Source, settings: Settings) -> Layout:
 
 
 def _score_columns(
-    table: Table, plain: int | None, source: Source, settings: Settings
-) -> dict[str, tuple[int, Named]]:
+    table: RawTable, plain: int | None, source: Source, settings: Settings
+) -> dict[str, tuple[int, CadName]]:
     """The column called score or, failing that, a column for each product and version."""
     declared = {cad.product for cad in settings.cad}
     if plain is not None:
-        return {"score": (plain, named_in(table.header[plain], declared) or Named())}
+        return {"score": (plain, named_in(table.header[plain], declared) or CadName())}
     if "score" in source.columns:
         return {}
     for products in (declared, {"CAD4TB"}):
@@ -138,7 +134,7 @@ def _score_columns(
             if (named := named_in(header, products))
         ]
         if len({named for _, named in found}) < len(found):
-            raise RefusedFileError("two columns hold one CAD version's scores. Rename one.")
+            raise RefusedFileError("files.two_score_columns")
         if found:
             return {f"score {n}" if n else "score": column for n, column in enumerate(found)}
     return {}
@@ -157,78 +153,29 @@ def missing_from(layout: Layout) -> list[str]:
     return [name for name in needed if name not in has]
 
 
-def check_layout(table: Table, layout: Layout, source: Source, tables: Sequence[Table]) -> None:
+def check_layout(
+    table: RawTable, layout: Layout, source: Source, tables: Sequence[RawTable]
+) -> None:
     _check_result_is_a_test(table, layout, source)
     _check_mapping(layout, source, {name_key(name) for other in tables for name in other.header})
 
 
-def _check_result_is_a_test(table: Table, layout: Layout, source: Source) -> None:
+def _check_result_is_a_test(table: RawTable, layout: Layout, source: Source) -> None:
     """In a CAD export, a bare "Result" may be the software's own Positive or Negative."""
     columns = layout.columns
     if "result" not in columns or "tested_on" in columns or "result" in source.columns:
         return
     header = table.header[columns["result"]].strip()
     if name_key(header) == "result" and any(named.product for named in layout.scores.values()):
-        raise RefusedFileError(
-            f'column "{header}" could be the X-ray reading or the Xpert result. Under '
-            f'[sources.NAME.columns], write result = "{header}" if it is Xpert, or result = "".'
-        )
+        raise RefusedFileError("files.result_or_reading", column=header)
 
 
 def _check_mapping(layout: Layout, source: Source, headers: set[str]) -> None:
     """Refuse a mapping that matches no header, as its column would be lost without a sign."""
-    has = {name.removeprefix("trait:") for name in layout.columns}
+    has = {name.removeprefix(TRAIT) for name in layout.columns}
     for name, header in source.columns.items():
         is_wanted = ("result" if name in _RESULT else "score") in has
         if name == "result" and "tested_on" in source.columns:
             continue
         if header and is_wanted and name not in has and name_key(header) not in headers:
-            raise RefusedFileError(
-                f'there is no column "{header}", which [sources] gives for {name}. '
-                "Correct that name, or narrow the source's pattern."
-            )
-
-
-def not_recognised(path: Path, table: Table, layout: Layout, knows: IsHeader) -> RefusedFileError:
-    """A refusal with the columns found, and the settings that would map them."""
-    missing, names = missing_from(layout), names_found(table, knows)
-    taken = {" ".join(table.header[index].split()) for index in layout.columns.values()}
-    guesses = _guesses(missing, [name for name in names if name not in taken])
-    pattern = re.sub(r"\d+(?:[-_. ]\d+)*|[\[\]]", "*", path.stem) + path.suffix
-    label = "_".join(re.findall("[a-z]+", fold(f"{path.stem} {table.sheet or ''}"))) or "export"
-    block = [f"[sources.{label}]", f"pattern = {_quoted(re.sub('[*]+', '*', pattern))}"]
-    block += [f"sheet = {_quoted(table.sheet)}"] if table.sheet else []
-    block += ["", f"[sources.{label}.columns]"]
-    block += [
-        f"{name} = {_quoted(guesses[name])}" if name in guesses else f'# {name} = "its header"'
-        for name in missing
-    ]
-    lacks = "score or result" if {"score", "result"} <= {*missing} else " or ".join(missing)
-    return RefusedFileError(
-        f"no column is recognised as {lacks}. {describe_columns(names)}\n"
-        "Screenings need person_id, screened_on and score; results need person_id, tested_on "
-        "and result. Paste this into programme.toml, and check each header in it:\n\n"
-        + "\n".join(block)
-    )
-
-
-def _guesses(missing: Sequence[str], headers: list[str]) -> dict[str, str]:
-    guesses: dict[str, str] = {}
-    for name, hint in _HINTS.items():
-        needs = {"screened_on": "score", "tested_on": "result"}.get(name)
-        if name not in missing or (needs in missing and needs not in guesses):
-            continue
-        for header in headers:
-            words = fold(header).replace("_", " ")
-            is_dated = bool(re.search(_HINTS["tested_on"], words))
-            if (
-                re.search(hint, words)
-                and is_dated == bool(needs)
-                and header not in guesses.values()
-            ):
-                guesses.setdefault(name, header)
-    return guesses
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+            raise RefusedFileError("files.mapping_unmatched", column=header, name=name)

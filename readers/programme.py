@@ -1,25 +1,22 @@
 """One file of a programme's inbox, as screenings, results and problems."""
 
-import json
+from collections.abc import Mapping
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from itsc.readers import layouts
-from itsc.readers.faults import Fault, naming
-from itsc.readers.fields.cells import PROBLEMS, as_problems
+from itsc.readers.fields.cells import ROW_PROBLEMS, as_problems
 from itsc.readers.formats.files import read_tables
-from itsc.readers.formats.tables import IsHeader, Table, names_found
-from itsc.readers.records import Part, TableReader
+from itsc.readers.formats.tables import IsHeader, RawTable, names_found
+from itsc.readers.places import naming
+from itsc.readers.records import TableReader, TableRecords
+from itsc.readers.suggestion import not_recognised
+from itsc.schemas.faults import Fault
+from itsc.schemas.rows import RESULT_COLUMNS, SCREENING_COLUMNS
 from itsc.schemas.settings import Settings
-
-_IGNORED = (
-    *(".*", "~*", "*~", "#*#", "desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r", "*.lnk"),
-    *("*.tmp", "*.temp", "*.part", "*.partial", "*.filepart", "*.crdownload", "*.download"),
-    *("*.swp", "*.bak", "*.xlk", "*.lock"),
-)
 
 
 @dataclass(frozen=True)
@@ -32,48 +29,31 @@ class Export:
     problems: pl.DataFrame
 
 
-def is_ignored(path: Path) -> bool:
-    """Hidden, lock and temporary files, which programs leave beside the real ones."""
-    return any(fnmatchcase(path.name.lower(), pattern) for pattern in _IGNORED)
-
-
-def reading_settings(settings: Settings) -> str:
-    """Text that changes whenever a change of settings could change how some file is read."""
-    about_cad = {"product", "version", "scale"}
-    if len({cad.scale for cad in settings.cad}) > 1:
-        about_cad |= {"start", "end", "sites"}
-    chosen = settings.model_dump(
-        mode="json",
-        include={
-            "subgroups": True,
-            "age_bands": True,
-            "xpert": {"wording"},
-            "cad": {"__all__": about_cad},
-        },
-    )
-    sources = [source.model_dump(exclude_unset=True) for source in settings.sources.values()]
-    return json.dumps([chosen, sources], sort_keys=True)
-
-
 def read_export(path: Path, settings: Settings) -> Export:
     """Raises RefusedFileError if the file cannot be read, or BusyFileError if not just now."""
-    from itsc.schemas.rows import RESULTS, SCREENINGS, conforming
-
     with naming(path.name):
         parts = _read_parts(path, settings)
-        traits = layouts.traits_of(settings)
-        screenings = conforming(SCREENINGS, (part.screenings for part in parts), traits)
-        results = conforming(RESULTS, (part.results for part in parts))
-    problems = pl.concat([PROBLEMS.to_frame(), *(part.problems for part in parts)])
-    return Export(sum(part.read for part in parts), screenings, results, problems)
+    # Only these columns go on, so that one which the analysis does not use cannot slip through.
+    traits = dict.fromkeys(layouts.traits_of(settings), pl.String)
+    return Export(
+        sum(part.read for part in parts),
+        _stacked({**SCREENING_COLUMNS, **traits}, [part.screenings for part in parts]),
+        _stacked(RESULT_COLUMNS, [part.results for part in parts]),
+        _stacked(ROW_PROBLEMS, [part.problems for part in parts]),
+    )
 
 
-def _read_parts(path: Path, settings: Settings) -> list[Part]:
+def _stacked(columns: Mapping[str, Any], parts: list[pl.DataFrame | None]) -> pl.DataFrame:
+    filled = [part.select(*columns) for part in parts if part is not None and part.height]
+    return pl.concat(filled) if filled else pl.DataFrame(schema=columns)
+
+
+def _read_parts(path: Path, settings: Settings) -> list[TableRecords]:
     source = layouts.source_for(path, None, settings)
     if source.skip:
         return []
-    knows = layouts.knower(settings)
-    tables, saved_on = read_tables(path, knows, source.encoding)
+    is_header = layouts.header_test(settings)
+    tables, saved_on = read_tables(path, is_header, source.encoding)
     readers = []
     for table in tables:
         if not (source := layouts.source_for(path, table.sheet, settings)).skip:
@@ -82,36 +62,36 @@ def _read_parts(path: Path, settings: Settings) -> list[Part]:
             readers.append(TableReader(table, layout, source, settings, saved_on))
     known = [reader for reader in readers if not layouts.missing_from(reader.layout)]
     others = [reader for reader in readers if layouts.missing_from(reader.layout)]
-    _refuse_unknown_exports(path, others, knows, is_all=not known)
+    _refuse_unknown_exports(path, others, is_header, is_all=not known)
     parts = []
     for reader in known:
         with naming(reader.table.place):
             layouts.check_layout(reader.table, reader.layout, reader.source, tables)
             parts.append(reader.read())
-    return parts + [_unread(r.table) for r in others if len(names_found(r.table, knows)) > 2]
+    return parts + [_unread(r.table) for r in others if len(names_found(r.table, is_header)) > 2]
 
 
 def _refuse_unknown_exports(
-    path: Path, others: list[TableReader], knows: IsHeader, *, is_all: bool
+    path: Path, others: list[TableReader], is_header: IsHeader, *, is_all: bool
 ) -> None:
     """Notes and summaries may sit beside a workbook's data, but half of its data may not load."""
 
     def likeness(reader: TableReader) -> tuple[int, int]:
         core = {"person_id", "screened_on", "score", "tested_on", "result"}
-        return len(core & {*reader.layout.columns}), len(names_found(reader.table, knows))
+        return len(core & {*reader.layout.columns}), len(names_found(reader.table, is_header))
 
     nearest = max(others, key=likeness, default=None)
     if nearest and (is_all or likeness(nearest)[0] > 1):
         with naming(nearest.table.place):
-            raise layouts.not_recognised(path, nearest.table, nearest.layout, knows)
+            raise not_recognised(path, nearest.table, nearest.layout, is_header)
 
 
-def _unread(table: Table) -> Part:
+def _unread(table: RawTable) -> TableRecords:
     notice = table.cells.head(1).select(
         "line",
         sheet=pl.lit(table.sheet),
-        reason=pl.lit(str(Fault.UNREAD_SHEET)),
+        code=pl.lit(str(Fault.UNREAD_SHEET)),
         set_aside=False,
         invalid_image=False,
     )
-    return Part(0, None, None, as_problems(notice.collect()))
+    return TableRecords(0, None, None, as_problems(notice.collect()))

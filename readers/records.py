@@ -5,22 +5,22 @@ from datetime import date
 
 import polars as pl
 
-from itsc.readers.faults import Fault
 from itsc.readers.fields import dates, values
-from itsc.readers.fields.cells import Cells, as_text, parse_each
-from itsc.readers.fields.products import Named, products_and_versions, scales_of
-from itsc.readers.formats.tables import Table
+from itsc.readers.fields.cells import Cells, as_typed, parse_each
+from itsc.readers.fields.products import CadName, products_and_versions, scales_of
+from itsc.readers.formats.tables import RawTable
 from itsc.readers.layouts import Layout, traits_of
+from itsc.schemas.contracts import RESULT_ROWS, SCREENING_ROWS, broken_rules
+from itsc.schemas.faults import Fault
+from itsc.schemas.messages import Message
 from itsc.schemas.results import NOT_TESTED, is_failed_run, kind_of_test, rifampicin_of
-from itsc.schemas.rules import ADULT
+from itsc.schemas.rows import ADULT, SCORE_IN_UNITS, TRAIT, UNREADABLE
 from itsc.schemas.settings import Settings
 from itsc.schemas.sources import Source
 
-_SCALE_REMEDY = "Correct the scale of its [[cad]] table in programme.toml, or export it again."
-
 
 @dataclass(frozen=True)
-class Part:
+class TableRecords:
     """What one table holds. A kind of record that it has no columns for is None."""
 
     read: int
@@ -31,13 +31,13 @@ class Part:
 
 @dataclass(frozen=True)
 class TableReader:
-    table: Table
+    table: RawTable
     layout: Layout
     source: Source
     settings: Settings
     saved_on: date
 
-    def read(self) -> Part:
+    def read(self) -> TableRecords:
         every = self._wanted_cells()
         cells = every.lined_up()
         screenings = self._screenings(cells) if self.layout.scores else None
@@ -47,7 +47,7 @@ class TableReader:
             for rows, day in ((screenings, "screened_on"), (results, "tested_on"))
             if rows is not None
         ]
-        return Part(
+        return TableRecords(
             every.frame.height,
             self._kept(cells, screenings, "screened_on", "score"),
             self._kept(cells, results, "tested_on", "outcome"),
@@ -69,7 +69,7 @@ class TableReader:
         ).collect()
         frame = frame.with_columns(
             values.decoded(
-                as_text(frame[name], header), self.source.values.get(name.removeprefix("trait:"))
+                as_typed(frame[name], header), self.source.values.get(name.removeprefix(TRAIT))
             )
             for name, header in headers.items()
         )
@@ -82,45 +82,55 @@ class TableReader:
 
     def _screenings(self, cells: Cells) -> pl.DataFrame:
         """A row for each line and score column, with null for whatever was reported."""
-        person_id = values.identifiers(cells, "person_id", Fault.DAMAGED_ID, Fault.NO_ID)
         order = self._date_order(cells, "screened_on", "tested_on")
-        screened_on, screened_at = dates.days_and_times(cells, "screened_on", order, Fault.NO_DATE)
-        age = cells.typed("age", values.age_of, pl.Int16)
-        band = values.levels(cells, "age_band")
-        is_child_band, _ = parse_each(band, values.is_child_band, pl.Boolean)
+        screened_on, screened_at = dates.days_and_times(cells, "screened_on", order)
         people = cells.frame.select(
             "line",
-            person_id=person_id,
+            person_id=values.identifiers(cells, "person_id"),
             screened_on=screened_on,
             screened_at=screened_at,
-            age=age,
+            age=cells.typed("age", values.age_of, pl.Int16),
+            age_band=values.levels(cells, "age_band"),
             site=self._sites(cells),
             sex=values.levels(cells, "sex"),
-            age_band=band.fill_null(values.bands_of(age, self.settings.age_bands)),
-            child=(age < ADULT).fill_null(is_child_band).fill_null(False),
             symptoms=values.symptoms(cells),
             referral=cells.typed("referral", values.referral_of),
             **{name: values.levels(cells, name) for name in traits_of(self.settings)},
         )
-        return pl.concat(
+        rows = pl.concat(
             self._scored(cells, people, name, named) for name, named in self.layout.scores.items()
         )
+        age, band = rows["age"], rows["age_band"]
+        is_child_band = parse_each(band, values.is_child_band, pl.Boolean)
+        return rows.with_columns(
+            age_band=band.fill_null(values.bands_of(age, self.settings.age_bands)),
+            child=(age < ADULT).fill_null(is_child_band).fill_null(False),
+            symptoms=pl.col("symptoms") == "yes",
+        )
 
-    def _scored(self, cells: Cells, people: pl.DataFrame, name: str, named: Named) -> pl.DataFrame:
+    def _scored(
+        self, cells: Cells, people: pl.DataFrame, name: str, named: CadName
+    ) -> pl.DataFrame:
         if len(self.layout.scores) > 1:
             # With a column for each version, most X-rays may have been read by only one.
             is_read = {
-                column: parse_each(cells[column], bool, pl.Boolean)[0].fill_null(False)
+                column: parse_each(cells[column], bool, pl.Boolean).fill_null(False)
                 for column in self.layout.scores
             }
             is_unread = ~pl.DataFrame(is_read).select(pl.any_horizontal(pl.all())).to_series()
             wanted = is_read[name] | is_unread
             cells, people = cells.where(wanted), people.filter(wanted)
         rows = people.hstack(products_and_versions(cells, named, self.settings.cad))
-        scale = pl.when("is_known").then(scales_of(rows, self.settings.cad))
-        cads = rows.select("product", "version", scale=scale)
-        scores = values.scores(cells, name, cads, _SCALE_REMEDY)
-        return rows.drop("is_known").with_columns(score=scores)
+        # With no product or version, there is no scale to hold a score to.
+        is_known = pl.all_horizontal(pl.col("product", "version").ne_missing(UNREADABLE))
+        rows = rows.with_columns(scale=pl.when(is_known).then(scales_of(rows, self.settings.cad)))
+        cads = rows.select("product", "version", "scale")
+        rows = rows.with_columns(
+            score=values.scores(cells, name, cads, Message("files.set_cad_scale"))
+        )
+        rows = cells.judged(rows, broken_rules(SCREENING_ROWS, rows), score=name)
+        units = pl.when(pl.col("scale").is_not_null()).then(SCORE_IN_UNITS)
+        return rows.with_columns(score=units.cast(pl.Int32)).drop("scale")
 
     def _results(self, cells: Cells, screenings: pl.DataFrame | None) -> pl.DataFrame:
         """A row for each line that was tested, with null for whatever was reported."""
@@ -133,12 +143,10 @@ class TableReader:
             outcome = outcome.set(failed, "failed")
         is_tested = outcome.ne_missing(NOT_TESTED)
         cells = replace(cells, frame=cells.frame.with_columns(outcome=outcome)).where(is_tested)
-        cells.report("result", values.unknown_wording(cells["outcome"]))
-        no_id = Fault.NO_PATIENT_ID if self.layout.has_sample_ids else Fault.NO_ID
         is_found = pl.col("outcome").is_in(["detected", "trace"])
-        return cells.frame.select(
+        rows = cells.frame.select(
             "line",
-            person_id=values.identifiers(cells, "person_id", Fault.DAMAGED_ID, no_id),
+            person_id=values.identifiers(cells, "person_id"),
             tested_on=_test_dates(cells, order, screenings),
             site=self._sites(cells),
             test=cells.typed("test", kind_of_test).fill_null("xpert"),
@@ -146,6 +154,12 @@ class TableReader:
             outcome="outcome",
             rif=pl.when(is_found).then(cells.typed("result", rifampicin_of)),
         )
+        faults = broken_rules(RESULT_ROWS, rows)
+        if self.layout.has_sample_ids and "person_id" in faults:
+            faults["person_id"] = faults["person_id"].replace(Fault.NO_ID, Fault.NO_PATIENT_ID)
+        # A placeholder would make every test that bears it the same test.
+        serial = pl.when(pl.col("cartridge").str.contains("[1-9]")).then("cartridge")
+        return cells.judged(rows, faults, outcome="result").with_columns(serial)
 
     def _sites(self, cells: Cells) -> pl.Series:
         return values.levels(cells, "site", limited="site" in self.settings.subgroups)
@@ -169,10 +183,9 @@ class TableReader:
 
 def _test_dates(cells: Cells, order: dates.Order, screenings: pl.DataFrame | None) -> pl.Series:
     """In a register, a result with no date takes that of its X-ray."""
+    tested_on, _ = dates.days_and_times(cells, "tested_on", order)
     if screenings is None:
-        return dates.days_and_times(cells, "tested_on", order, Fault.NO_DATE)[0]
-    tested_on, _ = dates.days_and_times(cells, "tested_on", order, None)
-    is_given = cells.typed("tested_on", bool, pl.Boolean).is_not_null()
+        return tested_on
     days = screenings.select("line", "screened_on").unique("line")
     beside = cells.frame.select("line").join(days, "line", "left", maintain_order="left")
-    return tested_on.zip_with(is_given, beside["screened_on"])
+    return tested_on.fill_null(beside["screened_on"])

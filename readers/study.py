@@ -13,18 +13,33 @@ from typing import Any
 
 import polars as pl
 
-from itsc.readers.faults import naming
 from itsc.readers.fields import values
-from itsc.readers.fields.cells import Cells, as_text
+from itsc.readers.fields.cells import Cells, as_typed
 from itsc.readers.formats.files import frame_table, read_tables
-from itsc.readers.formats.tables import IsHeader, Table, column_named, describe_columns, names_found
+from itsc.readers.formats.tables import (
+    IsHeader,
+    RawTable,
+    column_named,
+    describe_columns,
+    names_found,
+)
+from itsc.readers.places import naming
 from itsc.schemas.errors import RefusedFileError, UsageError
+from itsc.schemas.messages import Message
 from itsc.schemas.results import NOT_TESTED
-from itsc.schemas.rules import AGE_BANDS
+from itsc.schemas.rows import (
+    AGE_BANDS,
+    AGE_RULES,
+    OUTCOME_RULES,
+    REFERRAL_RULES,
+    SCORE_IN_UNITS,
+    SCORE_RULES,
+    UNREADABLE,
+    RowRules,
+)
 from itsc.schemas.scores import check_scale
 from itsc.schemas.vocabulary import ANSWERS, UNKNOWN, name_key, unify
 
-_SCALE_REMEDY = "Set it with --scale."
 # In an export, "yes" might only mean that a test was done. Here the user chose the column.
 _YES_AND_NO = {
     word: "detected" if answer == "yes" else "not_detected"
@@ -60,12 +75,12 @@ def read_study(
     wanted |= {f"by:{name}": name for name in by}
     keys = {"age", *map(name_key, wanted.values())}
 
-    def knows(cell: str) -> bool:
+    def is_header(cell: str) -> bool:
         return name_key(cell) in keys
 
-    place = Path(data).name if isinstance(data, str | PathLike) else "the data"
+    place = Path(data).name if isinstance(data, str | PathLike) else Message("study.frame")
     with naming(place):
-        tables = _tables_with(wanted, _tables(data, knows), knows, place)
+        tables = _tables_with(wanted, _tables(data, is_header), is_header, place)
         first = _read(tables[0], wanted, scales)
         parts = [first, *(_read(table, wanted, first.scales) for table in tables[1:])]
         rows = pl.concat(part.rows for part in parts)
@@ -80,28 +95,28 @@ def _one_each(scale: int | Sequence[int] | None, count: int) -> list[int] | None
         return None
     scales = list(scale) if isinstance(scale, Sequence) else [scale]
     if len(scales) not in (1, count):
-        raise UsageError("Give the scale once, or once for each score column.")
+        raise UsageError("study.scales_miscounted")
     for each in scales:
         check_scale(each)
     return scales if len(scales) == count else scales * count
 
 
-def _tables(data: Any, knows: IsHeader) -> list[Table]:
+def _tables(data: Any, is_header: IsHeader) -> list[RawTable]:
     if isinstance(data, str | PathLike):
         path = Path(data).expanduser()
         if not path.is_file():
-            raise UsageError(f"{path} {'is not a file' if path.exists() else 'does not exist'}.")
-        return read_tables(path, knows)[0]
+            raise UsageError("study.not_a_file" if path.exists() else "study.absent", path=path)
+        return read_tables(path, is_header)[0]
     if isinstance(data, pl.DataFrame | pl.LazyFrame):
         return [frame_table(data.lazy().collect())]
     if not hasattr(data, "iloc") or not hasattr(data, "columns"):
-        raise UsageError("The data must be a file's path, or a Polars or pandas DataFrame.")
+        raise UsageError("study.not_data")
     header = [str(name) for name in data.columns]
     columns = {
-        str(index): _from_pandas(data.iloc[:, index]) if knows(name) else [None] * len(data)
+        str(index): _from_pandas(data.iloc[:, index]) if is_header(name) else [None] * len(data)
         for index, name in enumerate(header)
     }
-    return [Table(None, header, frame_table(pl.DataFrame(columns)).cells)]
+    return [RawTable(None, header, frame_table(pl.DataFrame(columns)).cells)]
 
 
 def _from_pandas(column: Any) -> pl.Series:
@@ -112,7 +127,7 @@ def _from_pandas(column: Any) -> pl.Series:
     return pl.Series([*map(str, distinct), None], dtype=pl.String).gather(codes)
 
 
-def _positions(table: Table, wanted: Mapping[str, str]) -> dict[str, int]:
+def _positions(table: RawTable, wanted: Mapping[str, str]) -> dict[str, int]:
     found = {}
     for role, name in wanted.items():
         index = column_named(table.header, name)
@@ -124,31 +139,30 @@ def _positions(table: Table, wanted: Mapping[str, str]) -> dict[str, int]:
 
 
 def _tables_with(
-    wanted: Mapping[str, str], tables: list[Table], knows: IsHeader, place: str
-) -> list[Table]:
+    wanted: Mapping[str, str], tables: list[RawTable], is_header: IsHeader, place: str | Message
+) -> list[RawTable]:
     """The sheets that have every score and result. Each of them must have the rest as well."""
     core = {role for role in wanted if role.startswith(("score", "result"))}
     chosen = [table for table in tables if core <= {*_positions(table, wanted)}]
     nearest = max(tables, key=lambda t: (len(_positions(t, wanted)), len(t.header)))
     for table in chosen or [nearest]:
         found = _positions(table, wanted)
-        if missing := [f'"{name}"' for role, name in wanted.items() if role not in found]:
+        if missing := [name for role, name in wanted.items() if role not in found]:
             # A frame's column names cannot be a row of data.
-            names = table.header if place == "the data" else names_found(table, knows)
-            where = f"{place}, {table.place}," if table.sheet else place
+            names = table.header if isinstance(place, Message) else names_found(table, is_header)
+            where = (
+                Message("study.in_sheet", file=place, sheet=table.sheet) if table.sheet else place
+            )
             raise UsageError(
-                f"{where} has no column {' or '.join(missing)}. {describe_columns(names)}"
+                "study.no_column", place=where, missing=missing, found=describe_columns(names)
             )
     for part, whole in permutations(chosen, 2):
         if _is_within(part, whole):
-            raise RefusedFileError(
-                f"every row of {part.place} is also in {whole.place}, so people would be counted "
-                "twice. Save the sheet to analyse as a file of its own."
-            )
+            raise RefusedFileError("study.sheet_within", part=part.sheet, whole=whole.sheet)
     return chosen
 
 
-def _is_within(part: Table, whole: Table) -> bool:
+def _is_within(part: RawTable, whole: RawTable) -> bool:
     shared = [name for name in dict.fromkeys(part.header) if name and name in whole.header]
     keys = list(map(str, range(len(shared))))
     few, many = (
@@ -163,7 +177,7 @@ def _is_within(part: Table, whole: Table) -> bool:
     return counts.height > 0 and (counts["len"] <= counts["len_right"].fill_null(0)).all()
 
 
-def _read(table: Table, wanted: Mapping[str, str], scales: Sequence[int] | None) -> Study:
+def _read(table: RawTable, wanted: Mapping[str, str], scales: Sequence[int] | None) -> Study:
     positions = _positions(table, wanted)
     headers = {role: table.header[index].strip() for role, index in positions.items()}
     keys = ["shape", *dict.fromkeys(map(str, positions.values()))]
@@ -176,7 +190,7 @@ def _read(table: Table, wanted: Mapping[str, str], scales: Sequence[int] | None)
             "shape",
             line="group",
             people=pl.col("len").cast(pl.Int64),
-            **{role: as_text(groups[str(at)], headers[role]) for role, at in positions.items()},
+            **{role: as_typed(groups[str(at)], headers[role]) for role, at in positions.items()},
         ),
         headers,
     )
@@ -193,37 +207,49 @@ def _read(table: Table, wanted: Mapping[str, str], scales: Sequence[int] | None)
 
 
 def _typed(cells: Cells, wanted: Mapping[str, str], scales: Mapping[str, int]) -> pl.DataFrame:
-    scores = {
-        role: values.scores(
-            cells, role, cells.nothing(pl.Int32).fill_null(scale).to_frame("scale"), _SCALE_REMEDY
-        )
-        for role, scale in scales.items()
-    }
-    outcome = values.outcomes(cells, _YES_AND_NO)
-    cells.report("result", values.unknown_wording(outcome))
+    scores = {role: _scores(cells, role, scale) for role, scale in scales.items()}
+    outcome = values.outcomes(cells, _YES_AND_NO).replace(NOT_TESTED, None)
     rows = cells.frame.select(
+        "people",
+        "line",
         **scores,
         outcome=outcome,
+        is_read=outcome.ne_missing(UNREADABLE),
         referral=cells.typed("referral", values.referral_of),
-        **{role: _levels(cells, role) for role in wanted if role.startswith("by:")},
-        people="people",
-        line="line",
     )
-    rows = cells.without_misaligned(rows.drop_nulls([*scores, "outcome"]))
-    return rows.drop("line").with_columns(pl.col("outcome").replace(NOT_TESTED, None))
+    rows = _judged(cells, rows, {**OUTCOME_RULES, **REFERRAL_RULES}, outcome="result")
+    rows = rows.with_columns(**{r: _levels(cells, r) for r in wanted if r.startswith("by:")})
+    rows = cells.without_misaligned(rows.drop_nulls(list(scores)).filter("is_read"))
+    return rows.drop("line", "is_read")
+
+
+def _judged(cells: Cells, rows: pl.DataFrame, rules: RowRules, **read_from: str) -> pl.DataFrame:
+    # Without pandera, whose import would add half to the time that a small study takes.
+    faults = rows.select(
+        pl.coalesce(pl.when(~holds).then(pl.lit(str(f))) for f, holds in own.items()).alias(name)
+        for name, own in rules.items()
+    )
+    return cells.judged(rows, faults.to_dict(), **read_from)
+
+
+def _scores(cells: Cells, role: str, scale: int) -> pl.Series:
+    cads = cells.nothing(pl.Int32).fill_null(scale).to_frame("scale")
+    rows = cads.with_columns(score=values.scores(cells, role, cads, Message("study.set_scale")))
+    return _judged(cells, rows, SCORE_RULES, score=role).select(SCORE_IN_UNITS.cast(pl.Int32))[:, 0]
 
 
 def _levels(cells: Cells, role: str) -> pl.Series:
     if name_key(cells.headers[role]) == name_key(role.removeprefix("by:")):
         return values.levels(cells, role)
-    return values.bands_of(cells.typed(role, values.age_of, pl.Int16), AGE_BANDS)
+    ages = cells.typed(role, values.age_of, pl.Int16).to_frame("age")
+    return values.bands_of(_judged(cells, ages, AGE_RULES, age=role)["age"], AGE_BANDS)
 
 
 def _refuse_if_no_rows(rows: pl.DataFrame, problems: pl.DataFrame) -> None:
     if rows.height:
         return
     if problems.is_empty():
-        raise RefusedFileError("there are no rows under the header.")
-    line, column, reason = problems.select("line", "column", "reason").row(0)
-    place = f'Line {line}, column "{column}"' if column else f"Line {line}"
-    raise RefusedFileError(f"no row can be used. {place}: {reason}")
+        raise RefusedFileError("study.no_rows")
+    line, column, code = problems.select("line", "column", "code").row(0)
+    sentence = "study.no_usable_cell" if column else "study.no_usable_row"
+    raise RefusedFileError(sentence, line=line, column=column, cause=Message(code))

@@ -1,12 +1,10 @@
-"""Each column's heading, number format and meaning, for the page, the brief and the workbook."""
+"""How each column's values are written, on a page and in Excel."""
 
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Any
 
-from itsc.reports import wording as say
+from itsc.text import formats
 
 
 @dataclass(frozen=True)
@@ -16,42 +14,32 @@ class Style:
     numeric: bool = True
 
 
-@dataclass(frozen=True)
-class Column:
-    heading: str
-    style: Style
-    meaning: str
-    blank: str = "–"
-
-
-STYLES = {
-    "text": Style(lambda value: say.printable(str(value)), "General", numeric=False),
-    "day": Style(say.day, "d mmm yyyy", numeric=False),
-    "month": Style(say.month, "mmm yyyy", numeric=False),
-    "count": Style(say.count, "#,##0"),
-    "expected": Style(say.rough, "#,##0.0"),
-    "score": Style("{:g}".format, "General"),
-    "share": Style("{:.1%}".format, "0.0%"),
-    "fine_share": Style("{:.2%}".format, "0.00%"),
-    "ratio": Style(say.decimal, "#,##0.0"),
-    "index": Style("{:.3f}".format, "0.000"),
+_TEXT = Style(lambda value: formats.printable(str(value)), "General", numeric=False)
+_COLUMNS_BY_STYLE = {
+    Style(formats.day, "d mmm yyyy", numeric=False): ("as_of from to raised_on"),
+    Style(formats.month, "mmm yyyy", numeric=False): ("month"),
+    Style(formats.count, "#,##0"): (
+        "screened flagged tested verified confirmed pending cartridges flagged_tested "
+        "flagged_verified flagged_confirmed flagged_cartridges flagged_untested audit_tested "
+        "audit_verified audit_confirmed audit_cartridges other_tested other_verified "
+        "other_confirmed other_cartridges rif_known rif_resistant cost cost_per_case population"
+        " false_positives true_negatives tests instruments total_cost false_positive_cost read "
+        "kept repeated set_aside rows every tests_per_month"
+    ),
+    Style(formats.rough, "#,##0.0"): ("cases_found cases_missed"),
+    Style(formats.exact, "General"): (
+        "threshold current_threshold recommended_threshold start stop"
+    ),
+    Style(formats.FORMATS["1%"], "0.0%"): (
+        "flagged_share follow_through positivity rif_share sensitivity specificity ppv "
+        "tests_saved algorithm_sensitivity algorithm_tests_saved"
+    ),
+    Style(formats.FORMATS["2%"], "0.00%"): ("npv"),
+    Style(formats.decimal, "#,##0.0"): ("nns nnt with_tb"),
+    Style(formats.FORMATS["3f"], "0.000"): ("psi youden geometric_mean auc"),
 }
+_STYLES = {name: style for style, names in _COLUMNS_BY_STYLE.items() for name in names.split()}
 
 
-def template(name: str) -> str:
-    return (files(__package__) / "templates" / name).read_text(encoding="utf-8")
-
-
-COLUMNS = {
-    name: Column(heading, STYLES[style], *rest)
-    for name, (heading, style, *rest) in tomllib.loads(template("columns.toml")).items()
-}
-
-
-def column(name: str) -> Column:
-    stem, _, end = name.rpartition("_")
-    if end in ("low", "high"):
-        side = "lower" if end == "low" else "upper"
-        meaning = f"The {side} 95% limit of {stem}, or that end of its range when extrapolated."
-        return Column(name, COLUMNS[stem].style, meaning)
-    return COLUMNS.get(name) or Column(name, STYLES["text"], "")
+def style_of(name: str) -> Style:
+    return _STYLES.get(name.removesuffix("_low").removesuffix("_high"), _TEXT)

@@ -8,14 +8,18 @@ from tempfile import NamedTemporaryFile
 
 import vl_convert
 from jinja2 import Environment, FunctionLoader, StrictUndefined
+from platformdirs import user_cache_path
 
-from itsc.reports.charts.theme import THEME, svg
-from itsc.reports.columns import template
+from itsc.reports.charts.drawing import svg
+from itsc.reports.charts.theme import THEME
+from itsc.reports.template_files import template
 from itsc.reports.views import groups, records, sections
 from itsc.reports.views.blocks import Block
 from itsc.reports.views.explorer import everyones_graphs, explorer, key
 from itsc.reports.views.headline import headlines, stamp
 from itsc.reports.views.results import Results
+from itsc.text.catalogue import say
+from itsc.text.language import language
 
 _PAGES = Environment(
     loader=FunctionLoader(template),
@@ -24,16 +28,19 @@ _PAGES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_PAGES.globals["say"] = say
 _PAGES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "default": vars}
 
 
 def page(results: Results) -> str:
     return _PAGES.get_template("page.html").render(
         results=results,
+        lang=language().tag,
         stamp=stamp(results),
+        notes=list(map(say, results.notes)),
         headlines=headlines(results),
         explorers=[explorer(version, results) for version in results.versions],
-        sections=[(title, blocks) for title, blocks in _sections(results) if blocks],
+        sections=[(say(title), blocks) for title, blocks in _sections(results) if blocks],
         theme=THEME,
         assets={name: template(f"page.{name}") for name in ("css", "js")},
         vega=_vega() if results.versions else "",
@@ -49,33 +56,36 @@ def notebook_html(results: Results) -> str:
     ]
     return _PAGES.get_template("notebook.html").render(
         headlines=headlines(results),
-        notes=results.notes,
+        notes=list(map(say, results.notes)),
         drawn=drawn,
         key=key(results.versions[0], results) if drawn else "",
     )
 
 
 def _sections(results: Results) -> list[tuple[str, list[Block]]]:
-    parts = [("Groups", sections.each_version(results, groups.subgroups))]
+    parts = [("labels.groups", sections.each_version(results, groups.subgroups))]
     if (settings := results.settings) and results.versions:
         parts += [
-            ("Trends", sections.trends(results, settings)),
-            ("From X-ray to diagnosis", sections.cascade(results, settings)),
-            ("Workload", sections.workload(results, settings)),
-            ("Costs", sections.each_version(results, sections.costs)),
-            ("Sites", sections.each_version(results, groups.sites)),
-            ("Audit plan", sections.each_version(results, sections.audit)),
+            ("labels.trends", sections.trends(results, settings)),
+            ("labels.cascade", sections.cascade(results, settings)),
+            ("labels.workload", sections.workload(results, settings)),
+            ("labels.costs", sections.each_version(results, sections.costs)),
+            ("labels.sites", sections.each_version(results, groups.sites)),
+            ("labels.audit", sections.each_version(results, sections.audit)),
         ]
     if results.records:
-        parts.append(("Data quality", records.quality(results, results.records)))
-        parts.append(("History", records.history(results.records)))
-    return [*parts, ("Method", records.method(results))]
+        parts.append(("labels.quality", records.quality(results, results.records)))
+        parts.append(("labels.history", records.history(results.records)))
+    return [*parts, ("labels.method", records.method(results))]
 
 
 @cache
 def _vega() -> str:
     """The chart library as one script. Bundling it takes longer than a run, so it is kept."""
-    kept = Path.home() / ".cache" / "itsc" / f"vega-{metadata.version('vl-convert-python')}.js"
+    kept = (
+        user_cache_path("itsc", appauthor=False)
+        / f"vega-{metadata.version('vl-convert-python')}.js"
+    )
     with suppress(OSError):
         return kept.read_text(encoding="utf-8")
     script = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")

@@ -6,9 +6,8 @@ from datetime import UTC, date, datetime, time
 
 import typst
 
-from itsc.reports import wording as say
-from itsc.reports.charts.theme import svg
-from itsc.reports.columns import template
+from itsc.reports.charts.drawing import svg
+from itsc.reports.template_files import template
 from itsc.reports.views import groups, records, sections
 from itsc.reports.views.blocks import Block, Chart, Table, Text
 from itsc.reports.views.explorer import everyones_graphs, key
@@ -16,13 +15,16 @@ from itsc.reports.views.headline import headlines, stamp
 from itsc.reports.views.results import Results, VersionResults
 from itsc.reports.views.standing import most_pressing_first
 from itsc.schemas.settings import Settings
+from itsc.text.catalogue import say
+from itsc.text.formats import printable
 
 MOST_GROUPS, MOST_SITES = 14, 10
+LABELS = ("brief", "brief_kind", "in_brief", "why", "next_steps", "take_note")
 HALF_PAGE, FULL_PAGE = 330, 690  # in the pixels of a chart
 
 
 @dataclass(frozen=True)
-class Part:
+class Chapter:
     title: str
     blocks: list[Block]
     only_if_room: bool = False  # left out if it would push the brief past three pages
@@ -30,10 +32,11 @@ class Part:
 
 def brief(results: Results) -> bytes:
     content = {
-        "name": say.printable(results.name),
+        "name": printable(results.name),
         "stamp": stamp(results),
         "headlines": headlines(results),
-        "notes": results.notes,
+        "notes": list(map(say, results.notes)),
+        "labels": {name: say(f"labels.{name}", name=printable(results.name)) for name in LABELS},
         "sections": [part for part in _sections(results) if part.blocks],
     }
     pdf = typst.compile(
@@ -46,23 +49,33 @@ def brief(results: Results) -> bytes:
     return pdf
 
 
-def _sections(results: Results) -> list[Part]:
+def _sections(results: Results) -> list[Chapter]:
     parts = _details(results) if results.versions else []
     if results.records:
-        parts.append(Part("Data quality", records.quality(results, results.records)[:1]))
-    return [*parts, Part("Method", records.method(results))]
+        parts.append(Chapter(say("labels.quality"), records.quality(results, results.records)[:1]))
+    return [*parts, Chapter(say("labels.method"), records.method(results))]
 
 
-def _details(results: Results) -> list[Part]:
+def _details(results: Results) -> list[Chapter]:
     """Three pages hold the detail of one version."""
     (version, *others), settings = most_pressing_first(results), results.settings
-    of = f": {say.version_name(version)}" if len(results.versions) > 1 else ""
+
+    def of_version(code: str) -> str:
+        named = say("labels.of_version", title=say(code), version=version.name)
+        return named if len(results.versions) > 1 else say(code)
+
     return [
-        Part("From X-ray to diagnosis", sections.cascade(results, settings) if settings else []),
-        Part("Workload", _workload(results, settings) if settings and not others else []),
-        Part(f"What each threshold does{of}", _graphs(version, results)),
-        Part(f"Groups{of}", _groups(version, results), only_if_room=True),
-        Part(f"Sites{of}", [*map(_cut, groups.sites(version, results))], only_if_room=True),
+        Chapter(say("labels.cascade"), sections.cascade(results, settings) if settings else []),
+        Chapter(
+            say("labels.workload"), _workload(results, settings) if settings and not others else []
+        ),
+        Chapter(of_version("labels.graphs"), _graphs(version, results)),
+        Chapter(of_version("labels.groups"), _groups(version, results), only_if_room=True),
+        Chapter(
+            of_version("labels.sites"),
+            [*map(_cut, groups.sites(version, results))],
+            only_if_room=True,
+        ),
     ]
 
 
@@ -84,10 +97,13 @@ def _groups(version: VersionResults, results: Results) -> list[Block]:
 def _cut(table: Table) -> Table:
     if len(table.rows) <= MOST_SITES:
         return table
-    title = f"{table.title} ({MOST_SITES} of {len(table.rows):,})"
+    title = say("labels.first_rows", title=table.title, shown=MOST_SITES, of=len(table.rows))
     return replace(table, title=title, rows=table.rows[:MOST_SITES])
 
 
 def _drawn(chart: Chart, width: int, **size: int) -> Chart:
     sized = chart.spec | {"width": width, "autosize": {"type": "fit-x", "contains": "padding"}}
-    return replace(chart, spec={"svg": svg(sized | size), "wide": width == FULL_PAGE})
+    described = say("labels.chart", title=chart.title)
+    return replace(
+        chart, spec={"svg": svg(sized | size), "alt": described, "wide": width == FULL_PAGE}
+    )

@@ -9,8 +9,7 @@ from typing import Any
 import polars as pl
 from xlsxwriter import Workbook
 
-from itsc.reports import wording as say
-from itsc.reports.columns import column
+from itsc.reports.columns import style_of
 from itsc.reports.views.activity import activity, failed_checks, monthly_costs, programme_activity
 from itsc.reports.views.headline import headline_text
 from itsc.reports.views.records import files
@@ -22,20 +21,21 @@ from itsc.reports.views.standing import (
     min_group,
     reportable,
     standing,
+    with_verdicts_worded,
 )
+from itsc.text.catalogue import say
+from itsc.text.columns import gloss
+from itsc.text.formats import printable
+from itsc.text.tables import with_notes
 
 NUMBER_WIDTH, WIDEST, PAGE_WIDTH = 10, 60, 110  # in characters
 HEADING = {"bold": True, "bg_color": "#e3eef6", "bottom": 1, "align": "left"}
 KEYS = (*GROUP, "threshold", "site", "month")
-GUIDE = (
-    "Indicators gives every threshold for everyone. For other groups it gives every fifth, with "
-    'those in force or advised; "itsc export" gives them all. The last sheet explains the columns.'
-)
 
 
 def workbook(results: Results) -> bytes:
     tables = {
-        name: _noted(frame, min_group(results))
+        say(name): _noted(with_notes(frame), min_group(results))
         for name, frame in _tables(results).items()
         if len(frame)
     }
@@ -43,11 +43,11 @@ def workbook(results: Results) -> bytes:
     with Workbook(saved, {"in_memory": True}) as book:
         # Dating the file by its data, not the clock, makes equal results give equal bytes.
         created = datetime.combine(results.as_of or date(2000, 1, 1), time())
-        book.set_properties({"title": say.printable(results.name), "created": created})
+        book.set_properties({"title": printable(results.name), "created": created})
         _write_overview(book, results)
         for name, frame in tables.items():
             _write_table(book, name, frame)
-        _write_table(book, "Columns", _glossary(tables))
+        _write_table(book, say("labels.columns"), _glossary(tables))
     return saved.getvalue()
 
 
@@ -57,26 +57,26 @@ def _tables(results: Results) -> dict[str, pl.DataFrame]:
         return pl.concat(frames, how="diagonal_relaxed") if frames else pl.DataFrame()
 
     tables = {
-        "Groups": stacked(lambda version: standing(version, results)),
-        "Indicators": stacked(lambda version: reportable(landmarks(version), results)),
-        "Summary": stacked(lambda version: reportable(version.summary, results)),
+        "labels.groups": stacked(lambda version: with_verdicts_worded(standing(version, results))),
+        "labels.indicators": stacked(lambda version: reportable(landmarks(version), results)),
+        "labels.summary": stacked(lambda version: reportable(version.summary, results)),
     }
     if (settings := results.settings) and results.versions:
         tables |= {
-            "Totals": programme_activity(results.versions, settings),
-            "Months": stacked(lambda version: activity(version, settings, "month")),
-            "Sites": stacked(lambda version: activity(version, settings, "site")),
-            "Costs": stacked(lambda version: monthly_costs(version, results)),
-            "Audit plan": stacked(_bands),
+            "labels.totals": programme_activity(results.versions, settings),
+            "labels.months": stacked(lambda version: activity(version, settings, "month")),
+            "labels.sites": stacked(lambda version: activity(version, settings, "site")),
+            "labels.costs": stacked(lambda version: monthly_costs(version, results)),
+            "labels.audit": stacked(_bands),
         }
     if records := results.records:
         tables |= {
-            "Recommendations": records.recommendations,
-            "Thresholds": records.thresholds,
-            "Alerts": records.alerts,
-            "Files": files(records),
-            "Problems": records.problem_counts,
-            "Failed checks": failed_checks(results, records)[0],
+            "labels.recommendations": records.recommendations,
+            "labels.thresholds": records.thresholds,
+            "labels.alerts": records.alerts,
+            "labels.files": files(records),
+            "labels.problems": records.problem_counts,
+            "labels.failed_checks": failed_checks(results, records)[0],
         }
     return tables
 
@@ -100,7 +100,7 @@ def _noted(frame: pl.DataFrame, minimum: int) -> pl.DataFrame:
         return frame
     if frame["too_small"].any():
         note = pl.col("note") if "note" in frame.columns else None
-        small = pl.when("too_small").then(pl.lit(say.too_small(minimum)))
+        small = pl.when("too_small").then(pl.lit(say("groups.too_small", minimum=minimum)))
         frame = frame.with_columns(note=small.otherwise(note))
     return frame.drop("too_small")
 
@@ -110,17 +110,17 @@ def _glossary(tables: dict[str, pl.DataFrame]) -> pl.DataFrame:
     for sheet, frame in tables.items():
         for name in frame.columns:
             sheets.setdefault(name, []).append(sheet)
-    rows = [(name, column(name).meaning, ", ".join(where)) for name, where in sheets.items()]
+    rows = [(name, gloss(name).meaning, ", ".join(where)) for name, where in sheets.items()]
     return pl.DataFrame(
         rows, dict.fromkeys(("column", "meaning", "sheets"), pl.String), orient="row"
     )
 
 
 def _write_overview(book: Workbook, results: Results) -> None:
-    sheet = book.add_worksheet("Overview")
+    sheet = book.add_worksheet(say("labels.overview"))
     sheet.hide_gridlines(2)
     sheet.set_column(0, 0, PAGE_WIDTH, book.add_format({"text_wrap": True, "valign": "top"}))
-    title, *lines = f"{headline_text(results)}\n\n{GUIDE}".split("\n")
+    title, *lines = f"{headline_text(results)}\n\n{say('labels.workbook_guide')}".split("\n")
     sheet.write_string(0, 0, title, book.add_format({"bold": True, "font_size": 16}))
     for row, line in enumerate(lines, start=1):
         sheet.write_string(row, 0, line)
@@ -143,7 +143,7 @@ def _write_column(book: Workbook, sheet: Any, place: int, series: pl.Series) -> 
     if series.dtype in (pl.String, pl.Enum, pl.Categorical):
         longest = max(map(len, series.drop_nulls().unique()), default=0)
         write = sheet.write_string  # never a formula or a link, whatever it looks like
-    look = {"num_format": column(series.name).style.excel, "text_wrap": longest > WIDEST}
+    look = {"num_format": style_of(series.name).excel, "text_wrap": longest > WIDEST}
     style = book.add_format(look | {"valign": "top"})
     sheet.set_column(place, place, min(max(longest, len(series.name)) + 4, WIDEST), style)
     for row, value in enumerate(series, start=1):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from itsc.schemas.messages import Message
+
 AlertKind = Literal[
     "threshold_change",
     "new_version",
@@ -17,9 +19,8 @@ AlertKind = Literal[
 @dataclass(frozen=True)
 class Alert:
     kind: AlertKind
-    about: tuple[object, ...]
-    title: str
-    body: str
+    about: tuple[object, ...]  # the same in every release, or old alerts would be raised again
+    message: Message  # its code has a `.title` and a `.body`
 
     @property
     def key(self) -> str:

@@ -33,3 +33,7 @@ class RefusedFileError(ItscError):
 
 class BusyFileError(ItscError):
     """A file is locked or still being written, so a later attempt may work."""
+
+
+class UnexpectedError(ItscError):
+    """A fault in itsc or a library, which trying again will not cure."""

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
+from itsc.schemas.errors import UsageError
 from itsc.schemas.section import Section, Share
 
 GoalKind = Literal["sensitivity", "tests_saved", "testing_rate", "positivity", "nnt"]
@@ -28,7 +29,7 @@ class Goal(Section):
     @model_validator(mode="after")
     def _has_one_aim(self) -> Self:
         if sum(getattr(self, kind) is not None for kind in GOAL_KINDS) != 1:
-            raise ValueError(f"state exactly one of: {', '.join(GOAL_KINDS)}")
+            raise UsageError("settings.not_one_goal", kinds=GOAL_KINDS)
         return self
 
     @property

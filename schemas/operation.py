@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from cronsim import CronSim, CronSimError
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt
 
+from itsc.schemas.errors import UsageError
 from itsc.schemas.expectations import Expectation
 from itsc.schemas.section import Section
 
@@ -22,16 +23,14 @@ def _cron(text: str) -> str:
             return text
     except CronSimError:
         pass
-    raise ValueError(
-        f'write minute, hour, day, month and weekday, as in "0 6 * * *" for 06:00 daily, or "{OFF}"'
-    )
+    raise UsageError("settings.not_cron")
 
 
 def _zone(name: str) -> str:
     try:
         return ZoneInfo(name).key
     except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise ValueError('name a time zone by region and city, as in "Asia/Dhaka"') from None
+        raise UsageError("settings.not_a_zone") from None
 
 
 Cron = Annotated[str, AfterValidator(_cron)]

@@ -46,7 +46,7 @@ def with_trace_applied(policy: TracePolicy) -> tuple[pl.Expr, pl.Expr]:
 
 
 def tally_outcome(column: str) -> dict[str, pl.Expr]:
-    """Whether an outcome adds to `verified`, `confirmed` and `trace`, before any policy."""
+    """What an outcome adds to `verified`, `confirmed` and `trace` before any policy: 1 or 0."""
     # The view `cells` in sql/queries/count.sql does the same inside the store.
     counted = {
         "verified": ["not_detected", "trace", "detected"],
@@ -54,4 +54,6 @@ def tally_outcome(column: str) -> dict[str, pl.Expr]:
         "trace": ["trace"],
     }
     outcome = pl.col(column).cast(pl.String)
-    return {name: outcome.is_in(among).fill_null(False) for name, among in counted.items()}
+    return {
+        name: outcome.is_in(among).fill_null(False).cast(pl.Int8) for name, among in counted.items()
+    }

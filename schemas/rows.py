@@ -1,78 +1,96 @@
-"""The pandera contracts that rows meet before they reach the store."""
+"""What a stored row holds, and the rules that a file's rows must meet to become one.
 
-from collections.abc import Callable, Iterable
+Readers only type cells. One that they cannot type becomes a value that no rule admits.
+"""
 
-import pandera.polars as pa
+from collections.abc import Mapping
+from datetime import date
+
 import polars as pl
-from pandera.errors import SchemaError
 
-from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.faults import FAILURE_CODES, Fault
 from itsc.schemas.results import OUTCOMES
-from itsc.schemas.rules import FIRST_DAY, LAST_DAY, OLDEST, fits_scale, is_damaged
+from itsc.schemas.scores import UNIT
 
+FIRST_DAY, LAST_DAY = date(2000, 1, 1), date(2069, 12, 31)
+OLDEST = 120
+# WHO recommends CAD from this age.
+ADULT = 15
+AGE_BANDS = (15, 25, 60)
+TRAIT = "trait:"  # starts the name of a subgroup column that the programme chose
 
-def _holds(rule: Callable[[pl.Expr], pl.Expr]) -> pa.Check:
-    return pa.Check(lambda data: data.lazyframe.select(rule(pl.col(data.key))))
+# A spreadsheet too shows a cell that it cannot fit as #. A score that cannot be typed is NaN.
+UNREADABLE, UNREADABLE_DAY, UNREADABLE_AGE = "#", date.min, -1
 
-
-_TEXT = pa.Column(pl.String, nullable=True)
-_DAY = pa.Column(pl.Date, pa.Check.between(FIRST_DAY, LAST_DAY))
-_RECORD = {
-    "sheet": _TEXT,
-    "line": pa.Column(pl.UInt32),
-    "person_id": pa.Column(pl.String, _holds(lambda identifier: ~is_damaged(identifier))),
-    "site": _TEXT,
-}
-
-# Strict, so that a column which the analysis does not use cannot slip through.
-SCREENINGS = pa.DataFrameSchema(
+_RECORD = {"line": pl.UInt32, "person_id": pl.String, "site": pl.String}
+SCREENING_COLUMNS = pl.Schema(
     {
+        "sheet": pl.String,
         **_RECORD,
-        "screened_on": _DAY,
-        "screened_at": pa.Column(pl.Time, nullable=True),
-        "score": pa.Column(pl.Int32, _holds(lambda score: fits_scale(score, 100))),
-        "age": pa.Column(pl.Int16, pa.Check.between(0, OLDEST), nullable=True),
-        "product": _TEXT,
-        "version": _TEXT,
-        "sex": _TEXT,
-        "age_band": _TEXT,
-        "child": pa.Column(pl.Boolean),
-        "symptoms": pa.Column(pl.Boolean, nullable=True),
-        "referral": pa.Column(pl.String, pa.Check.isin(["audit", "clinical"]), nullable=True),
-        "^trait:.*$": pa.Column(pl.String, nullable=True, regex=True, required=False),
-    },
-    strict=True,
-)
-
-RESULTS = pa.DataFrameSchema(
-    {
-        **_RECORD,
-        "tested_on": _DAY,
-        "test": pa.Column(pl.String, pa.Check.isin(["xpert", "culture"])),
-        "cartridge": _TEXT,
-        "outcome": pa.Column(pl.String, pa.Check.isin(OUTCOMES)),
-        "rif": pa.Column(pl.String, pa.Check.isin(["resistant", "sensitive"]), nullable=True),
-    },
-    strict=True,
-)
-
-
-def conforming(
-    contract: pa.DataFrameSchema, parts: Iterable[pl.DataFrame | None], traits: Iterable[str] = ()
-) -> pl.DataFrame:
-    """The parts as one frame that meets the contract, and has its columns even when empty."""
-    types = {
-        name: column.dtype.type for name, column in contract.columns.items() if column.required
+        "screened_on": pl.Date,
+        "screened_at": pl.Time,
+        "score": pl.Int32,  # in units
+        "age": pl.Int16,
+        **dict.fromkeys(("product", "version", "sex", "age_band"), pl.String),
+        "child": pl.Boolean,
+        "symptoms": pl.Boolean,
+        "referral": pl.String,
     }
-    types |= dict.fromkeys(traits, pl.String)
-    filled = [part for part in parts if part is not None and part.height]
-    if not filled:
-        return pl.DataFrame(schema=types)
-    try:
-        return contract.validate(pl.concat(filled)).select(list(types))
-    except SchemaError as error:
-        # Pandera's own text quotes cells, and this one reaches logs and alerts.
-        raise RefusedFileError(
-            f"its rows broke their contract ({error.reason_code.name}, {error.schema.name}). "
-            "This is a fault in itsc: please report it."
-        ) from None
+)
+RESULT_COLUMNS = pl.Schema(
+    {
+        "sheet": pl.String,
+        **_RECORD,
+        "tested_on": pl.Date,
+        **dict.fromkeys(("test", "cartridge", "outcome", "rif"), pl.String),
+    }
+)
+
+# For each column, what must hold and the fault if it does not. The first one broken is reported.
+RowRules = Mapping[str, Mapping[Fault, pl.Expr]]
+# From a score in points. Down, so that 69.99999999 stays below 70; the nudge undoes binary noise.
+SCORE_IN_UNITS = (pl.col("score") * UNIT + 1e-5).floor()
+
+
+def _is_whole(name: str) -> pl.Expr:
+    """Not rewritten by a spreadsheet, as `2.60301E+14` or a date. `12E3` is an honest ID."""
+    return ~pl.col(name).str.contains(
+        r"^(?:[0-9](?:[.,][0-9]+[eE]\+?|[eE]\+)[0-9]+|[0-9-]{10} 00:00:00[.0]*|#+|#[A-Z/0]+[!?])$"
+    )
+
+
+def _day(name: str) -> dict[Fault, pl.Expr]:
+    day = pl.col(name)
+    return {Fault.NO_DATE: day.is_not_null(), Fault.BAD_DATE: day.is_between(FIRST_DAY, LAST_DAY)}
+
+
+_PERSON = {Fault.NO_ID: pl.col("person_id").is_not_null(), Fault.DAMAGED_ID: _is_whole("person_id")}
+SCORE_RULES: RowRules = {
+    "score": {
+        **{fault: pl.col("score") != code for code, fault in FAILURE_CODES.items()},
+        Fault.NO_SCORE: pl.col("score").is_not_null(),
+        Fault.BAD_SCORE: pl.col("score").is_finite(),
+        Fault.OFF_SCALE: SCORE_IN_UNITS.is_between(0, pl.col("scale") * UNIT),
+    }
+}
+REFERRAL_RULES: RowRules = {
+    "referral": {Fault.BAD_REFERRAL: pl.col("referral").is_in(["audit", "clinical"])}
+}
+AGE_RULES: RowRules = {"age": {Fault.BAD_AGE: pl.col("age").is_between(0, OLDEST)}}
+OUTCOME_RULES: RowRules = {"outcome": {Fault.UNKNOWN_RESULT: pl.col("outcome").is_in(OUTCOMES)}}
+SCREENING_RULES: RowRules = {
+    "person_id": _PERSON,
+    "screened_on": _day("screened_on"),
+    **AGE_RULES,
+    "symptoms": {Fault.BAD_SYMPTOMS: pl.col("symptoms").is_in(["yes", "no"])},
+    **REFERRAL_RULES,
+    "product": {Fault.UNDECLARED_PRODUCT: pl.col("product") != UNREADABLE},
+    "version": {Fault.BAD_VERSION: pl.col("version") != UNREADABLE},
+    **SCORE_RULES,
+}
+RESULT_RULES: RowRules = {
+    **OUTCOME_RULES,
+    "person_id": _PERSON,
+    "tested_on": _day("tested_on"),
+    "cartridge": {Fault.DAMAGED_CARTRIDGE: _is_whole("cartridge")},
+}

@@ -15,17 +15,14 @@ def to_units(score: float) -> int:
 
 def check_scale(scale: int) -> None:
     if scale not in (1, 100):
-        raise UsageError("The scale is 100 or 1.")
+        raise UsageError("settings.no_such_scale")
 
 
 def check_threshold(threshold: float, scale: int) -> None:
     if not 0 <= threshold <= scale:
-        raise UsageError(f"A threshold of {threshold:g} is off the scale of 0 to {scale}.")
+        raise UsageError("settings.off_the_scale", threshold=threshold, scale=scale)
     if scale == 100 and 0 < threshold < 1:
-        raise UsageError(
-            f"A threshold of {threshold:g} does not suit a scale of 100. "
-            f"Set the scale to 1, or the threshold to {threshold * 100:g}."
-        )
+        raise UsageError("settings.on_another_scale", threshold=threshold, meant=threshold * 100)
 
 
 def threshold_grid(scale: int, in_force: Iterable[float] = ()) -> list[int]:

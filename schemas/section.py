@@ -5,12 +5,14 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
 
+from itsc.schemas.errors import UsageError
+
 
 def _share(value: float) -> float:
     if 1 < value <= 100:
-        raise ValueError(f"write a share as a fraction: {value / 100:g}, not {value:g}")
+        raise UsageError("settings.share_as_fraction", given=value, meant=value / 100)
     if not 0 <= value <= 1:
-        raise ValueError("a share lies between 0 and 1")
+        raise UsageError("settings.not_a_share")
     return value
 
 
@@ -33,6 +35,6 @@ class Section(BaseModel):
         for key in given:
             if key not in known and key not in cls.model_fields:
                 near = get_close_matches(key.lower(), known, n=1)
-                hint = f'Did you mean "{near[0]}"?' if near else f"Known keys: {', '.join(known)}."
-                raise ValueError(f'"{key}" is not a setting. {hint}')
+                code = "settings.misspelt_key" if near else "settings.unknown_key"
+                raise UsageError(code, key=key, near=near, known=known)
         return given

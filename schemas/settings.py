@@ -1,5 +1,6 @@
 """programme.toml, as frozen, typed settings."""
 
+import json
 import tomllib
 from collections import Counter
 from datetime import date
@@ -7,12 +8,14 @@ from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, ValidationError, model_validator
+from pydantic_core import ErrorDetails
 
 from itsc.schemas.errors import UsageError
 from itsc.schemas.goals import Calibration, Goal, Limits
+from itsc.schemas.messages import Message
 from itsc.schemas.operation import Alerts, Quality, Schedule
 from itsc.schemas.protocol import Algorithm
-from itsc.schemas.rules import AGE_BANDS
+from itsc.schemas.rows import AGE_BANDS
 from itsc.schemas.scores import check_scale, check_threshold
 from itsc.schemas.section import Section
 from itsc.schemas.sources import Source, Xpert
@@ -31,7 +34,7 @@ class Span(Section):
     @model_validator(mode="after")
     def _runs_forward(self) -> Self:
         if self.end < self.start:
-            raise ValueError('"to" comes before "from"')
+            raise UsageError("settings.runs_backward")
         return self
 
 
@@ -67,7 +70,7 @@ class Linkage(Section):
     @model_validator(mode="after")
     def _key_has_the_id(self) -> Self:
         if "person_id" not in self.key:
-            raise ValueError('key is ["person_id", "site"] or ["person_id"]')
+            raise UsageError("settings.key_lacks_id")
         return self
 
 
@@ -98,25 +101,24 @@ class Settings(Section):
     def _sensitivity_has_a_floor(self) -> Self:
         pulls_upward = self.goal.kind != "sensitivity" or self.limits.tests_per_month
         if pulls_upward and self.limits.min_sensitivity is None:
-            raise ValueError(
-                "this goal or cap on tests could raise the threshold without limit. "
-                "Under [limits], state the lowest sensitivity you accept: min_sensitivity = 0.85"
-            )
+            raise UsageError("settings.no_floor")
         return self
 
     @model_validator(mode="after")
     def _subgroups_make_sense(self) -> Self:
         for name, times in Counter(self.subgroups).items():
             if name == "age":
-                raise ValueError('in subgroups, write "age_band" for "age"')
+                raise UsageError("settings.age_as_subgroup")
             if name in NOT_SUBGROUPS or times > 1:
-                raise ValueError(f'take {"one " * (times > 1)}"{name}" out of subgroups')
+                raise UsageError(
+                    "settings.subgroup_twice" if times > 1 else "settings.not_a_subgroup", name=name
+                )
         if self.calibration.thresholds_by not in (None, *self.subgroups):
-            raise ValueError("[calibration] thresholds_by must name one of the subgroups")
+            raise UsageError("settings.thresholds_by")
         for source in self.sources.values():
             source.check_columns(self.subgroups)
         if not self.age_bands or list(self.age_bands) != sorted(set(self.age_bands) - {0}):
-            raise ValueError("age_bands lists the ages at which a band starts, as in [15, 25, 60]")
+            raise UsageError("settings.age_bands")
         return self
 
     @model_validator(mode="after")
@@ -127,10 +129,7 @@ class Settings(Section):
             version = (cad.product.casefold(), cad.version.casefold())
             places = {(version, site.casefold()) for site in cad.sites or [""]}
             if scales.setdefault(version, cad.scale) != cad.scale or places & declared:
-                raise ValueError(
-                    f"{cad.product} {cad.version} has two [[cad]] tables. Repeat one only for "
-                    "other sites, on the same scale; record a new threshold with `itsc apply`"
-                )
+                raise UsageError("settings.version_twice", product=cad.product, version=cad.version)
             declared |= places
         return self
 
@@ -140,31 +139,43 @@ def load_settings(folder: Path) -> Settings:
     try:
         return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except (FileNotFoundError, NotADirectoryError):
-        raise UsageError(f"{path} does not exist. Start one with: itsc init {folder}") from None
+        raise UsageError("settings.absent", path=path, folder=folder) from None
     except OSError as error:
-        raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
+        raise UsageError("settings.unreadable", path=path, cause=error.strerror) from None
     except UnicodeDecodeError:
-        raise UsageError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+        raise UsageError("settings.not_utf8", path=path) from None
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(
-            f'{path}: {error}. Put text in "straight quotes", and write decimals with a point.'
-        ) from None
+        raise UsageError("settings.not_toml", path=path, cause=str(error)) from None
     except ValidationError as error:
-        raise UsageError("\n".join(f"{path}{fault}" for fault in _faults(error))) from None
+        # A list whose one item is wrong is also reported as too short.
+        faults = [f for f in error.errors() if f["type"] != "too_short"] or error.errors()
+        wrong = [(fault["loc"], _cause(fault)) for fault in faults]
+        raise UsageError("settings.wrong", path=path, faults=wrong) from None
 
 
-def _faults(error: ValidationError) -> list[str]:
-    # Pydantic's own text quotes the input, and an alert address may hold a password.
-    faults = []
-    for fault in error.errors():
-        if fault["type"] == "too_short" and error.error_count() > 1:
-            continue
-        place = " ".join(f"no. {p + 1}" if isinstance(p, int) else p for p in fault["loc"])
-        text = "this setting is needed" if fault["type"] == "missing" else fault["msg"]
-        if fault["type"] == "tuple_type" and place in ("cad", "exclude"):
-            text = f"write the heading with double brackets, as [[{place}]]"
-        elif fault["type"] == "tuple_type":
-            text = "write a list, in square brackets"
-        text = text.removeprefix("Value error, ")
-        faults.append(f"{place and ', '}{place}: {text}{'' if text[-1] in '.?' else '.'}")
-    return faults
+def _cause(fault: ErrorDetails) -> Message:
+    # The fault also holds the input, and an alert address may hold a password.
+    if isinstance(ours := fault.get("ctx", {}).get("error"), UsageError):
+        return ours.message
+    if fault["type"] == "tuple_type" and fault["loc"] in (("cad",), ("exclude",)):
+        return Message("settings.double_brackets", heading=fault["loc"][0])
+    code = {"missing": "settings.needed", "tuple_type": "settings.not_a_list"}.get(fault["type"])
+    return Message(code) if code else Message("verbatim.text", text=fault["msg"])
+
+
+def reading_settings(settings: Settings) -> str:
+    """Text that changes whenever a change of settings could change how some file is read."""
+    about_cad = {"product", "version", "scale"}
+    if len({cad.scale for cad in settings.cad}) > 1:
+        about_cad |= {"start", "end", "sites"}
+    chosen = settings.model_dump(
+        mode="json",
+        include={
+            "subgroups": True,
+            "age_bands": True,
+            "xpert": {"wording"},
+            "cad": {"__all__": about_cad},
+        },
+    )
+    sources = [source.model_dump(exclude_unset=True) for source in settings.sources.values()]
+    return json.dumps([chosen, sources], sort_keys=True)

@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from itsc.schemas.errors import UsageError
 from itsc.schemas.protocol import TracePolicy
 from itsc.schemas.section import Section, Share
 from itsc.schemas.vocabulary import fold
@@ -41,7 +42,7 @@ class Source(Section):
         try:
             "".encode(name)
         except (LookupError, ValueError):
-            raise ValueError('name an encoding such as "utf-8", "cp1252" or "cp1251"') from None
+            raise UsageError("settings.not_an_encoding") from None
         return name
 
     def check_columns(self, subgroups: Iterable[str]) -> None:
@@ -50,11 +51,8 @@ class Source(Section):
         for name in (*self.columns, *self.values):
             if name not in known:
                 near = get_close_matches(name.lower(), known, n=1)
-                hint = f'Did you mean "{near[0]}"?' if near else f"Known: {', '.join(known)}."
-                raise ValueError(
-                    f'under [sources], "{name}" is not one of itsc\'s columns. {hint} '
-                    'Put itsc\'s name first, as in person_id = "Client no."'
-                )
+                code = "settings.misspelt_column" if near else "settings.unknown_column"
+                raise UsageError(code, name=name, near=near, known=known)
 
 
 class Wording(Section):
@@ -75,7 +73,7 @@ class Wording(Section):
         for reading, texts in self:
             for text in texts:
                 if not fold(text) or self.readings[fold(text)] != reading:
-                    raise ValueError(f'"{text}" is empty, or is listed under two readings')
+                    raise UsageError("settings.two_readings", text=text)
         return self
 
 

@@ -14,6 +14,7 @@ LIMIT_ENDINGS = ("", "_low", "_high")
 OF_CAD = ("sensitivity", "specificity", "ppv", "npv", "nnt", "tests_saved")
 OF_ALGORITHM = ("algorithm_sensitivity", "algorithm_tests_saved")
 GROUP_COLUMNS = {"subgroup": pl.String, "level": pl.String}
+VERSION_COLUMNS = {"product": pl.String, "version": pl.String}
 TOTALS = {"screened": pl.Int64, "verified": pl.Int64, "confirmed": pl.Int64, "basis": pl.String}
 
 SUMMARY = pl.Schema(
@@ -22,6 +23,54 @@ SUMMARY = pl.Schema(
         **{f"auc{end}": pl.Float64 for end in LIMIT_ENDINGS},
         **TOTALS,
         "note": pl.String,
+    }
+)
+RECOMMENDATIONS = pl.Schema(
+    {
+        "as_of": pl.Date,
+        **VERSION_COLUMNS,
+        **GROUP_COLUMNS,
+        "decision": pl.String,
+        "current_threshold": pl.Float64,
+        "recommended_threshold": pl.Float64,
+        "reason": pl.String,
+        "status": pl.String,
+        "data_cut_off": pl.Date,
+        **dict.fromkeys(("data_digest", "settings", "software"), pl.String),
+    }
+)
+ALERTS = pl.Schema(
+    {
+        "key": pl.String,
+        "kind": pl.String,
+        "raised_on": pl.Date,
+        "title": pl.String,
+        "delivered": pl.Boolean,
+    }
+)
+INTAKE = pl.Schema(
+    {
+        "file": pl.String,
+        **dict.fromkeys(("read", "kept", "repeated", "set_aside"), pl.Int64),
+        "status": pl.String,
+        "note": pl.String,
+    }
+)
+PROBLEMS = pl.Schema(
+    {
+        "file": pl.String,
+        "line": pl.UInt32,
+        **dict.fromkeys(("column", "reason", "sheet"), pl.String),
+    }
+)
+THRESHOLDS = pl.Schema(
+    {
+        **VERSION_COLUMNS,
+        **GROUP_COLUMNS,
+        "threshold": pl.Float64,
+        "from": pl.Date,
+        "to": pl.Date,
+        "source": pl.String,
     }
 )
 

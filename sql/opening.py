@@ -51,14 +51,11 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         wait = float(os.environ.get(WAIT_VARIABLE, WAIT_SECONDS))
     except ValueError:
-        raise UsageError(f"Set {WAIT_VARIABLE} to a number of seconds.") from None
+        raise UsageError("store.wait_not_a_number", variable=WAIT_VARIABLE) from None
     try:
         lock = FileLock(private / "lock").acquire(timeout=wait)
     except Timeout:
-        raise ItscError(
-            f"Another itsc command is still using {folder} after {wait:g} seconds. "
-            "Nothing was changed. Try again when it has finished."
-        ) from None
+        raise ItscError("store.in_use", folder=folder, seconds=wait) from None
     with lock:
         yield
 
@@ -73,11 +70,7 @@ def open_store(folder: Path) -> Iterator[Store]:
             with _connect(path) as connection:
                 yield Store(connection)
         except FILE_FAULTS as error:
-            raise ItscError(
-                f"{path} cannot be used: {str(error).splitlines()[0]}\n"
-                "Close any program that has it open and check the free disk space. "
-                "If it is damaged, put back a backup with `itsc restore`."
-            ) from None
+            raise ItscError("store.unusable", path=path, cause=str(error).splitlines()[0]) from None
 
 
 def migrations() -> list[str]:
@@ -92,12 +85,9 @@ def store_format(path: Path) -> int:
         try:
             [(found,)] = connection.sql("SELECT max(format) FROM formats").fetchall()
         except duckdb.CatalogException:
-            raise ItscError(f"{path} is not an itsc store. Move it out of the way.") from None
+            raise ItscError("store.foreign", path=path) from None
     if found > len(migrations()):
-        raise ItscError(
-            f"{path} was written by a newer itsc (store format {found}). "
-            "It has not been touched. Upgrade itsc to use it."
-        )
+        raise ItscError("store.too_new", path=path, format=found)
     return int(found)
 
 

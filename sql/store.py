@@ -1,14 +1,20 @@
 """An open store: named queries in, Polars frames out."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 import polars as pl
+from pydantic_core import to_json
+
+from itsc.schemas.messages import Message
+
+Record = TypeVar("Record")
 
 
 class Store:
@@ -28,17 +34,13 @@ class Store:
         rows = self.rows(query, **arguments)
         return rows[0][0] if rows else None
 
+    def record(self, kind: Callable[..., Record], query: str) -> Record | None:
+        """The one row of a query as a typed value, if it has a row."""
+        return next((kind(*row) for row in self.rows(query)), None)
+
     def frame(self, query: str, /, **arguments: object) -> pl.DataFrame:
         with self._executed(query, arguments) as result:
             return pl.DataFrame(result)
-
-    def recall(self, name: str) -> str | None:
-        remembered: str | None = self.value("state.recall", name=name)
-        return remembered
-
-    def remember(self, **values: str | None) -> None:
-        for name, value in values.items():
-            self.run("state.remember", name=name, value=value)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -64,6 +66,17 @@ class Store:
         yield result
         for name in frames:
             self._connection.unregister(name)
+
+
+def as_columns(message: Message | None) -> dict[str, str | None]:
+    """A message as the `code` and `figures` that a table holds."""
+    if message is None:
+        return {"code": None, "figures": None}
+    return {"code": message.code, "figures": to_json(message.figures).decode()}
+
+
+def from_columns(code: str, figures: str) -> Message:
+    return Message(code, **json.loads(figures))
 
 
 class _Stream:

@@ -1,48 +1,42 @@
-"""Writes the reports and the alerts into the reports folder."""
+"""The `publish` step."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from itsc.reports.html import page
-from itsc.reports.pdf import brief
-from itsc.reports.views.results import Results
-from itsc.reports.xlsx import workbook
-from itsc.schemas.errors import ItscError
-from itsc.tasks.context import Run
-from itsc.tasks.files import replace_file
-
-MAKERS: dict[str, Callable[[Results], bytes | str]] = {"pdf": brief, "html": page, "xlsx": workbook}
-
-
-def write_reports(results: Results, folder: Path, names: Sequence[str]) -> list[Path]:
-    """Each kind of report under each name. One that cannot be written does not stop the rest."""
-    with ThreadPoolExecutor() as pool:
-        made = {ending: pool.submit(make, results) for ending, make in MAKERS.items()}
-    files = {folder / f"{name}.{e}": made[e].result() for name in names for e in MAKERS}
-    _write_all(files)
-    return list(files)
+from itsc.schemas.contracts import conforming, export_contracts
+from itsc.tasks.alerts.outbox import raised_since
+from itsc.tasks.context import Programme
+from itsc.tasks.figures import Figures
+from itsc.tasks.files import replace_files
+from itsc.tasks.freshness import report_inputs
+from itsc.tasks.programme.tables import records
+from itsc.tasks.reporting import write_reports
+from itsc.text.catalogue import say
 
 
-def write_alerts(run: Run) -> None:
-    files = {
-        run.folder / "reports" / "alerts" / f"{raised_on}-{position + 1:03}-{kind}.txt": (
-            f"{title}\n\n{body}\n\nKey: {key}\n"
-        )
-        for position, kind, raised_on, title, body, key in run.store.rows("decisions.alert_texts")
-    }
-    _write_all({path: text for path, text in files.items() if not path.exists()})
+@dataclass(frozen=True)
+class Published:
+    reports: tuple[Path, ...]
 
 
-def _write_all(files: dict[Path, bytes | str]) -> None:
-    failures = []
-    for path, content in files.items():
-        try:
-            replace_file(path, content)
-        except OSError as error:
-            failures.append(f"{path} cannot be written: {error.strerror}.")
-    if failures:
-        raise ItscError(
-            f"{failures[0]} Close it if it is open, and check that the folder can be written to. "
-            "The data is safely stored, so running again will make the reports."
-        )
+def publish(programme: Programme, figures: Figures) -> Published:
+    """Write the alerts and the three reports into the reports folder."""
+    folder, as_of = programme.folder / "reports", programme.as_of
+    write_alerts(programme, folder / "alerts")
+    shown, contracts = records(programme), export_contracts(programme.settings.algorithm)
+    for name in ("thresholds", "recommendations", "alerts", "intake"):
+        conforming(contracts[name], getattr(shown, name))
+    written = write_reports(replace(figures.results, records=shown), folder, [str(as_of), "latest"])
+    with programme.store.transaction():
+        inputs = report_inputs(programme, figures.linked)
+        programme.store.run("checkpoints.keep_reports", inputs=inputs, as_of=as_of)
+    return Published(tuple(written))
+
+
+def write_alerts(programme: Programme, folder: Path) -> None:
+    files = {}
+    for number, notice in enumerate(raised_since(programme, 0), 1):
+        path = folder / f"{notice.raised_on}-{number:03}-{notice.kind}.txt"
+        if not path.exists():
+            files[path] = say("alerts.file", title=notice.title, body=notice.body, key=notice.key)
+    replace_files(files)

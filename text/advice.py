@@ -209,7 +209,8 @@ def _keep_and_audit(plan: AuditPlan | None) -> str:
     # The table of recommendations has only this sentence to carry the plan.
     return fill(
         N_(
-            "Keep it for now, and audit about {tests:about} people over {months:duration} ({bands})."
+            "Keep it for now, and audit about {tests:about} people over {months:duration} "
+            "({bands})."
         ),
         tests=plan.tests,
         months=plan.months,
@@ -253,5 +254,4 @@ WORDING: dict[str, Entry] = {
     "results_awaited": N_(
         "A higher threshold may suit, but not while many results are still to come."
     ),
-    "for_whole_programme": N_("For {version} in the whole programme, as of {as_of}: {reason}"),
 }

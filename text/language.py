@@ -11,6 +11,11 @@ class Language(NamedTuple):
     locale: str
     translations: NullTranslations
 
+    @property
+    def tag(self) -> str:
+        """The locale as a browser names it."""
+        return self.locale.replace("_", "-")
+
 
 # The sentences are written in British English, so it needs no catalogue.
 ENGLISH = Language("en_GB", NullTranslations())

@@ -6,16 +6,16 @@ from typing import Self
 
 import polars as pl
 
-from itsc.readers.faults import FAILURE_CODES, KEEPS_THE_ROW, Fault
 from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.faults import FAILURE_CODES, KEEPS_THE_ROW, Fault
 from itsc.schemas.vocabulary import MISSING, fold
 
-PROBLEMS = pl.Schema(
+ROW_PROBLEMS = pl.Schema(
     {
         "sheet": pl.String,
         "line": pl.UInt32,
         "column": pl.String,
-        "reason": pl.String,
+        "code": pl.String,
         "person_id": pl.String,
         "value": pl.String,
         "set_aside": pl.Boolean,
@@ -26,7 +26,7 @@ PROBLEMS = pl.Schema(
 )
 
 DataType = pl.DataType | type[pl.DataType]
-# From a cell that is not empty to its value, to None, or to the Fault that it has.
+# From a cell that is not empty to its value, or to None.
 Parser = Callable[[str], object]
 
 
@@ -56,34 +56,40 @@ class Cells:
             self.report("", shape.set(~is_broken, None))
         return self.where(~is_broken)
 
-    def typed(
-        self, name: str, parse: Parser, dtype: DataType = pl.String, empty: Fault | None = None
-    ) -> pl.Series:
-        """A column's values, with null for each cell that is empty or reported."""
-        if name not in self.frame:
-            return self.nothing(dtype)
-        values, faults = parse_each(self[name], parse, dtype, empty)
-        if faults is not None:
-            self.report(name, faults)
-        return values
+    def typed(self, name: str, parse: Parser, dtype: DataType = pl.String) -> pl.Series:
+        """A column's values, with null for each cell that is empty."""
+        return parse_each(self[name], parse, dtype) if name in self.frame else self.nothing(dtype)
 
-    def report(self, name: str, reasons: pl.Series) -> None:
-        """Note a fault in this column for each row that has a reason."""
-        if reasons.null_count() < len(reasons):
+    def judged(
+        self, rows: pl.DataFrame, faults: Mapping[str, pl.Series], **read_from: str
+    ) -> pl.DataFrame:
+        """Reports the faults in each column of rows made from these cells, and empties those cells.
+
+        `read_from` names the cells behind any column that is called something else.
+        """
+        for name, codes in faults.items():
+            self.report(read_from.get(name, name), codes)
+        return rows.with_columns(
+            pl.when(codes.is_null()).then(name).alias(name) for name, codes in faults.items()
+        )
+
+    def report(self, name: str, codes: pl.Series) -> None:
+        """Note a fault in this column for each row that has a code."""
+        if codes.null_count() < len(codes):
             faults = self.frame.select(
                 "line",
                 "shape",
                 column=pl.lit(self.headers.get(name), pl.String),
-                reason=reasons,
+                code=codes,
                 value=self[name],
             )
-            self.faults.append(faults.drop_nulls("reason"))
+            self.faults.append(faults.drop_nulls("code"))
 
     def problems(self, sheet: str | None, about: pl.DataFrame | None = None) -> pl.DataFrame:
         """The gravest fault of each line. `about` has person_id, site and dated, by line."""
         if not self.faults:
-            return PROBLEMS.to_frame()
-        reason, is_even = pl.col("reason"), pl.col("shape").is_null()
+            return ROW_PROBLEMS.to_frame()
+        code, is_even = pl.col("code"), pl.col("shape").is_null()
         faults = pl.concat(self.faults)
         if about is not None:
             faults = faults.join(
@@ -91,11 +97,11 @@ class Cells:
             )
         faults = faults.with_columns(
             # Cells that are out of line may come from any column, such as a name.
-            pl.when(is_even).then(pl.exclude("line", "shape", "reason")),
+            pl.when(is_even).then(pl.exclude("line", "shape", "code")),
             sheet=pl.lit(sheet, pl.String),
-            reason=pl.coalesce("shape", reason),
-            set_aside=~is_even | ~reason.is_in(list(map(str, KEEPS_THE_ROW))),
-            invalid_image=reason.is_in(list(map(str, FAILURE_CODES.values()))),
+            code=pl.coalesce("shape", code),
+            set_aside=~is_even | ~code.is_in(list(map(str, KEEPS_THE_ROW))),
+            invalid_image=code.is_in(list(map(str, FAILURE_CODES.values()))),
         )
         gravest = faults.sort(
             "line", ~pl.col("set_aside"), ~pl.col("invalid_image"), maintain_order=True
@@ -111,22 +117,19 @@ class Cells:
 
 
 def as_problems(frame: pl.DataFrame) -> pl.DataFrame:
-    return pl.concat([PROBLEMS.to_frame(), frame], how="diagonal_relaxed").select(PROBLEMS.names())
+    return pl.concat([ROW_PROBLEMS.to_frame(), frame], how="diagonal_relaxed").select(
+        ROW_PROBLEMS.names()
+    )
 
 
-def parse_each(
-    cells: pl.Series, parse: Parser, dtype: DataType, empty: Fault | None = None
-) -> tuple[pl.Series, pl.Series | None]:
-    """Values, and any faults. Each distinct cell is parsed once, and most columns have few."""
+def parse_each(cells: pl.Series, parse: Parser, dtype: DataType) -> pl.Series:
+    """Each distinct cell is parsed once, and most columns have few."""
     distinct = cells.unique()
-    parsed = [empty if fold(cell or "") in MISSING else parse(cell) for cell in distinct]
-    values = pl.Series([None if isinstance(p, Fault) else p for p in parsed], dtype=dtype)
-    reasons = [str(p) if isinstance(p, Fault) else None for p in parsed]
-    faults = spread(cells, distinct, pl.Series(reasons, dtype=pl.String)) if any(reasons) else None
-    return spread(cells, distinct, values), faults
+    parsed = [None if fold(cell or "") in MISSING else parse(cell) for cell in distinct]
+    return for_each_cell(cells, distinct, pl.Series(parsed, dtype=dtype))
 
 
-def spread(cells: pl.Series, distinct: pl.Series, values: pl.Series) -> pl.Series:
+def for_each_cell(cells: pl.Series, distinct: pl.Series, values: pl.Series) -> pl.Series:
     """For each cell, the value that stands beside it among the distinct cells."""
     if values.equals(distinct, check_dtypes=True):
         return cells
@@ -138,11 +141,11 @@ def spread(cells: pl.Series, distinct: pl.Series, values: pl.Series) -> pl.Serie
     return in_order.gather(which.fill_null(len(distinct) - 1))
 
 
-def as_text(column: pl.Series, header: str) -> pl.Series:
+def as_typed(column: pl.Series, header: str) -> pl.Series:
     """A column of any type as a person would have typed it."""
     if column.dtype.is_float():
         return column.cast(pl.String).str.strip_suffix(".0")
     try:
         return column.cast(pl.String)
     except pl.exceptions.PolarsError:
-        raise RefusedFileError(f'column "{header}" holds neither text nor numbers.') from None
+        raise RefusedFileError("files.not_text_or_numbers", column=header) from None

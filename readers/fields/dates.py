@@ -7,10 +7,9 @@ from typing import Literal
 
 import polars as pl
 
-from itsc.readers.faults import Fault
 from itsc.readers.fields.cells import Cells, parse_each
 from itsc.schemas.errors import RefusedFileError
-from itsc.schemas.rules import FIRST_DAY, LAST_DAY
+from itsc.schemas.rows import FIRST_DAY, LAST_DAY, UNREADABLE_DAY
 from itsc.schemas.vocabulary import fold
 
 Order = Literal["dmy", "mdy", "ymd"]
@@ -37,26 +36,18 @@ _CLOCK = (
 )
 _SERIAL = r"^\s*[0-9]{5}([.,][0-9]+)\s*$"
 _NUMBERS = re.compile(r"(\d\d?) ?[-/. ] ?(\d\d?) ?[-/. ] ?(\d\d|\d{4})\.?")
-_REMEDY = 'Under [sources] in programme.toml, set date_order = "dmy", "mdy" or "ymd".'
 
 
-def days_and_times(
-    cells: Cells, name: str, order: Order, empty: Fault | None
-) -> tuple[pl.Series, pl.Series]:
+def days_and_times(cells: Cells, name: str, order: Order) -> tuple[pl.Series, pl.Series]:
     texts, times = cells[name], cells.nothing(pl.Time)
     if texts.unique().str.contains(f":|{_SERIAL}").any():
         texts, times = texts.str.replace(_CLOCK, ""), _times(texts)
-    days, faults = parse_each(
-        texts, lambda text: day_of(text, order) or Fault.BAD_DATE, pl.Date, empty
-    )
-    if faults is not None:
-        cells.report(name, faults)
-    return days, times
+    return parse_each(texts, lambda text: day_of(text, order) or UNREADABLE_DAY, pl.Date), times
 
 
 def _times(cells: pl.Series) -> pl.Series:
     clock = cells.str.extract_groups(_CLOCK).struct.unnest()
-    written, _ = parse_each(clock[:, 0] + clock[:, 1].fill_null(""), _time_of, pl.Time)
+    written = parse_each(clock[:, 0] + clock[:, 1].fill_null(""), _time_of, pl.Time)
     fraction = cells.str.extract(_SERIAL).str.replace(",", ".").cast(pl.Float64)
     seconds = (fraction * 86_400).round().clip(0, 86_399).cast(pl.Int64)
     times = written.fill_null((seconds * 10**9).cast(pl.Time))
@@ -116,11 +107,10 @@ def order_of(
     numeric = [text for text in texts if _NUMBERS.fullmatch(text)]
     if not numeric:
         return stated or "dmy"
-    try:
-        order = _stated(numeric, stated) if stated else _shown(numeric, beside, saved_on)
-        _check_none_swapped(numeric, texts.difference(numeric), order)
-    except RefusedFileError as error:
-        raise RefusedFileError(f'the dates in column "{header}" {error}') from None
+    order = (
+        _stated(numeric, stated, header) if stated else _shown(numeric, beside, saved_on, header)
+    )
+    _check_none_swapped(numeric, texts.difference(numeric), order, header)
     return order
 
 
@@ -128,46 +118,45 @@ def _distinct_days(column: pl.Series) -> set[str]:
     return set(map(fold, column.unique().str.replace(_CLOCK, "").unique().drop_nulls()))
 
 
-def _stated(texts: Sequence[str], order: Order) -> Order:
+def _stated(texts: Sequence[str], order: Order, header: str) -> Order:
     others: set[Order] = {"dmy", "mdy"}
     for other in others - {order}:
         # The dates that fit both orders would be misread without a sign.
         if _only_as(other, order, texts) > max(1, _only_as(order, other, texts)):
-            raise RefusedFileError(f'do not fit date_order = "{order}". {_REMEDY}')
+            raise RefusedFileError("files.dates_not_as_stated", column=header, order=order)
     return order
 
 
-def _shown(texts: Sequence[str], beside: pl.Series, saved_on: date) -> Order:
+def _shown(texts: Sequence[str], beside: pl.Series, saved_on: date, header: str) -> Order:
     order: Order = "dmy"
     for evidence in (texts, _distinct_days(beside)):
         day_first, month_first = _only_as("dmy", "mdy", evidence), _only_as("mdy", "dmy", evidence)
         if day_first and month_first:
-            raise RefusedFileError(f"have the day first in some rows only. {_REMEDY}")
+            raise RefusedFileError("files.dates_in_two_orders", column=header)
         if day_first or month_first:
             order = "dmy" if day_first else "mdy"
             break
     else:
         if any(day_of(text, "dmy") != day_of(text, "mdy") for text in texts):
-            raise RefusedFileError(f"could have the day or the month first. {_REMEDY}")
+            raise RefusedFileError("files.dates_ambiguous", column=header)
     # 26/03/14 is a real date either way round, but an export covers a short, recent spell.
     as_read, year_first = _days(texts, order), _days(texts, "ymd")
     if year_first and len(year_first) >= len(as_read):
         rival = _oddness(year_first, saved_on)
         if not as_read or rival < _oddness(as_read, saved_on):
-            raise RefusedFileError(f"could have the year first. {_REMEDY}")
+            raise RefusedFileError("files.dates_year_first", column=header)
     return order
 
 
-def _check_none_swapped(numeric: Sequence[str], others: Iterable[str], order: Order) -> None:
+def _check_none_swapped(
+    numeric: Sequence[str], others: Iterable[str], order: Order, header: str
+) -> None:
     """A spreadsheet set to another order turns 03/04 into the wrong date, and leaves 25/04 be."""
     left, converted = _days(numeric, order), _days(others, order)
     if left and converted and max(d.day for d in converted) <= 12 < min(d.day for d in left):
         swapped = [date(day.year, day.day, day.month) for day in converted]
         if 2 * _span(left + swapped) < _span(left + converted):
-            raise RefusedFileError(
-                "are part text and part dates whose day and month a spreadsheet seems to have "
-                "swapped. Make a fresh export, or write them all like 2026-03-14."
-            )
+            raise RefusedFileError("files.dates_swapped", column=header)
 
 
 def _days(texts: Iterable[str], order: Order) -> list[date]:

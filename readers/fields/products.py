@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from itsc.readers.faults import Fault
-from itsc.readers.fields.cells import Cells, DataType, spread
+from itsc.readers.fields.cells import Cells, for_each_cell
+from itsc.schemas.rows import UNREADABLE
 from itsc.schemas.settings import Cad
 from itsc.schemas.vocabulary import MISSING, fold, level_key, name_key
 
@@ -16,19 +16,19 @@ _VERSION = r"\d{1,4}(?:[.,_]\d{1,6}){0,3}[a-z]?"
 
 
 @dataclass(frozen=True)
-class Named:
+class CadName:
     product: str | None = None
     version: str | None = None
 
 
-def named_in(text: str, products: Iterable[str]) -> Named | None:
+def named_in(text: str, products: Iterable[str]) -> CadName | None:
     """The product and any version in text such as `CAD4TB6`, `qXR v3` or `cad4tb_7_score`."""
     key, folded = name_key(text), fold(text[:200])
     for product in sorted((p for p in products if name_key(p) in key), key=len, reverse=True):
         letters = r"[\W_]*".join(map(re.escape, name_key(product)))
         pattern = rf"(?:score[\W_]*)?{letters}[\W_]*(?:(?:v|version)[\W_]*)?({_VERSION})?"
         if found := re.fullmatch(rf"{pattern}[\W_]*(?:score[\W_]*)?", folded):
-            return Named(product, found[1])
+            return CadName(product, found[1])
     return None
 
 
@@ -37,45 +37,32 @@ def _version_key(version: str) -> str:
     return re.sub(r"(?:\.0+)+$", "", re.sub("[,_]", ".", bare)[:200])
 
 
-def products_and_versions(cells: Cells, header: Named, cads: Sequence[Cad]) -> pl.DataFrame:
-    """Each row's product and version as declared, and whether both could be read."""
+def products_and_versions(cells: Cells, header: CadName, cads: Sequence[Cad]) -> pl.DataFrame:
+    """Each row's product and version as declared. Either may be UNREADABLE."""
     given = cells["product"].fill_null("") + _BETWEEN + cells["version"].fill_null("")
     distinct = given.unique()
     pairs = (pair.partition(_BETWEEN) for pair in distinct)
     read = [_declared(header, product, version, cads) for product, _, version in pairs]
-
-    def each_row(values: Iterable[object], dtype: DataType = pl.String) -> pl.Series:
-        return spread(given, distinct, pl.Series(list(values), dtype=dtype))
-
-    for name, fault in (("product", Fault.UNDECLARED_PRODUCT), ("version", Fault.BAD_VERSION)):
-        if fault in read:
-            cells.report(name, each_row(str(fault) if each is fault else None for each in read))
-    named = [each if isinstance(each, Named) else Named() for each in read]
-    return pl.DataFrame(
-        {
-            "product": each_row(each.product for each in named),
-            "version": each_row(each.version for each in named),
-            "is_known": each_row((isinstance(each, Named) for each in read), pl.Boolean),
-        }
-    )
+    named = pl.DataFrame(map(vars, read), {"product": pl.String, "version": pl.String})
+    return pl.DataFrame({each.name: for_each_cell(given, distinct, each) for each in named})
 
 
 def _declared(
-    header: Named, product: str | None, version: str | None, cads: Sequence[Cad]
-) -> Named | Fault:
+    header: CadName, product: str | None, version: str | None, cads: Sequence[Cad]
+) -> CadName:
     product, version = header.product or _said(product), header.version or _said(version)
     products = {cad.product for cad in cads}
     if product:
         if not (named := named_in(product, products)):
-            return Fault.UNDECLARED_PRODUCT
+            return CadName(product=UNREADABLE)
         product, version = named.product, version or named.version
     if not version:
-        return Named(product)
+        return CadName(product)
     if (named := named_in(version, [product] if product else products)) and named.version:
         product, version = named.product, named.version
     key = _version_key(version)
     matches = {
-        Named(cad.product, cad.version)
+        CadName(cad.product, cad.version)
         for cad in cads
         if _version_key(cad.version) == key and product in (None, cad.product)
     }
@@ -83,12 +70,12 @@ def _declared(
         return (
             matches.pop()
             if len(matches) == 1
-            else Named(None, min(str(m.version) for m in matches))
+            else CadName(None, min(str(m.version) for m in matches))
         )
     # A version is shown in alerts, so it must not be any text that strayed into the column.
     if not re.fullmatch(_VERSION, key):
-        return Fault.BAD_VERSION
-    return Named(product or (products.pop() if len(products) == 1 else None), key)
+        return CadName(version=UNREADABLE)
+    return CadName(product or (products.pop() if len(products) == 1 else None), key)
 
 
 def _said(cell: str | None) -> str | None:

@@ -1,21 +1,22 @@
 """IDs, scores, ages, levels and results, from cells."""
 
+import math
 import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
+from math import inf
 
 import polars as pl
 
-from itsc.readers.faults import FAILURE_CODES, Fault
-from itsc.readers.fields.cells import Cells, spread
+from itsc.readers.fields.cells import Cells, for_each_cell
 from itsc.readers.formats import limits
 from itsc.schemas import vocabulary as words
 from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.messages import Message
 from itsc.schemas.results import outcome_of
-from itsc.schemas.rules import ADULT, OLDEST, fits_scale, is_damaged
-from itsc.schemas.scores import UNIT
+from itsc.schemas.rows import ADULT, OLDEST, UNREADABLE, UNREADABLE_AGE
 from itsc.schemas.vocabulary import fold, name_key
 
 _NEARLY_ALL = 0.98
@@ -28,21 +29,13 @@ _AGE = re.compile(
 _CHILD_BAND = re.compile(r"(?:\d+ ?(?:-|to) ?|<= ?|≤ ?)(\d{1,3})\b|(?:<|under) ?(\d{1,3})\b|child")
 
 
-def identifiers(cells: Cells, name: str, damaged: Fault, empty: Fault | None = None) -> pl.Series:
+def identifiers(cells: Cells, name: str) -> pl.Series:
     """Text, unchanged but for spaces around it: `0042` and `42` are two people."""
-    text = pl.col("text")
     column = _unwrapped(cells[name])
-    is_rounded = text.str.contains(r"^[1-9][0-9]{15,}$") if _lost_digits(column) else pl.lit(False)
-    found = column.to_frame("text").select(
-        is_empty=text.is_null() | text.is_in([*_NO_ID, "NaN", "None"]),
-        is_damaged=is_damaged(text) | is_rounded,
-    )
-    is_empty, is_spoilt = found["is_empty"], found["is_damaged"].fill_null(False)
-    if not (is_empty | is_spoilt).any():
-        return column
-    reason = pl.when(is_empty).then(pl.lit(empty and str(empty), pl.String))
-    cells.report(name, pl.select(reason.when(is_spoilt).then(pl.lit(str(damaged)))).to_series())
-    return column.set(is_empty | is_spoilt, None)
+    if _lost_digits(column):
+        column = column.str.replace(r"^[1-9][0-9]{15,}$", UNREADABLE)
+    is_empty = column.is_in([*_NO_ID, "NaN", "None"])
+    return column.set(is_empty, None) if is_empty.any() else column
 
 
 def _unwrapped(column: pl.Series) -> pl.Series:
@@ -57,9 +50,7 @@ def _unwrapped(column: pl.Series) -> pl.Series:
 def cartridges(cells: Cells) -> pl.Series:
     if "cartridge" not in cells.headers:
         return cells.nothing(pl.String)
-    # A placeholder would make every test that bears it the same test.
-    serials = identifiers(cells, "cartridge", Fault.DAMAGED_CARTRIDGE)
-    return serials.set(~serials.str.contains("[1-9]").fill_null(False), None)
+    return identifiers(cells, "cartridge")
 
 
 def _lost_digits(column: pl.Series) -> bool:
@@ -72,37 +63,21 @@ def _lost_digits(column: pl.Series) -> bool:
     )
 
 
-def scores(cells: Cells, name: str, cads: pl.DataFrame, remedy: str) -> pl.Series:
-    """Scores in units.
+def scores(cells: Cells, name: str, cads: pl.DataFrame, remedy: Message) -> pl.Series:
+    """Scores in points: null for an empty cell, and NaN for one that is no number.
 
-    `cads` has each row's `scale`, null to pass over it, and whatever tells its products apart.
+    `cads` has each row's `scale`, and whatever tells its products apart.
     """
-    text, number, scale = pl.col("text"), pl.col("number"), pl.col("scale")
+    text, scale = pl.col("text"), pl.col("scale")
     frame = cads.with_columns(text=cells[name])
     frame = frame.with_columns(number=text.cast(pl.Float64, strict=False))
     if frame["number"].null_count() > frame["text"].null_count():
         plain = text.str.normalize("NFKC").str.strip_chars(_EDGES).str.replace(",", ".")
         figure = plain.str.replace("−", "-").str.strip_chars_end("% ").cast(float, strict=False)
-        in_percent = plain.str.ends_with("%")
-        frame = frame.with_columns(
-            text=plain, number=pl.when(in_percent).then(figure * scale / 100).otherwise(figure)
-        )
+        points = pl.when(plain.str.ends_with("%")).then(figure * scale / 100).otherwise(figure)
+        frame = frame.with_columns(number=pl.when(plain != "").then(points.fill_null(math.nan)))
     _check_scale(frame, cads.columns, cells.headers[name], remedy)
-    # Down, so that 69.99999999 stays below 70. The nudge only undoes floating-point noise.
-    units = (number * UNIT + 1e-5).floor()
-    fitting = pl.when(fits_scale(units, scale)).then(units)
-    good = frame.select(fitting.cast(pl.Int32, strict=False)).to_series()
-    if good.has_nulls():
-        faults = {
-            **{fault: number == code for code, fault in FAILURE_CODES.items()},
-            Fault.NO_SCORE: text.fill_null("") == "",
-            Fault.OFF_SCALE: number.is_finite(),
-            Fault.BAD_SCORE: pl.lit(True),
-        }
-        first = pl.coalesce(pl.when(has).then(pl.lit(str(fault))) for fault, has in faults.items())
-        is_faulty = good.is_null() & cads["scale"].is_not_null()
-        cells.report(name, frame.select(pl.when(is_faulty).then(first)).to_series())
-    return good
+    return frame["number"]
 
 
 def likely_scale(column: pl.Series) -> int:
@@ -111,7 +86,7 @@ def likely_scale(column: pl.Series) -> int:
     return 1 if small > _NEARLY_ALL * count else 100
 
 
-def _check_scale(frame: pl.DataFrame, cad: list[str], header: str, remedy: str) -> None:
+def _check_scale(frame: pl.DataFrame, cad: list[str], header: str, remedy: Message) -> None:
     """Refuse scores that are plainly on another scale. A few strays are only set aside."""
     tallies = frame.group_by(cad).agg(
         pl.col("number").is_between(low, high, closed="right").sum().alias(name)
@@ -119,23 +94,21 @@ def _check_scale(frame: pl.DataFrame, cad: list[str], header: str, remedy: str) 
     )
     for scale, count, small, large in tallies.select("scale", "count", "small", "large").rows():
         if scale == 100 and small >= 3 and small > _NEARLY_ALL * count:
-            seen = "0 to 1"
+            code = "files.scores_to_1"
         elif scale == 1 and (large > count / 2 or large > max(2, count / 5)):
-            seen = "0 to 100"
+            code = "files.scores_to_100"
         elif scale and count - small - large > max(10, count / 2):
-            seen = "0 to over 100"
+            code = "files.scores_over_100"
         else:
             continue
-        raise RefusedFileError(
-            f'the scores in column "{header}" run from {seen}, but the scale is {scale}. {remedy}'
-        )
+        raise RefusedFileError(code, column=header, scale=scale, remedy=remedy)
 
 
-def age_of(cell: str) -> int | Fault:
+def age_of(cell: str) -> int:
     """Whole years, from `49`, `49.5`, DICOM's `049Y` or `6 months`."""
     found = _AGE.fullmatch(fold(cell))
-    years = float(found[1].replace(",", ".")) / (12 if found["months"] else 1) if found else -1
-    return int(years) if 0 <= years <= OLDEST else Fault.BAD_AGE
+    years = float(found[1].replace(",", ".")) / (12 if found["months"] else 1) if found else inf
+    return int(years) if years < 1_000 else UNREADABLE_AGE
 
 
 def bands_of(ages: pl.Series, starts: Sequence[int]) -> pl.Series:
@@ -160,7 +133,7 @@ def levels(cells: Cells, name: str, *, limited: bool = True) -> pl.Series:
         None if fold(cell or "") in words.MISSING else known.get(word) or _tidy(cell) or None
         for cell, word in zip(distinct, seen, strict=True)
     ]
-    return spread(column, distinct, pl.Series(spellings, dtype=pl.String))
+    return for_each_cell(column, distinct, pl.Series(spellings, dtype=pl.String))
 
 
 def _known_levels(about: str, seen: set[str]) -> Mapping[str, str]:
@@ -176,36 +149,28 @@ def check_level_count(values: pl.Series, header: str) -> None:
     spellings = values.unique().drop_nulls()
     if len(spellings) > words.MAX_LEVELS:
         count = words.unify(spellings).n_unique()
-        remedy = f'Group the values of "{header}" more coarsely, or do not make it a subgroup.'
-        limits.refuse_over(words.MAX_LEVELS, count, "a subgroup has {} levels", remedy)
+        limits.refuse_over(words.MAX_LEVELS, count, "files.too_many_levels", column=header)
 
 
 def symptoms(cells: Cells) -> pl.Series:
     _refuse_codes(cells, "symptoms", {})
-    known = {word: answer == "yes" for word, answer in words.SHORT_ANSWERS.items()}
-    known |= {"symptomatic": True, "asymptomatic": False}
-    return cells.typed(
-        "symptoms", lambda cell: known.get(_word(cell), Fault.BAD_SYMPTOMS), pl.Boolean
-    )
+    known = words.SHORT_ANSWERS | {"symptomatic": "yes", "asymptomatic": "no"}
+    return cells.typed("symptoms", lambda cell: known.get(_word(cell), UNREADABLE))
 
 
 def referral_of(cell: str) -> str | None:
-    return words.REFERRALS.get(_word(cell), Fault.BAD_REFERRAL) or None
+    return words.REFERRALS.get(_word(cell), UNREADABLE) or None
 
 
 def outcomes(cells: Cells, own: Mapping[str, str]) -> pl.Series:
-    """Each row's outcome, or NOT_TESTED. Null where the wording is not known."""
+    """Each row's outcome, or NOT_TESTED. UNREADABLE where the wording is not known."""
     _refuse_codes(cells, "result", own)
 
-    def outcome(cell: str) -> str | None:
+    def outcome(cell: str) -> str:
         first = next((field for field in map(fold, re.split("[|;]", cell)) if field), "")
-        return own.get(fold(cell)) or own.get(first) or outcome_of(cell)
+        return own.get(fold(cell)) or own.get(first) or outcome_of(cell) or UNREADABLE
 
     return _each(cells["result"], outcome)
-
-
-def unknown_wording(outcome: pl.Series) -> pl.Series:
-    return outcome.clear(len(outcome)).set(outcome.is_null(), str(Fault.UNKNOWN_RESULT))
 
 
 def decoded(column: pl.Series, codes: Mapping[str, str] | None) -> pl.Series:
@@ -220,17 +185,14 @@ def _each(column: pl.Series, rewrite: Callable[[str], str | None]) -> pl.Series:
     # Unlike parse_each, this sees "-" and "NA", to which a programme may give its own meaning.
     distinct = column.unique()
     rewritten = pl.Series([rewrite(cell or "") for cell in distinct], dtype=pl.String)
-    return spread(column, distinct, rewritten).alias(column.name)
+    return for_each_cell(column, distinct, rewritten).alias(column.name)
 
 
 def _refuse_codes(cells: Cells, name: str, own: Mapping[str, str]) -> None:
     """Beside 0, a 1 means yes. Beside 2 it could mean either."""
     seen = set(map(_word, cells[name].unique().drop_nulls()))
     if {"1", "2"} <= seen and "0" not in seen and "1" not in own:
-        raise RefusedFileError(
-            f'column "{cells.headers[name]}" is coded 1 and 2, which could mean either. Export '
-            "labels in place of codes or, in a programme, list them in the source's values table."
-        )
+        raise RefusedFileError("files.coded_1_and_2", column=cells.headers[name])
 
 
 def _word(cell: str) -> str:

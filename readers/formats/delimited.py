@@ -11,16 +11,16 @@ from typing import NamedTuple
 
 import polars as pl
 
-from itsc.readers.faults import Fault
 from itsc.readers.formats import limits
-from itsc.readers.formats.tables import SUMMARY, IsHeader, Table, count_known, find_header
+from itsc.readers.formats.tables import FOOTER, IsHeader, RawTable, count_known, find_header
+from itsc.schemas.faults import Fault
 
 SEPARATORS = (b"\t", b";", b",", b"|")
 # Past this width, the pattern for a tidy line costs more than splitting every line here.
 _WIDEST_PATTERN = 200
 
 
-class Record(NamedTuple):
+class RawRow(NamedTuple):
     line: int
     cells: list[str]
     end: int
@@ -35,11 +35,11 @@ class Splitter:
         self._quoted = re.compile(rb' *+"((?:[^"]++|"")*+)" *+(?=%b|\n|\Z)' % mark)
         self._plain = re.compile(rb"[^%b\n]*" % mark)
 
-    def __iter__(self) -> Iterator[Record]:
+    def __iter__(self) -> Iterator[RawRow]:
         line, start = 1, 0
         while start < len(self.data):
             cells, end = self.split(start)
-            yield Record(line, cells, end)
+            yield RawRow(line, cells, end)
             line += self.data.count(b"\n", start, end)
             start = end
 
@@ -74,21 +74,19 @@ class Splitter:
     def _line_at(self, start: int) -> bytes:
         end = self.data.find(b"\n", start)
         line = self.data[start : end if end >= 0 else None]
-        limits.refuse_over(
-            limits.LINE_BYTES, len(line), "a line has {} bytes", "Export it as a table again."
-        )
+        limits.refuse_over(limits.LINE_BYTES, len(line), "files.line_too_long")
         return line
 
 
-def read_delimited(data: bytes, knows: IsHeader) -> Table:
+def read_delimited(data: bytes, is_header: IsHeader) -> RawTable:
     tops = {mark: list(islice(Splitter(data, mark), limits.TOP_ROWS)) for mark in SEPARATORS}
-    separator = max(tops, key=lambda mark: _promise(tops[mark], knows))
-    header = tops[separator][find_header([record.cells for record in tops[separator]], knows)]
+    separator = max(tops, key=lambda mark: _promise(tops[mark], is_header))
+    header = tops[separator][find_header([record.cells for record in tops[separator]], is_header)]
     width = len(header.cells)
     top = data.count(b"\n", 0, header.end)
     schema = dict.fromkeys([*map(str, range(width)), "shape"], pl.String)
     if header.end >= len(data):
-        return Table(None, header.cells, pl.LazyFrame(schema={**schema, "line": pl.UInt32}))
+        return RawTable(None, header.cells, pl.LazyFrame(schema={**schema, "line": pl.UInt32}))
     tidy, blank_lines = _tidied(Splitter(data, separator, width), header.end)
     cells = pl.scan_csv(
         tidy,
@@ -102,16 +100,16 @@ def read_delimited(data: bytes, knows: IsHeader) -> Table:
     ).with_row_index("line", offset=top + 1)
     if len(blank_lines):
         cells = cells.filter(~pl.col("line").is_in(blank_lines.implode()))
-    return Table(None, header.cells, cells)
+    return RawTable(None, header.cells, cells)
 
 
-def _promise(top: list[Record], knows: IsHeader) -> tuple[int, int]:
+def _promise(top: list[RawRow], is_header: IsHeader) -> tuple[int, int]:
     """How well a separator suits the top of a file: by the names it reveals, then by its reach."""
     widest = max(len(record.cells) for record in top)
-    limits.refuse_over(limits.COLUMNS, widest, "it has {} columns", "Export fewer columns.")
+    limits.refuse_over(limits.COLUMNS, widest, "files.too_many_columns")
     if widest == 1:
         return 0, 0
-    known = max(count_known(record.cells, knows) for record in top)
+    known = max(count_known(record.cells, is_header) for record in top)
     return known if known > 1 else 0, sum(len(record.cells) > 1 for record in top)
 
 
@@ -154,7 +152,7 @@ def _untidy_lines(data: bytes, separator: str, width: int) -> pl.DataFrame:
     """The number and start of each line that is blank, overlong, ragged, misquoted or a total."""
     mark, line = rf"\x{ord(separator):02x}", pl.col("line")
     size = line.str.len_bytes().cast(pl.Int64) + 1
-    is_untidy = line.str.contains(rf'^[\s"{mark}]*(?:$|{SUMMARY}[\s"]*{mark})')
+    is_untidy = line.str.contains(rf'^[\s"{mark}]*(?:$|{FOOTER}[\s"]*{mark})')
     is_untidy |= size > limits.LINE_BYTES
     if not _is_plain_grid(data, separator, width):
         cell = rf'(?:"(?:[^"]|"")*"|[^"{mark}]*)'
@@ -177,7 +175,7 @@ def _is_plain_grid(data: bytes, separator: str, width: int) -> bool:
 
 
 def _shape(cells: list[str], width: int, may_trail: bool) -> Fault | None:
-    if re.fullmatch(SUMMARY, next(filter(None, map(str.strip, cells)), "")):
+    if re.fullmatch(FOOTER, next(filter(None, map(str.strip, cells)), "")):
         return Fault.SUMMARY
     if len(cells) > width and (not may_trail or "".join(cells[width:]).strip()):
         return Fault.EXTRA_CELLS

@@ -6,11 +6,13 @@ from io import BytesIO
 from pathlib import Path
 
 import polars as pl
+from charset_normalizer import from_bytes
 
 from itsc.readers.formats import limits
 from itsc.readers.formats.delimited import read_delimited
 from itsc.readers.formats.genexpert import read_blocks
-from itsc.readers.formats.tables import IsHeader, Table, table_of
+from itsc.readers.formats.tables import IsHeader, RawTable, table_of
+from itsc.readers.formats.workbooks import read_workbook
 from itsc.schemas.errors import BusyFileError, RefusedFileError
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
@@ -19,25 +21,25 @@ _GARBLED = re.compile("\0[^\0]\0[^\0]\0|[À-ÿ]{3}|[A-Za-z][А-я]|[А-я][A-Za-
 _NOT_TEXT = re.compile(rb"[\x01-\x08\x0e-\x19]|\A%PDF|\A\s*(?:<[?!a-z]|[\[{]\s*[{\"])")
 
 
-def read_tables(path: Path, knows: IsHeader, encoding: str | None = None) -> tuple[list[Table], date]:
+def read_tables(
+    path: Path, is_header: IsHeader, encoding: str | None = None
+) -> tuple[list[RawTable], date]:
     """A file's tables, and the day it was saved."""
     data, saved_on = _read_whole(path)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from itsc.readers.formats.workbooks import read_workbook
-
-        tables = read_workbook(data, knows)
+        tables = read_workbook(data, is_header)
     elif data.startswith(b"PAR1"):
-        tables = [_read_parquet(data, knows)]
+        tables = [_read_parquet(data, is_header)]
     elif (data := _as_utf8(data, encoding)) and not data.isspace():
-        tables = [read_blocks(data, knows) or read_delimited(data, knows)]
+        tables = [read_blocks(data, is_header) or read_delimited(data, is_header)]
     else:
         tables = []
     if not tables:
-        raise RefusedFileError("the file is empty. Export it again.")
+        raise RefusedFileError("files.empty")
     return tables, saved_on
 
 
-def frame_table(frame: pl.DataFrame) -> Table:
+def frame_table(frame: pl.DataFrame) -> RawTable:
     """Typed columns as a table, with rows counted from 1."""
     return table_of(None, frame.columns, frame.lazy(), pl.row_index() + 1, pl.lit(None))
 
@@ -45,37 +47,32 @@ def frame_table(frame: pl.DataFrame) -> Table:
 def _read_whole(path: Path) -> tuple[bytes, date]:
     try:
         before = path.stat()
-        limits.refuse_over(
-            limits.FILE_BYTES, before.st_size, "it has {} bytes", "Split it into smaller files."
-        )
+        limits.refuse_over(limits.FILE_BYTES, before.st_size, "files.too_many_bytes")
         data = path.read_bytes()
         after = path.stat()
     except (PermissionError, BlockingIOError, FileNotFoundError):
         # Windows reports a file that is open in Excel as a lack of permission.
-        raise BusyFileError(
-            f"{path.name}: it is locked, or you may not read it. "
-            "Close the program that has it open, or check its permissions."
-        ) from None
+        raise BusyFileError("files.locked", name=path.name) from None
     except OSError as error:
-        raise RefusedFileError(f"it cannot be read: {error.strerror}.") from None
+        raise RefusedFileError("files.unreadable", cause=error.strerror) from None
     if (before.st_size, before.st_mtime_ns) != (after.st_size, after.st_mtime_ns):
-        raise BusyFileError(f"{path.name}: it changed while being read. Wait until it is written.")
+        raise BusyFileError("files.changing", name=path.name)
     return data, date(1970, 1, 1) + timedelta(seconds=after.st_mtime)
 
 
-def _read_parquet(data: bytes, knows: IsHeader) -> Table:
+def _read_parquet(data: bytes, is_header: IsHeader) -> RawTable:
     try:
         columns = pl.scan_parquet(BytesIO(data))
         rows = columns.select(pl.len()).collect().item()
-        limits.refuse_over(limits.PARQUET_ROWS, rows, "it has {} rows", "Split it.")
+        limits.refuse_over(limits.PARQUET_ROWS, rows, "files.too_many_rows")
         # Columns that are not wanted keep their names, for messages, and are not unpacked.
         return frame_table(
             columns.with_columns(
-                pl.lit(None).alias(name) for name in columns.collect_schema() if not knows(name)
+                pl.lit(None).alias(name) for name in columns.collect_schema() if not is_header(name)
             ).collect()
         )
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
-        raise RefusedFileError("this Parquet file is damaged. Export it again.") from None
+        raise RefusedFileError("files.damaged_parquet") from None
 
 
 def _as_utf8(data: bytes, encoding: str | None) -> bytes:
@@ -83,18 +80,15 @@ def _as_utf8(data: bytes, encoding: str | None) -> bytes:
     if encoding or not data.isascii() or b"\0" in data:
         data = _decode(data, encoding).replace("\ufeff", "").replace("\0", "").encode()
     if _NOT_TEXT.search(data, 0, 1_000):
-        raise RefusedFileError("it is not CSV, a workbook or Parquet. Save it as one of those.")
+        raise RefusedFileError("files.unknown_format")
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def _decode(data: bytes, encoding: str | None) -> str:
-    from charset_normalizer import from_bytes
-
     readings = from_bytes(data, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=10)
     if not readings:
         raise RefusedFileError(
-            f"it is not text in {encoding or 'a known encoding'}. "
-            "Save it as CSV UTF-8, or set its encoding under [sources]."
+            "files.not_in_encoding" if encoding else "files.not_text", encoding=encoding
         )
     # The library samples a few pages, and an export may have one accent in a thousand lines.
     texts = {reading.encoding: str(reading) for reading in readings}

@@ -4,9 +4,9 @@ import re
 
 import polars as pl
 
-from itsc.readers.faults import Fault
 from itsc.readers.formats.delimited import Splitter
-from itsc.readers.formats.tables import IsHeader, Table, table_of
+from itsc.readers.formats.tables import IsHeader, RawTable, table_of
+from itsc.schemas.faults import Fault
 from itsc.schemas.vocabulary import name_key
 
 _START = re.compile(r'^"?(?:RESULT TABLE|TABLEAU DE R(?:É|E|É)SULTATS)[\s",;]*$'.encode(), re.M)
@@ -23,7 +23,7 @@ _ASSAYS = {"assay", "test"}
 _TOP_BYTES = 200_000
 
 
-def read_blocks(data: bytes, knows: IsHeader) -> Table | None:
+def read_blocks(data: bytes, is_header: IsHeader) -> RawTable | None:
     """A row for each test, on the line where its block begins. None for any other kind of file."""
     start = _START.search(data, 0, _TOP_BYTES)
     result = start and _RESULT.search(data, start.end())
@@ -38,7 +38,7 @@ def read_blocks(data: bytes, knows: IsHeader) -> Table | None:
             block = blocks[line] = {}
         elif key in _CLOSINGS:
             block = None
-        elif block is not None and knows(label):
+        elif block is not None and is_header(label):
             labels.setdefault(key, label)
             # A result's own semicolons look like separators in an export that uses them.
             block.setdefault(key, ("|" if key in _RESULTS else ",").join(filter(None, values)))

@@ -14,7 +14,6 @@ PARQUET_ROWS = 50_000_000
 TOP_ROWS = 100
 
 
-def refuse_over(limit: int, amount: int, what: str, remedy: str) -> None:
-    """`what` has a gap for the amount, as in "it has {} columns"."""
+def refuse_over(limit: int, amount: int, code: str, **figures: object) -> None:
     if amount > limit:
-        raise RefusedFileError(f"{what.format(f'{amount:,}')}; the limit is {limit:,}. {remedy}")
+        raise RefusedFileError(code, limit=limit, amount=amount, **figures)

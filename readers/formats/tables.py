@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.messages import Message
 from itsc.schemas.vocabulary import name_key
 
 Row = Sequence[str]
@@ -14,12 +15,12 @@ Row = Sequence[str]
 IsHeader = Callable[[str], bool]
 
 # The first cell of a footer, whose figures could pass for a score.
-SUMMARY = r"(?i)(?:(?:grand |sub-?)?totals?|average|mean|moyenne|promedio|итого|всего) ?:?"
+FOOTER = r"(?i)(?:(?:grand |sub-?)?totals?|average|mean|moyenne|promedio|итого|всего) ?:?"
 _NAMED_MONTH = re.compile(r"\d+\W\w+\W\d+|\w+ \d+, \d{4}")
 
 
 @dataclass(frozen=True)
-class Table:
+class RawTable:
     sheet: str | None
     header: Row
     # `line`, then a column named "0", "1"... for each header, then `shape`: the fault of a row
@@ -27,45 +28,45 @@ class Table:
     cells: pl.LazyFrame
 
     @property
-    def place(self) -> str | None:
-        return self.sheet and f'sheet "{self.sheet}"'
+    def place(self) -> Message | None:
+        return Message("files.sheet", sheet=self.sheet) if self.sheet else None
 
 
 def table_of(
     sheet: str | None, header: Row, columns: pl.LazyFrame, line: pl.Expr, shape: pl.Expr
-) -> Table:
+) -> RawTable:
     """A table from a frame whose first columns are those of the header."""
     named = (pl.nth(index).alias(str(index)) for index in range(len(header)))
     cells = columns.select(*named, line=line.cast(pl.UInt32), shape=shape.cast(pl.String))
-    return Table(sheet, header, cells)
+    return RawTable(sheet, header, cells)
 
 
-def count_known(row: Row, knows: IsHeader) -> int:
-    return sum(map(knows, _filled(row)))
+def count_known(row: Row, is_header: IsHeader) -> int:
+    return sum(map(is_header, _filled(row)))
 
 
-def find_header(rows: Sequence[Row], knows: IsHeader) -> int:
+def find_header(rows: Sequence[Row], is_header: IsHeader) -> int:
     """Which of a file's top rows names the columns."""
     widest = max(len(_filled(row)) for row in rows)
 
     def promise(index: int) -> tuple[bool, bool, int, int]:
         cells = _filled(rows[index])
-        known = count_known(rows[index], knows)
-        is_words = known > 2 or not any(_is_figure(cell) and not knows(cell) for cell in cells)
+        known = count_known(rows[index], is_header)
+        is_words = known > 2 or not any(_is_figure(cell) and not is_header(cell) for cell in cells)
         return known > 1 or len(cells) > widest / 2, is_words, known, len(cells)
 
     return max(range(len(rows)), key=promise)
 
 
-def names_found(table: Table, knows: IsHeader) -> list[str]:
+def names_found(table: RawTable, is_header: IsHeader) -> list[str]:
     """The header, for a message. Nothing if it may be someone's row, in a file with no header."""
     names = [" ".join(name.split()) for name in table.header]
-    if count_known(names, knows) < 3 and not _heads_figures(table):
+    if count_known(names, is_header) < 3 and not _heads_figures(table):
         return []
     return [name for name in names if name]
 
 
-def _heads_figures(table: Table) -> bool:
+def _heads_figures(table: RawTable) -> bool:
     """Whether the header is words that do not recur, over at least one column of figures."""
     below = table.cells.head(20).collect()
     has_figures = False
@@ -100,12 +101,13 @@ def column_named(header: Row, name: str) -> int | None:
     ]
     exact = [index for index in found if header[index].strip() == name]
     if len(exact or found) > 1:
-        raise RefusedFileError(f'two columns are named "{name}". Rename or remove one of them.')
+        raise RefusedFileError("files.same_name", name=name)
     return next(iter(exact or found), None)
 
 
-def describe_columns(names: Row) -> str:
+def describe_columns(names: Row) -> Message:
     if not names:
-        return "No row of column names was found: add one above the data."
-    more = f" and {len(names) - 60} more" if len(names) > 60 else ""
-    return f"Columns found: {', '.join(name[:80] for name in names[:60])}{more}."
+        return Message("files.no_header")
+    return Message(
+        "files.columns_found", names=[name[:80] for name in names[:60]], count=len(names)
+    )

@@ -8,28 +8,25 @@ from zipfile import BadZipFile, ZipFile
 import fastexcel
 import polars as pl
 
-from itsc.readers.faults import Fault
 from itsc.readers.formats import limits
-from itsc.readers.formats.tables import SUMMARY, IsHeader, Table, find_header, table_of
+from itsc.readers.formats.tables import FOOTER, IsHeader, RawTable, find_header, table_of
 from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.faults import Fault
 
 _UNREADABLE = (fastexcel.FastExcelError, BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 # A cell with something in it, to the right of column Z.
 _FAR_CELL = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>]*(?<!/)>')
 
 
-def read_workbook(data: bytes, knows: IsHeader) -> list[Table]:
+def read_workbook(data: bytes, is_header: IsHeader) -> list[RawTable]:
     try:
         if data.startswith(b"PK"):
             _check_size(ZipFile(BytesIO(data)))
         book = fastexcel.read_excel(data)
         sheets = {name: _load(book, name) for name in book.sheet_names}
     except _UNREADABLE:
-        raise RefusedFileError(
-            "it is damaged, protected by a password, or not a workbook. "
-            "Unpack it if it is a zip file, or save it again as .xlsx with no password."
-        ) from None
-    return [_table(name, rows, knows) for name, rows in sheets.items() if rows.height]
+        raise RefusedFileError("files.damaged_workbook") from None
+    return [_table(name, rows, is_header) for name, rows in sheets.items() if rows.height]
 
 
 def _load(book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
@@ -41,26 +38,21 @@ def _load(book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
     return pl.DataFrame(sheet).with_columns(line=pl.row_index() + 1).filter(is_filled)
 
 
-def _table(name: str, rows: pl.DataFrame, knows: IsHeader) -> Table:
+def _table(name: str, rows: pl.DataFrame, is_header: IsHeader) -> RawTable:
     top = rows.head(limits.TOP_ROWS).drop("line").fill_null("").rows()
-    index = find_header(top, knows)
+    index = find_header(top, is_header)
     first = pl.coalesce(pl.exclude("line")).str.strip_chars()
-    shape = pl.when(first.str.contains(f"^{SUMMARY}$")).then(pl.lit(str(Fault.SUMMARY)))
+    shape = pl.when(first.str.contains(f"^{FOOTER}$")).then(pl.lit(str(Fault.SUMMARY)))
     return table_of(name, top[index], rows.slice(index + 1).lazy(), pl.col("line"), shape)
 
 
 def _check_size(archive: ZipFile) -> None:
     unpacked = sum(part.file_size for part in archive.infolist())
-    limits.refuse_over(
-        limits.UNPACKED_BYTES, unpacked, "it unpacks to {} bytes", "Save it as CSV instead."
-    )
+    limits.refuse_over(limits.UNPACKED_BYTES, unpacked, "files.unpacks_too_large")
     for name in archive.namelist():
         if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
             limits.refuse_over(
-                limits.SHEET_CELLS,
-                _area(archive.read(name)),
-                "a sheet spans {} cells",
-                "Delete the stray cells far from the table, or save it as CSV.",
+                limits.SHEET_CELLS, _area(archive.read(name)), "files.too_many_cells"
             )
 
 

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from itsc.reports.charts.drawing import draw
-
-Spec = dict[str, Any]
+Spec = dict[str, Any]  # a chart, as Vega-Lite
 
 # After Okabe and Ito, whose hues stay apart under every common kind of colour blindness.
 BLUE = "#0072b2"
@@ -34,8 +32,3 @@ THEME: Spec = {
     "legend": {"orient": "top", "labelColor": INK, "labelFontSize": 11, "titleColor": GREY},
     "range": {"category": [BLUE, ORANGE, "#009e73", INK, "#cc79a7", SKY]},
 }
-
-
-def svg(spec: Spec) -> str:
-    """Draws a Vega-Lite chart in the shared theme. Its data must be inline."""
-    return draw(spec, THEME)

@@ -1,11 +1,12 @@
 // Everything arrives as JSON strings, which Typst prints and never reads as markup.
 #let content = json(bytes(sys.inputs.content))
+#let labels = content.labels
 #let (ink, grey, line, wash, blue) = ("#1b2733", "#55616c", "#d9dfe4", "#f3f6f9", "#0072b2").map(rgb)
 #let tones = (hold: "#00609a", change: "#a84700", conflict: "#7a2a5c")
 #let (side, top-margin, foot) = (16mm, 15mm, 19mm)
 #let aside(body) = text(size: 8.5pt, fill: grey, body)
 
-#set document(title: content.name + ": CAD threshold brief")
+#set document(title: labels.brief)
 #set text(font: ("Arial", "Liberation Sans", "Helvetica", "DejaVu Sans"), size: 9.5pt, fill: ink)
 #set par(leading: 0.55em, spacing: 0.9em)
 #set list(spacing: 0.7em)
@@ -54,9 +55,9 @@
       part(for panel in it.panels { titled(panel.title, tone, facts(panel.facts)) })
     }
     part(fill: wash, {
-      titled(if it.tone == "plain" { "In brief" } else { "Why" }, tone, it.reason)
-      if it.steps != () { titled("Next steps", tone, list(..it.steps)) }
-      if it.notes != () { titled("Take note", tone, list(..it.notes)) }
+      titled(if it.tone == "plain" { labels.in_brief } else { labels.why }, tone, it.reason)
+      if it.steps != () { titled(labels.next_steps, tone, list(..it.steps)) }
+      if it.notes != () { titled(labels.take_note, tone, list(..it.notes)) }
     })
   })
 }
@@ -76,7 +77,7 @@
 
 #let chart(it) = block(breakable: false, {
   block(below: 4pt, [#strong(it.title) \ #aside(it.caption)])
-  image(bytes(it.spec.svg), format: "svg", width: 100%, alt: "Chart: " + it.title)
+  image(bytes(it.spec.svg), format: "svg", width: 100%, alt: it.spec.alt)
 })
 
 #let listing(it) = {
@@ -113,7 +114,7 @@
   }
 })
 
-#aside(strong[TB screening · CAD threshold brief])
+#aside(strong(labels.brief_kind))
 #block(above: 7pt, below: 7pt, text(size: 16pt, weight: "bold", content.name))
 #aside(content.stamp.join(" · "))
 #for it in content.headlines { headline(it) }

@@ -18,7 +18,7 @@ function curveOf(group, { thresholds, measures }) {
   const marks = new Map(group.marks);
   return thresholds.map((threshold, step) => {
     const extrapolated = Boolean(group.curve.extrapolated[step]);
-    const row = { threshold, extrapolated, mark: marks.get(threshold) };
+    const row = { threshold, extrapolated, ...marks.get(threshold) };
     for (const { name, digits } of measures) {
       for (const column of [name, `${name}_low`, `${name}_high`]) {
         const value = group.curve[column][step];
@@ -30,13 +30,14 @@ function curveOf(group, { thresholds, measures }) {
 }
 
 // A figure, and how sure it is in plain words.
-function inWords(row, name) {
+function inWords(row, name, { locale, words }) {
   const style = name === "nnt" ? "decimal" : "percent";
-  const write = (value) => value.toLocaleString("en", { ...ONE_DECIMAL, style });
+  const write = (value) => value.toLocaleString(locale, { ...ONE_DECIMAL, style });
   const [value, low, high] = [row[name], row[`${name}_low`], row[`${name}_high`]];
-  const limits = low === null || high === null ? "" : `${write(low)} to ${write(high)}`;
-  if (value === null) return ["Not known", limits && `Roughly ${limits}`];
-  return [write(value), limits && write(low) !== write(high) ? `Likely ${limits}` : ""];
+  const bounded = low !== null && high !== null;
+  const limits = (text) => text.replace("{low}", write(low)).replace("{high}", write(high));
+  if (value === null) return [words.unknown, bounded ? limits(words.roughly) : ""];
+  return [write(value), bounded && write(low) !== write(high) ? limits(words.likely) : ""];
 }
 
 async function explore(root) {
@@ -59,8 +60,8 @@ async function explore(root) {
     find("output").textContent = threshold;
     slider.setAttribute("aria-valuetext", threshold);
     if (!curve) return;
-    for (const { name } of data.measures) show(name, ...inWords(curve[step], name));
-    show("flagged", group.curve.flagged[step].toLocaleString("en"));
+    for (const { name } of data.measures) show(name, ...inWords(curve[step], name, data));
+    show("flagged", group.curve.flagged[step].toLocaleString(data.locale));
     find(".note").textContent = group.notes.find(([, steps]) => steps.includes(step))?.[0] ?? "";
     for (const view of views) view.signal("chosen", threshold).runAsync();
   }

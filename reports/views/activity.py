@@ -6,21 +6,21 @@ from datetime import date
 import polars as pl
 
 from itsc.reports.views.results import Records, Results, VersionResults
-from itsc.schemas.recommendation import AuditPlan
+from itsc.schemas.counts import EVERYONE
+from itsc.schemas.protocol import FLAGGED, MARKED_AUDIT, referred, with_trace_applied
 from itsc.schemas.settings import Costs, Settings
-from itsc.stats.counts import EVERYONE, Assumptions
+from itsc.stats.counts import Assumptions
 from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.planning.costs import Workload, cost_table
 
 WORKING_DAYS_A_MONTH = 21
 
-_FLAGGED = pl.col("flagged").fill_null(False)
-_AUDITED = ~_FLAGGED & pl.col("referral").eq_missing("audit")
-_OTHERS = ~_FLAGGED & ~_AUDITED
+_AUDITED = ~FLAGGED & MARKED_AUDIT
+_OTHERS = ~FLAGGED & ~_AUDITED
 
 
 @dataclass(frozen=True)
-class Change:
+class Milestone:
     """A threshold or a software version came into use."""
 
     month: date
@@ -36,7 +36,9 @@ def activity(version: VersionResults, settings: Settings, *by: str) -> pl.DataFr
 def programme_activity(
     versions: tuple[VersionResults, ...], settings: Settings, *by: str
 ) -> pl.DataFrame:
-    cells = pl.concat(map(_deciding, versions)).with_columns(_without_trace(settings))
+    cells = pl.concat(map(_deciding, versions)).with_columns(
+        *with_trace_applied(settings.xpert.trace)
+    )
     totals = _totals(settings)
     counted = cells.group_by(by).agg(**totals).sort(by) if by else cells.select(**totals)
     table = counted.with_columns(**_rates(settings.costs)).collect()
@@ -59,10 +61,6 @@ def withhold_small(
     return table.with_columns(*(pl.when(~small).then(name) for name in figures), too_small=small)
 
 
-def price(tests: float, costs: Costs) -> float:
-    return tests * costs.test
-
-
 def monthly_costs(version: VersionResults, results: Results) -> pl.DataFrame:
     """A typical recent month at every threshold. Empty without prices, or with too few people."""
     settings, everyone = results.settings, version.indicators.filter(subgroup=EVERYONE)
@@ -76,10 +74,8 @@ def monthly_costs(version: VersionResults, results: Results) -> pl.DataFrame:
     return cost_table(everyone, work)
 
 
-
-
-def changes(versions: tuple[VersionResults, ...]) -> list[Change]:
-    """Every change after the programme's first month, oldest first."""
+def milestones(versions: tuple[VersionResults, ...]) -> list[Milestone]:
+    """Every one after the programme's first month, oldest first."""
     found = []
     thresholds = pl.col("threshold").drop_nulls().unique().sort()
     monthly = [
@@ -90,9 +86,9 @@ def changes(versions: tuple[VersionResults, ...]) -> list[Change]:
         before = None
         for month, in_force in months.rows():
             if before is not None:
-                found += [Change(month, version, new) for new in in_force if new not in before]
+                found += [Milestone(month, version, new) for new in in_force if new not in before]
             elif month != first:
-                found.append(Change(month, version, None))
+                found.append(Milestone(month, version, None))
             before = in_force
     return sorted(found, key=lambda change: change.month)
 
@@ -131,28 +127,20 @@ def _deciding(version: VersionResults) -> pl.LazyFrame:
     return version.timeline.lazy().filter("decided")
 
 
-def _without_trace(settings: Settings) -> list[pl.Expr]:
-    """Trace results count here as they do in the indicators."""
-    losers = {"confirmed": [], "negative": ["confirmed"], "unverified": ["confirmed", "verified"]}
-    return [pl.col(name) - pl.col("trace") for name in losers[settings.xpert.trace]]
-
-
 def _totals(settings: Settings) -> dict[str, pl.Expr]:
     def total(name: str, among: pl.Expr) -> pl.Expr:
         return (pl.col(name) * among).sum()
 
-    referred = _FLAGGED | pl.col("referral").is_not_null() | (pl.col("tested") > 0)
-    if settings.algorithm == "symptom_or_cad":
-        referred |= pl.col("symptoms").fill_null(False)
+    asked = referred(settings.algorithm) | pl.col("referral").is_not_null() | (pl.col("tested") > 0)
     counts = ("tested", "verified", "confirmed", "cartridges")
-    routes = {"flagged": _FLAGGED, "audit": _AUDITED, "other": _OTHERS}
+    routes = {"flagged": FLAGGED, "audit": _AUDITED, "other": _OTHERS}
     return {
         "screened": pl.col("screened").sum(),
-        "flagged": total("screened", _FLAGGED),
+        "flagged": total("screened", FLAGGED),
         **{name: pl.col(name).sum() for name in (*counts, "rif_known", "rif_resistant")},
         **{f"{route}_{name}": total(name, who) for route, who in routes.items() for name in counts},
         # Nobody is waiting for the result of a test that was never asked for.
-        "pending": total("pending", referred),
+        "pending": total("pending", asked),
     }
 
 

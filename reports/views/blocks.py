@@ -5,9 +5,12 @@ from typing import Any
 
 import polars as pl
 
-from itsc.reports import wording as say
 from itsc.reports.charts.theme import Spec
-from itsc.reports.columns import column
+from itsc.reports.columns import style_of
+from itsc.reports.views.standing import with_verdicts_worded
+from itsc.text.catalogue import say
+from itsc.text.columns import gloss
+from itsc.text.formats import span
 
 # A figure, and the smaller line under it.
 Cell = tuple[str, str]
@@ -45,6 +48,7 @@ class Table:
     headings: list[str]
     numeric: list[bool]
     rows: list[list[Cell]]  # a short row's last cell spans the rest
+    stressed: list[bool]  # for each row, whether its verdict is to stand out
     kind: str = "table"
 
 
@@ -62,20 +66,23 @@ Block = Text | Bullets | Chart | Bars | Table | Fold
 
 def table(title: str, frame: pl.DataFrame, names: list[str], minimum: int = 0) -> Table:
     """The named columns in words. The first one says what each row is."""
+    stressed = [False] * len(frame)
+    if "verdict" in names:
+        stressed = frame["verdict"].eq_missing("falls_short").to_list()
+        frame = with_verdicts_worded(frame)
+    withheld = (say("groups.too_small", minimum=minimum), "")
     rows = [
-        [_cell(row, names[0]), (say.too_small(minimum), "")]
-        if row.get("too_small")
-        else [_cell(row, name) for name in names]
+        [_cell(row, names[0]), withheld] if row.get("too_small") else [_cell(row, n) for n in names]
         for row in frame.iter_rows(named=True)
     ]
-    columns = [column(name) for name in names]
-    return Table(title, [c.heading for c in columns], [c.style.numeric for c in columns], rows)
+    headings = [gloss(name).heading for name in names]
+    return Table(title, headings, [style_of(name).numeric for name in names], rows, stressed)
 
 
 def _cell(row: dict[str, Any], name: str) -> Cell:
-    write = column(name).style.write
+    write = style_of(name).write
     value, low, high = row[name], row.get(f"{name}_low"), row.get(f"{name}_high")
-    limits = "" if low is None or high is None else say.span(low, high, write)
+    limits = "" if low is None or high is None else span(low, high, write)
     if value is None:
-        return ("rough range", limits) if limits else (column(name).blank, "")
+        return (say("groups.rough_range"), limits) if limits else (gloss(name).blank, "")
     return write(value), "" if limits == write(value) else limits

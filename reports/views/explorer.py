@@ -1,12 +1,11 @@
 """The four graphs of one version, and the figures that the slider and the picker move through."""
 
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
-from itsc.reports import wording as say
-from itsc.reports.charts import programme as graphs
-from itsc.reports.columns import column
+from itsc.reports.charts.framework import framework
 from itsc.reports.views.blocks import Chart
 from itsc.reports.views.panels import interval
 from itsc.reports.views.results import Results, VersionResults
@@ -15,26 +14,26 @@ from itsc.reports.views.standing import (
     focus,
     governed,
     min_group,
-    new_threshold,
     reportable,
     retired,
     standing,
 )
+from itsc.schemas.counts import ALL, EVERYONE
 from itsc.schemas.recommendation import Interval
-from itsc.stats.counts import ALL, EVERYONE
+from itsc.schemas.tables import LIMIT_ENDINGS
+from itsc.text.catalogue import say
+from itsc.text.columns import gloss
+from itsc.text.formats import share
+from itsc.text.language import language
+from itsc.text.names import figure_and_range, group_name
 
-ENDS = ("", "_low", "_high")
+GAPS = {"low": "{low}", "high": "{high}"}  # which the page's script fills
 NEEDS_NO_CASES = 1  # the place of tests saved among the four graphs
-BASES = {
-    "measured": "Everyone was tested, so the figures are measured.",
-    "estimated": "The untested are estimated from comparable people who were tested.",
-    "extrapolated": "What lies below the threshold is extrapolated.",
-}
 
 
-def four_graphs(version: VersionResults, results: Results) -> list[Chart]:
+def four_graphs(version: VersionResults, results: Results, *, with_cursor: bool) -> list[Chart]:
     sensitivity, saved = (governed(m, results.settings) for m in ("sensitivity", "tests_saved"))
-    return graphs.framework(sensitivity, saved, version.scale, aims(results.settings))
+    return framework(sensitivity, saved, version.scale, aims(results.settings), with_cursor)
 
 
 def everyones_graphs(version: VersionResults, results: Results) -> list[Chart]:
@@ -42,36 +41,31 @@ def everyones_graphs(version: VersionResults, results: Results) -> list[Chart]:
     everyone = reportable(version.indicators.filter(subgroup=EVERYONE), results)
     if everyone["too_small"].any():
         return []
-    names = [measure + end for measure in _measures(results) for end in ENDS]
+    names = [measure + end for measure in _measures(results) for end in LIMIT_ENDINGS]
     curve = everyone.select("threshold", "extrapolated", *names)
     named = marks(version, EVERYONE, EVERYONE, focus(version))
+    rows = [row | named.get(row["threshold"], {}) for row in curve.iter_rows(named=True)]
     return [
-        Chart(chart.title, chart.caption, graphs.filled(chart.spec, curve, named))
-        for place, chart in enumerate(four_graphs(version, results))
+        replace(chart, spec=chart.spec | {"datasets": {"curve": rows}})
+        for place, chart in enumerate(four_graphs(version, results, with_cursor=False))
         if everyone["confirmed"][0] or place == NEEDS_NO_CASES
     ]
 
 
 def key(version: VersionResults, results: Results, *, for_all_groups: bool = False) -> str:
     """How to read the graphs, and why they may differ from the headline."""
-    lines = ["The blue band is the likely range (95% interval)."]
+    lines = ["explorer.key_to_band"]
     drawn = (pl.col("confirmed") > 0) & (pl.col("subgroup").eq(EVERYONE) | for_all_groups)
     if version.indicators.filter(drawn)["extrapolated"].any():
-        lines.append(
-            "Any grey hatching is extrapolated: too few people with low scores were tested at "
-            "random, so it is only a rough range."
-        )
+        lines.append("explorer.key_to_hatching")
     measure = governed("sensitivity", results.settings)
     if measure != "sensitivity":
-        lines.append("Blue is symptoms and CAD together; the thin grey line is CAD alone.")
+        lines.append("explorer.key_to_lines")
     now = version.recommendations[0].now if version.recommendations else None
     everyone = standing(version, results).row(0, named=True)
     if now and everyone["confirmed"] and _differ(now.sensitivity, interval(everyone, measure)):
-        lines.append(
-            "These figures cover everyone screened. Those at the top differ because they rest "
-            "only on the people and months used for calibration (see Method)."
-        )
-    return " ".join(lines)
+        lines.append("explorer.differs_from_headline")
+    return " ".join(map(say, lines))
 
 
 def explorer(version: VersionResults, results: Results) -> dict[str, Any]:
@@ -80,7 +74,7 @@ def explorer(version: VersionResults, results: Results) -> dict[str, Any]:
     scaled = [
         (pl.col(measure + end) * 10**places).round().cast(pl.Int64, strict=False)
         for measure, places in digits.items()
-        for end in ENDS
+        for end in LIMIT_ENDINGS
     ]
     curves = (
         reportable(version.indicators, results)
@@ -89,7 +83,11 @@ def explorer(version: VersionResults, results: Results) -> dict[str, Any]:
         .rows_by_key(("subgroup", "level"), named=True, unique=True)
     )
     return {
-        "name": say.version_name(version),
+        "name": version.name,
+        "locale": language().tag,
+        "words": {
+            name: say(f"explorer.{name}", **GAPS) for name in ("unknown", "likely", "roughly")
+        },
         "retired": retired(version, results),
         "key": key(version, results, for_all_groups=True),
         "thresholds": version.indicators["threshold"].unique().sort().to_list(),
@@ -101,59 +99,59 @@ def explorer(version: VersionResults, results: Results) -> dict[str, Any]:
             _group(row, curves[row["subgroup"], row["level"]], version, results)
             for row in standing(version, results).iter_rows(named=True)
         ],
-        "charts": [
-            Chart(chart.title, chart.caption, graphs.with_cursor(chart.spec))
-            for chart in four_graphs(version, results)
-        ],
+        "charts": four_graphs(version, results, with_cursor=True),
     }
 
 
 def _differ(one: Interval, other: Interval) -> bool:
-    return say.estimate(one, say.percent)[0] != say.estimate(other, say.percent)[0]
+    return figure_and_range(one, share)[0] != figure_and_range(other, share)[0]
 
 
 def _group(
     row: dict[str, Any], curve: dict[str, list[Any]], version: VersionResults, results: Results
 ) -> dict[str, Any]:
-    name = say.group_name(row["subgroup"], row["level"])
+    name = group_name(row["subgroup"], row["level"])
     if row["too_small"]:
-        return {"name": name, "about": f"{say.too_small(min_group(results))}."}
+        return {"name": name, "about": say("groups.too_small_alone", minimum=min_group(results))}
     notes: dict[str, list[int]] = {}
     for step, note in enumerate(curve.pop("note")):
         if note:
             notes.setdefault(note, []).append(step)
+    totals = {total: row[total] for total in ("screened", "verified", "confirmed")}
+    basis = say(f"explorer.basis.{row['basis']}") if row["confirmed"] else ""
     named = marks(version, row["subgroup"], row["level"], row["threshold"])
     return {
         "name": name,
-        "about": f"{row['screened']:,} screened, {row['verified']:,} with a valid result, "
-        f"{row['confirmed']:,} confirmed. {BASES[row['basis']] if row['confirmed'] else ''}",
+        "about": say("explorer.about", basis=basis, **totals),
         "onlyChart": None if row["confirmed"] else NEEDS_NO_CASES,
         "threshold": row["threshold"],
         "marks": list(named.items()),
-        "notes": list(notes.items()),
+        "notes": [(say(note), steps) for note, steps in notes.items()],
         "curve": curve,
     }
 
 
 def marks(
     version: VersionResults, subgroup: str, level: str, in_force: float | None
-) -> dict[float, str]:
-    """Labels for a group's threshold in force, and for any that is advised."""
+) -> dict[float, dict[str, Any]]:
+    """A `mark` for a group's threshold in force, and for any that is `advised`."""
     if in_force is None or focus(version) is None:
         return {}
     advised = {(r.subgroup, r.level): r for r in version.recommendations}
     advice = advised.get((subgroup, level)) or advised.get(ALL)
     if not (advice and version.in_use):
-        return {in_force: f"At {in_force:g}"}
-    named = {in_force: f"Now {in_force:g}"}
-    if (new := new_threshold(advice)) is not None:
-        named.setdefault(new, f"Advised {new:g}")
+        return {in_force: {"mark": say("explorer.at", threshold=in_force)}}
+    named: dict[float, dict[str, Any]] = {
+        in_force: {"mark": say("explorer.now", threshold=in_force)}
+    }
+    if (new := advice.new_threshold) is not None:
+        named.setdefault(new, {"mark": say("explorer.advised", threshold=new), "advised": True})
     return named
 
 
 def _label(measure: str, results: Results) -> str:
-    alone = governed(measure, results.settings) != measure
-    return column(measure).heading + ", CAD alone" * alone
+    heading, alone = gloss(measure).heading, governed(measure, results.settings) != measure
+    return say("explorer.cad_alone", measure=heading) if alone else heading
 
 
 def _measures(results: Results) -> list[str]:

@@ -2,21 +2,22 @@
 
 import polars as pl
 
-from itsc.reports import wording as say
-from itsc.reports.charts import programme as graphs
-from itsc.reports.columns import column
+from itsc.reports.charts.framework import side_by_side
 from itsc.reports.views.activity import activity
 from itsc.reports.views.blocks import Block, Chart, Table, table
 from itsc.reports.views.results import Results, VersionResults
 from itsc.reports.views.standing import aims, focus, governed, min_group, standing, weakest
-from itsc.stats.counts import EVERYONE
+from itsc.schemas.counts import EVERYONE
+from itsc.text.catalogue import say
+from itsc.text.columns import gloss
+from itsc.text.names import group_name
 
 MOST_CHARTED_GROUPS = 32
 
 
 def named_standing(version: VersionResults, results: Results) -> pl.DataFrame:
     groups = standing(version, results)
-    names = [say.group_name(*group) for group in groups.select("subgroup", "level").rows()]
+    names = [group_name(*group) for group in groups.select("subgroup", "level").rows()]
     named = groups.with_columns(group=pl.Series(names, dtype=pl.String))
     return named.filter(pl.col("subgroup") != "site") if results.site else named
 
@@ -45,9 +46,7 @@ def _listing(groups: pl.DataFrame, version: VersionResults, results: Results) ->
     # The decision on everyone weighs more than one interval, so only the headline gives it.
     groups = groups.with_columns(pl.when(pl.col("subgroup") != EVERYONE).then("verdict"))
     names = ["group", "verdict", *names, "screened", "confirmed"]
-    return table(
-        "Each group at its threshold, with likely ranges", groups, names, min_group(results)
-    )
+    return table(say("groups.listing"), groups, names, min_group(results))
 
 
 def comparison(groups: pl.DataFrame, results: Results, most: int) -> list[Chart]:
@@ -56,17 +55,17 @@ def comparison(groups: pl.DataFrame, results: Results, most: int) -> list[Chart]
     for aim in aims(results.settings):
         known = groups.filter(pl.col(f"{aim.measure}_low").is_not_null())
         shown = weakest(known, aim, most)
-        sentences = {
-            "A dot is the best estimate and its line the likely range.": shown[aim.measure].count(),
-            "A dashed line is only a rough range.": shown[aim.measure].has_nulls(),
-            f"Long lists show only their weakest: {most} of {len(known):,} groups are here.": (
-                len(known) > most
-            ),
+        keys = {
+            "groups.key_to_dots": shown[aim.measure].count(),
+            "groups.key_to_dashes": shown[aim.measure].has_nulls(),
+            "groups.only_weakest": len(known) > most,
         }
-        caption = " ".join(sentence for sentence, applies in sentences.items() if applies)
+        caption = " ".join(
+            say(c, shown=most, of=len(known)) for c, applies in keys.items() if applies
+        )
         if len(shown) > 1:
-            title = f"{column(aim.measure).heading}, by group"
-            charts.append(Chart(title, caption, graphs.side_by_side(shown, aim)))
+            title = say("groups.chart", measure=gloss(aim.measure).heading)
+            charts.append(Chart(title, caption, side_by_side(shown, aim)))
     return charts
 
 
@@ -77,7 +76,7 @@ def sites(version: VersionResults, results: Results) -> list[Table]:
     judged = standing(version, results).filter(subgroup="site")
     judged = judged.select(pl.col("level").alias("site"), "verdict", pl.col(f"^{measure}.*$"))
     own = [version.site_thresholds.get(site, version.threshold) for site in rows["site"]]
-    shortfall = pl.when(pl.col("verdict") == "falls short").then(
+    shortfall = pl.when(pl.col("verdict") == "falls_short").then(
         -pl.col(measure) if measure == "nnt" else measure
     )
     rows = (
@@ -88,6 +87,6 @@ def sites(version: VersionResults, results: Results) -> list[Table]:
     names = ["site", "verdict", measure] if len(judged) else ["site"]
     names += ["threshold"] if len(set(own)) > 1 else []
     names += ["screened", "flagged_share", "follow_through", "confirmed", "nns"]
-    worst_first = "falls short" in judged["verdict"]
-    title = "Those that fall short first, then the largest" if worst_first else "Largest first"
+    worst_first = "falls_short" in judged["verdict"]
+    title = say("groups.worst_first" if worst_first else "groups.largest_first")
     return [table(title, rows, names, min_group(results))]

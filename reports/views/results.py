@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from itsc.schemas.messages import Message
 from itsc.schemas.recommendation import AuditPlan, Drift, Recommendation
+from itsc.text.formats import printable
 
 if TYPE_CHECKING:
     from itsc.schemas.settings import Settings
@@ -23,13 +25,17 @@ class VersionResults:
     indicators: pl.DataFrame
     summary: pl.DataFrame
     # The rest exists only for a programme.
-    timeline: pl.DataFrame | None = None  # counts.TIMELINE
+    timeline: pl.DataFrame | None = None  # TIMELINE
     site_thresholds: dict[str, float] = field(default_factory=dict)
     recommendations: tuple[Recommendation, ...] = ()  # everyone's first, then any subgroup's
     audit: AuditPlan | None = None
     drifts: tuple[Drift, ...] = ()
-    notes: tuple[str, ...] = ()  # sentences: a subgroup falls short, trace sways the decision
+    notes: tuple[Message, ...] = ()  # a subgroup falls short, trace sways the decision
     in_use: bool = True  # False once a newer version has replaced it at every site
+
+    @property
+    def name(self) -> str:
+        return printable(f"{self.product} {self.version}".strip())
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ class Records:
 class Results:
     name: str
     versions: tuple[VersionResults, ...]  # those in use first; empty before any data arrives
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     # The rest exists only for a programme.
     settings: "Settings | None" = None
     records: Records | None = None

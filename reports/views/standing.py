@@ -2,18 +2,21 @@
 
 from dataclasses import dataclass
 from math import inf
-from typing import Any
+from typing import Any, Literal
 
 import polars as pl
 
 from itsc.reports.views.activity import withhold_small
 from itsc.reports.views.results import Results, VersionResults
-from itsc.schemas.recommendation import AuditPlan, Interval, Recommendation
+from itsc.schemas.counts import EVERYONE
+from itsc.schemas.recommendation import AuditPlan, Interval
 from itsc.schemas.scores import UNIT, to_units
 from itsc.schemas.settings import Report, Settings
-from itsc.stats.counts import EVERYONE
+from itsc.stats.accuracy.comparison import WHO_SENSITIVITY
+from itsc.text.catalogue import say
 
 GROUP = ("product", "version", "subgroup", "level")
+# A subgroup with no more levels than this is charted whole, however crowded the chart.
 FEW_LEVELS = 6
 
 
@@ -24,7 +27,7 @@ class Target:
     measure: str
     target: float
     passable: float  # the target, eased by its tolerance
-    name: str = "Goal"
+    kind: Literal["goal", "minimum", "who_minimum"] = "goal"
 
     def met_by(self, value: Any, *, fully: bool = False) -> Any:
         """Works on a number or on a Polars expression."""
@@ -56,7 +59,7 @@ def governed(measure: str, settings: Settings | None) -> str:
 def aims(settings: Settings | None) -> list[Target]:
     """The goal, then any floor on sensitivity. A study is held to WHO's minimum."""
     if settings is None:
-        return [Target("sensitivity", WHO_SENSITIVITY, WHO_SENSITIVITY, "WHO minimum")]
+        return [Target("sensitivity", WHO_SENSITIVITY, WHO_SENSITIVITY, "who_minimum")]
     goal, floor = settings.goal, settings.limits.min_sensitivity
     measure = {"testing_rate": "tests_saved", "positivity": "ppv"}.get(goal.kind, goal.kind)
     target, passable = goal.share, goal.share - goal.margin
@@ -64,7 +67,7 @@ def aims(settings: Settings | None) -> list[Target]:
         target, passable = goal.target, 1 / passable if passable > 0 else inf
     found = [Target(governed(measure, settings), target, passable)]
     if goal.kind != "sensitivity" and floor is not None:
-        found.append(Target(governed("sensitivity", settings), floor, floor, "Minimum"))
+        found.append(Target(governed("sensitivity", settings), floor, floor, "minimum"))
     return found
 
 
@@ -135,8 +138,6 @@ def notable(version: VersionResults, every: int) -> list[float]:
     return [float(threshold) for threshold in named if threshold is not None]
 
 
-
-
 def audit_plan(version: VersionResults) -> AuditPlan | None:
     """The audit that a decision waits for, or else the routine one."""
     waiting = (advice.audit for advice in version.recommendations if advice.audit)
@@ -158,8 +159,13 @@ def _verdict(wanted: list[Target]) -> pl.Expr:
     )
     return (
         pl.when(short)
-        .then(pl.lit("falls short"))
+        .then(pl.lit("falls_short"))
         .when(pl.all_horizontal(aim.met_by(aim.ends[0]) for aim in wanted))
-        .then(pl.lit("meets the goal"))
-        .otherwise(pl.lit("not yet clear"))
+        .then(pl.lit("meets_goal"))
+        .otherwise(pl.lit("unclear"))
     )
+
+
+def with_verdicts_worded(groups: pl.DataFrame) -> pl.DataFrame:
+    words = {code: say(f"groups.{code}") for code in ("falls_short", "meets_goal", "unclear")}
+    return groups.with_columns(pl.col("verdict").replace(words))

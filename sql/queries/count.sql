@@ -15,7 +15,8 @@ SELECT
     episodes.version_id, episodes.profile_id, own.span_id, own.child, step, month,
     coalesce(deciding_score >= deciding.threshold, score >= own.threshold) AS flagged,
     deciding_version_id IS NULL AS decided,
-    -- These are null where they do not hold, since count() is far quicker than a filter.
+    -- As `tally_outcome` in schemas/protocol.py. These are null where they do not hold, since
+    -- count() is far quicker than a filter.
     if(outcome > 'failed'::outcome, true, NULL) AS verified,
     if(outcome >= 'trace'::outcome, true, NULL) AS confirmed,
     if(outcome = 'trace'::outcome, true, NULL) AS trace,
@@ -77,7 +78,7 @@ SELECT
     if(version_id = $old, score, deciding_score) AS old_score,
     if(version_id = $old, deciding_score, score) AS new_score,
     count(*) AS people,
-    count(*) FILTER (outcome >= 'trace'::outcome) AS confirmed
+    outcome::VARCHAR AS outcome
 FROM episodes
 WHERE (version_id = $old AND deciding_version_id = $new)
     OR (version_id = $new AND deciding_version_id = $old)

@@ -36,27 +36,16 @@ WHERE status = 'open' AND product = $product AND version = $version
     AND subgroup = $subgroup AND level = $level;
 
 -- name: recommend
-INSERT INTO recommendations
+INSERT INTO recommendations (
+    position, as_of, product, version, subgroup, level, decision, current_threshold,
+    recommended_threshold, code, figures, status, announced,
+    data_cut_off, data_digest, settings, software
+)
 SELECT
     count(*), $as_of, $product, $version, $subgroup, $level, $decision, $current_threshold,
-    $recommended_threshold, $reason, $status, $announced,
+    $recommended_threshold, $code, $figures, $status, $announced,
     $data_cut_off, $data_digest, $settings, $software
 FROM recommendations;
 
--- name: raise_alert
-INSERT OR IGNORE INTO alerts (position, key, kind, raised_on, title, body)
-SELECT count(*), $key, $kind, $raised_on, $title, $body FROM alerts
-RETURNING key;
-
--- name: shown_in_reports
-SELECT key, kind FROM alerts UNION ALL SELECT file, status FROM inbox ORDER BY ALL;
-
--- name: alert_texts
-SELECT position, kind, raised_on, title, body, key FROM alerts;
-
 -- name: live_data
 SELECT file, digest, records FROM live_saves ORDER BY file, save_id;
-
--- name: keep_figures
-CREATE OR REPLACE TABLE indicators AS FROM incoming_indicators;
-CREATE OR REPLACE TABLE summary AS FROM incoming_summary;

@@ -1,8 +1,8 @@
 -- name: inbox
 SELECT file, signature, reading, digest, status FROM inbox;
 
--- name: note_look
-INSERT OR REPLACE INTO inbox VALUES ($file, $signature, $reading, $digest, $status, $note);
+-- name: note_state
+INSERT OR REPLACE INTO inbox VALUES ($file, $signature, $reading, $digest, $status, $code, $figures);
 
 -- name: forget_absent
 -- A file that was never loaded leaves no trace once it is taken away.

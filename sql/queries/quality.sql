@@ -33,7 +33,8 @@ referrals AS (
         count(*) FILTER (NOT flagged AND due) AS unflagged_due,
         count(coalesce(xpert, culture)) FILTER (NOT flagged AND due) AS unflagged_done,
         count(verified) FILTER (flagged) AS verified,
-        count(confirmed) FILTER (flagged AND ($trace_confirms OR trace IS NULL)) AS confirmed
+        count(confirmed) FILTER (flagged) AS confirmed,
+        count(trace) FILTER (flagged) AS trace
     FROM (
         SELECT *, screened_on <= $due AND span_id NOT IN (SELECT span_id FROM spans WHERE excluded)
             AS due
@@ -78,4 +79,4 @@ DELETE FROM quality;
 INSERT INTO quality BY NAME FROM incoming;
 
 -- name: results
-FROM quality ORDER BY site, month, "check";
+SELECT site, month, "check", value, code, figures, passed FROM quality ORDER BY site, month, "check";

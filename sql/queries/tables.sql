@@ -7,10 +7,13 @@ SELECT * EXCLUDE (position) FROM indicators ORDER BY position;
 SELECT * EXCLUDE (position) FROM summary ORDER BY position;
 
 -- name: recommendations
-SELECT * EXCLUDE (position, announced) FROM recommendations ORDER BY position;
+SELECT
+    as_of, product, version, subgroup, level, decision, current_threshold, recommended_threshold,
+    code, figures, status, data_cut_off, data_digest, settings, software
+FROM recommendations ORDER BY position;
 
 -- name: alerts
-SELECT key, kind, raised_on, title, delivered FROM alerts ORDER BY position;
+SELECT key, kind, raised_on, code, figures, delivered FROM alerts ORDER BY position;
 
 -- name: intake
 WITH lines AS (
@@ -51,54 +54,55 @@ SELECT
     coalesce(totals.repeated * (NOT withdrawn)::INTEGER, 0) AS repeated,
     if(withdrawn, read, coalesce(totals.set_aside, 0)) AS set_aside,
     if(status = 'loaded' AND withdrawn, 'withdrawn', status) AS status,
-    coalesce(note, CASE
-        WHEN digest IN (FROM withdrawn) AND NOT withdrawn
-        THEN 'The latest save is withdrawn. These counts are from the one before.'
-        WHEN retained > 0
-        THEN format('{:,} record(s) from earlier saves are no longer in this file.', retained)
-            || ' They are kept.'
-    END) AS note
+    coalesce(code, CASE
+        WHEN digest IN (FROM withdrawn) AND NOT withdrawn THEN 'files.latest_withdrawn'
+        WHEN retained > 0 THEN 'files.records_retained'
+    END) AS code,
+    coalesce(figures, json_object('count', retained)::VARCHAR) AS figures
 FROM inbox
 LEFT JOIN shown USING (file) LEFT JOIN totals USING (save_id) LEFT JOIN retained USING (file)
 ORDER BY file;
 
 -- name: prepare_problems
-CREATE OR REPLACE TEMP TABLE reasons AS FROM incoming_reasons;
+CREATE OR REPLACE TEMP TABLE finding_columns AS FROM incoming_columns;
 
 CREATE OR REPLACE TEMP VIEW problems AS
 WITH standing AS (
     -- A later save that shares records with an earlier one is its correction. One that shares
     -- none is another export under the same name, and the earlier problems still stand.
-    SELECT save_id, if(latest, file, file || ' (earlier save)') AS file FROM live_saves
+    SELECT save_id, file, NOT latest AS earlier FROM live_saves
     WHERE latest
         OR (records > 0 AND save_id NOT IN (SELECT save_id FROM findings WHERE finding = 'replaced'))
 )
-SELECT file, sheet, line, "column", reason, person_id, value, site, dated, invalid_image
+SELECT file, earlier, sheet, line, "column", code, figures, person_id, value
 FROM (
     FROM row_problems
     UNION ALL BY NAME
-    SELECT *, false AS invalid_image FROM findings JOIN reasons USING (finding)
+    SELECT *, 'rows.' || finding AS code FROM findings JOIN finding_columns USING (finding)
 )
 JOIN standing USING (save_id);
 
 -- name: problems
-SELECT file, line, "column", reason, sheet FROM problems ORDER BY file, sheet, line, "column", reason;
+SELECT file, earlier, line, "column", code, figures, sheet FROM problems
+ORDER BY file, earlier, sheet, line, "column", code;
 
 -- name: problem_total
-SELECT count(DISTINCT (file, sheet, line)) FROM problems;
+SELECT count(DISTINCT (file, earlier, sheet, line)) FROM problems;
 
 -- name: problem_counts
-SELECT file, "column", reason, count(*) AS rows FROM problems GROUP BY ALL ORDER BY ALL;
+SELECT file, earlier, "column", code, figures, count(*) AS rows FROM problems
+GROUP BY ALL ORDER BY ALL;
 
 -- name: rows_to_fix
 -- Identifies people.
-SELECT file, sheet, line, "column", value, person_id, reason FROM problems ORDER BY ALL;
+SELECT file, earlier, sheet, line, "column", value, person_id, code, figures FROM problems
+ORDER BY ALL;
 
 -- name: awaiting
 -- Identifies people. Needs count.prepare.
 SELECT
     site, person_id, screened_on, product, version, score / $unit AS score,
-    if(xpert IS NULL, 'no result', 'the run failed') AS status
+    if(xpert IS NULL, 'lists.no_result', 'lists.run_failed') AS code
 FROM episodes
 JOIN versions USING (version_id)
 JOIN spans USING (profile_id, version_id)

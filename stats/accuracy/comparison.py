@@ -104,7 +104,7 @@ def paired_tests(rows: pl.DataFrame, names: list[str]) -> pl.DataFrame:
     rows = rows.with_columns(
         pl.col(r"^score_\d+$").rank("dense"),
         pl.lit(EVERYONE).alias(f"by:{EVERYONE}"),
-        has_tb=tally_outcome("outcome")["confirmed"],
+        has_tb=tally_outcome("outcome")["confirmed"] == 1,
     )
     figures = pl.col(r"^score_\d+$", "has_tb", "people")
     tests = [

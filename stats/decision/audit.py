@@ -50,8 +50,8 @@ class _Bands:
     def variance(self, every: Floats) -> Floats:
         """Of sensitivity s, from one month: chance in who comes, and chance in who is audited.
 
-        s (1 - s) / cases + (s / cases)^2 * sum over bands of (every - 1) * missed, by the delta method
-        on the inverse-probability weighted estimate.
+        s (1 - s) / cases + (s / cases)^2 * sum over bands of (every - 1) * missed, by the delta
+        method on the inverse-probability weighted estimate.
         """
         sensitivity = np.clip(1 - self.missed.sum() / self.cases, 0.01, 0.999)
         sampling = (sensitivity / self.cases) ** 2 * ((every - 1) @ self.missed)

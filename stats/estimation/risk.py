@@ -164,7 +164,7 @@ def _absence(evidence: Evidence, rows: Flags) -> Floats:
     """Factors on the odds, for the chance that those who gave a sample differ from those who did not."""
     draws = normals(2, stream=2)
     shifts = np.minimum(draws, 0) * ABSENT_LOWER_SD + np.maximum(draws, 0) * ABSENT_HIGHER_SD
-    # An audit that lost some of its sample is that much less sure of everyone it stands for.
+    # An audit that lost some of its sample is that much less sure of those it stands for.
     shifts[1] *= max(1 - (evidence.audit_follow_through or 1), 0)
     factors: Floats = np.exp(shifts)[(evidence.route[rows] == SAMPLED).astype(int)]
     return factors

@@ -158,7 +158,7 @@ def bias_table(
     xpert_specificities: Sequence[float],
     covariance: float,
 ) -> pl.DataFrame:
-    """`reference_bias` for each prevalence, and each Xpert specificity that allows the covariance."""
+    """`reference_bias` at each prevalence and each Xpert specificity that is possible."""
     possible = [b for b in xpert_specificities if allows_covariance(specificity, b, covariance)]
     truths = product([sensitivity], [specificity], prevalences, possible, [covariance])
     return reference_bias(pl.DataFrame(list(truths), TRUTHS, orient="row"))

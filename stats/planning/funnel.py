@@ -1,6 +1,7 @@
 """The screening funnel: how many to screen and test to enrol some number, and at what cost."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
@@ -66,3 +67,9 @@ def funnel(
         cost=screened * (uses_score * plan.screen_cost + tested * plan.test_cost),
         break_even=pl.when(uses_score).then(enrolled / prevalence - tested),
     )
+
+
+def cheapest(table: pl.DataFrame) -> dict[str, Any]:
+    """The row of a funnel that costs least, among the policies that enrol nobody untested."""
+    confirming = table.filter(pl.col("policy") != "rule_in")
+    return confirming.sort("cost", nulls_last=True).row(0, named=True)

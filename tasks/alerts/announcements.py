@@ -1,134 +1,127 @@
-"""What managers are told when calibration finds something."""
+"""The alerts that calibration calls for."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 import numpy as np
 import polars as pl
 
-from itsc.reports.views.headline import change_text
 from itsc.schemas.alerts import Alert
+from itsc.schemas.counts import ALL, EVERYONE
+from itsc.schemas.messages import Message
+from itsc.schemas.protocol import apply_trace, tally_outcome
 from itsc.schemas.recommendation import Recommendation
-from itsc.stats.counts import ALL, EVERYONE
+from itsc.schemas.settings import Settings
 from itsc.stats.decision.calibration import CalibrationRound
 from itsc.stats.decision.new_version import matching_step
-from itsc.stats.wording import about
-from itsc.tasks.context import Run, digest_of
-from itsc.tasks.count.counts import Counted, Version
+from itsc.tasks.context import Programme, digest_of
+from itsc.tasks.count.counts import VersionCounts
+from itsc.tasks.count.spans import CadVersion
 from itsc.tasks.link.versions import matching
 
 # Another product that starts within this time of the first is part of the launch, not news.
 LAUNCH = timedelta(31)
 
 
-def threshold_change(run: Run, counted: Counted, news: Sequence[Recommendation]) -> Alert:
-    of = counted.of
-    moves = [
-        f"from {advice.current_threshold:g} to {advice.recommended_threshold:g}{_whom(advice)}"
-        for advice in news
-    ]
-    title = (
-        f"change the threshold {moves[0]}" if len(news) == 1 else f"change {len(news)} thresholds"
+def threshold_change(settings: Settings, of: CadVersion, news: Sequence[Recommendation]) -> Alert:
+    message = Message(
+        "changes.alert",
+        programme=settings.name,
+        product=of.product,
+        version=of.version,
+        news=news,
+        costs=settings.costs,
     )
-    paragraphs = [
-        *(change_text(advice, run.settings) for advice in news),
-        "itsc changes nothing on the devices. Once the vendor has, record it from the programme's "
-        "folder, with the day it took effect:",
-        "\n".join(f"    {_apply_command(of, advice)}" for advice in news),
-        "A request to send to the CAD vendor:",
-        "\n".join(
-            [
-                f"    Subject: Threshold change for {run.settings.name}",
-                f"    On our devices that run {of.name}, please change the threshold:",
-                *(f"    - {move}" for move in moves),
-                "    A score at or above the threshold should be flagged. Please tell us the day",
-                "    on which the change takes effect at each site.",
-            ]
-        ),
-    ]
-    about_ = (of.product, of.version, digest_of(moves, of.history))
-    return Alert("threshold_change", about_, f"{of.name}: {title}", "\n\n".join(paragraphs))
+    moves = digest_of([_key_part(advice) for advice in news], of.history)
+    return Alert("threshold_change", (of.product, of.version, moves), message)
 
 
-def circumstances(run: Run, counted: Counted, decided: CalibrationRound) -> Iterator[Alert]:
-    """A new version, a drift in scores, or demand above capacity."""
+def circumstances(
+    programme: Programme,
+    versions: Sequence[VersionCounts],
+    counted: VersionCounts,
+    decided: CalibrationRound,
+) -> Iterator[Alert]:
+    """For one of the versions: its arrival, a drift in its scores, or demand above capacity."""
     of = counted.of
-    if arrival := _new_version(run, counted):
+    if arrival := _new_version(programme, versions, counted):
         yield arrival
     for drift in counted.drifts:
         if not drift.explained:
-            title = f"{of.name}: scores have shifted since {drift.since:%B %Y}"
-            yield Alert(
-                "score_drift", (of.product, of.version, drift.since), title, drift.description
-            )
+            message = Message("alerts.score_drift", version=of.name, since=drift.since, drift=drift)
+            yield Alert("score_drift", (of.product, of.version, drift.since), message)
     if decided.over_capacity is not None:
-        limit = run.settings.limits.tests_per_month
-        shared = sum(each.of.in_use for each in run.counted) > 1
-        demand = f"about {about(decided.over_capacity)} tests a month are needed"
-        yield Alert(
-            "capacity",
-            (of.product, of.version, limit, digest_of(counted.in_force), run.as_of.year),
-            f"{of.name}: {demand}, and the limit is {limit:,}{' for all versions' * shared}",
-            f"With audits and clinical referrals, {demand}. {decided.recommendations[0].reason}",
+        limit = programme.settings.limits.tests_per_month
+        message = Message(
+            "alerts.capacity",
+            version=of.name,
+            needed=decided.over_capacity,
+            limit=limit,
+            shared=sum(each.of.in_use for each in versions) > 1,
+            reason=Message("advice.reason", advice=decided.recommendations[0]),
         )
+        about = (of.product, of.version, limit, digest_of(counted.in_force), programme.as_of.year)
+        yield Alert("capacity", about, message)
 
 
-def _new_version(run: Run, counted: Counted) -> Alert | None:
+def _new_version(
+    programme: Programme, versions: Sequence[VersionCounts], counted: VersionCounts
+) -> Alert | None:
     """None for a version that the programme started with."""
-    of, cads = counted.of, run.settings.cad
+    of, cads = counted.of, programme.settings.cad
 
-    def arrival(version: Version) -> tuple[object, ...]:
+    def arrival(version: CadVersion) -> tuple[object, ...]:
         declared = matching(cads, version.product, version.version)
         return version.first_day, cads.index(declared[0]) if declared else len(cads), version.name
 
-    earlier = sorted(
-        (c for c in run.counted if arrival(c.of) < arrival(of)), key=lambda c: arrival(c.of)
-    )
     earlier = [
-        c for c in earlier if c.of.product == of.product or of.first_day - c.of.first_day > LAUNCH
+        each
+        for each in sorted(versions, key=lambda each: arrival(each.of))
+        if arrival(each.of) < arrival(of)
+        and (each.of.product == of.product or of.first_day - each.of.first_day > LAUNCH)
     ]
     declared = bool(matching(cads, of.product, of.version))
     if declared and not earlier:
         return None
-    sentences = [
-        f"{of.name} has read X-rays since {of.first_day}. Its scores cannot be pooled with another "
-        "version's, so its calibration starts afresh."
-    ]
-    if not declared:
-        sentences.append(
-            f"programme.toml does not list it, so its threshold is taken to be "
-            f"{counted.in_force[ALL]:g}. Add a [[cad]] table with the one that the devices use."
-        )
-    if earlier:
-        sentences.append(_provisional(run, earlier[-1], counted))
-    title = f"New CAD version: {of.name}"
-    return Alert("new_version", (of.product, of.version), title, " ".join(sentences))
+    message = Message(
+        "alerts.new_version",
+        version=of.name,
+        since=of.first_day,
+        assumed_threshold=None if declared else counted.in_force[ALL],
+        match=_match(programme, earlier[-1], counted) if earlier else None,
+    )
+    return Alert("new_version", (of.product, of.version), message)
 
 
-def _provisional(run: Run, old: Counted, new: Counted) -> str:
-    pairs = run.store.frame("count.paired_reads", old=old.of.version_id, new=new.of.version_id)
+def _match(programme: Programme, old: VersionCounts, new: VersionCounts) -> Message:
+    """The new version's threshold that does what the old one's did."""
+    pairs = programme.store.frame(
+        "count.paired_reads", old=old.of.version_id, new=new.of.version_id
+    )
+    _, is_case = apply_trace(programme.settings.xpert.trace, **tally_outcome("outcome"))
     pairs = pairs.with_columns(
-        pl.Series(f"{name}_step", np.searchsorted(c.of.grid, pairs[f"{name}_score"], "right") - 1)
-        for name, c in (("old", old), ("new", new))
+        *(
+            pl.Series(
+                f"{name}_step", np.searchsorted(c.of.grid, pairs[f"{name}_score"], "right") - 1
+            )
+            for name, c in (("old", old), ("new", new))
+        ),
+        confirmed=pl.col("people") * is_case,
     )
     threshold = old.in_force[ALL]
     step = matching_step(pairs, int(np.searchsorted(old.counts.thresholds, threshold)))
     if step is None:
-        return f"X-rays read by both it and {old.of.name} would give a provisional threshold."
-    return (
-        f"On {pairs['people'].sum():,} X-rays read by both, a provisional threshold of "
-        f"{new.counts.thresholds[step]:g} matches {old.of.name} at {threshold:g}."
+        return Message("alerts.too_few_pairs", old=old.of.name)
+    return Message(
+        "alerts.matching_threshold",
+        pairs=pairs["people"].sum(),
+        threshold=float(new.counts.thresholds[step]),
+        old=old.of.name,
+        old_threshold=threshold,
     )
 
 
-def _whom(advice: Recommendation) -> str:
-    return "" if advice.subgroup == EVERYONE else f" where {advice.subgroup} is {advice.level}"
-
-
-def _apply_command(of: Version, advice: Recommendation) -> str:
-    words = ["itsc", "apply", ".", "--threshold", f"{advice.recommended_threshold:g}"]
-    words += ["--from", "YYYY-MM-DD", "--product", of.product, "--version", of.version]
-    if advice.subgroup != EVERYONE:
-        words += ["--group", f"{advice.subgroup}={advice.level}"]
-    return shlex.join(words)
+def _key_part(advice: Recommendation) -> str:
+    """Never shown. It is hashed into keys that stores and recipients already hold."""
+    group = "" if advice.subgroup == EVERYONE else f" where {advice.subgroup} is {advice.level}"
+    return f"from {advice.current_threshold:g} to {advice.recommended_threshold:g}{group}"

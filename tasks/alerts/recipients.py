@@ -6,37 +6,30 @@ import re
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
+from apprise import Apprise, NotifyBase, NotifyFormat, OverflowMode
+
+from itsc.schemas.messages import Message
 from itsc.tasks.context import digest_of
-
-if TYPE_CHECKING:
-    from apprise import NotifyBase
+from itsc.text.catalogue import say
+from itsc.text.notices import Notice
 
 # A service that takes fewer characters than this, such as SMS, gets the title and the key.
 SHORT = 500
 
 
-class Message(NamedTuple):
-    key: str
-    title: str
-    body: str
-    attachment: Path | None = None
-
-
 @dataclass(frozen=True, repr=False)
 class Recipient:
     digest: str
-    label: str
-    service: "NotifyBase | None" = None
-    fault: str = "did not take the message. Check the address, its password and the connection"
+    label: Message
+    service: NotifyBase | None = None
+    fault: Message | None = None  # why it has no service
 
-    def send(self, programme: str, message: Message) -> str | None:
+    def send(self, programme: str, notice: Notice) -> Message | None:
         """What went wrong, if anything."""
-        if self.service is not None and _notify(self.service, programme, message):
+        if self.service is not None and _notify(self.service, programme, notice):
             return None
-        return f"{self.label} {self.fault}."
+        return self.fault or Message("delivery.not_taken", recipient=self.label)
 
 
 def recipients_of(addresses: Sequence[str]) -> list[Recipient]:
@@ -47,36 +40,35 @@ def recipients_of(addresses: Sequence[str]) -> list[Recipient]:
 
 
 def _resolve(address: str, number: int) -> Iterator[Recipient]:
-    from apprise import Apprise
-
     # Taken as written, so that a new password in the environment is not a new recipient.
-    digest, label = digest_of(address), f"Address {number} under [alerts]"
+    digest, label = digest_of(address), Message("delivery.address", number=number)
     if unset := [name for name in re.findall(r"\$\{(\w+)\}", address) if not os.environ.get(name)]:
-        yield Recipient(digest, label, fault=f"needs the environment variable {unset[0]}")
+        fault = Message("delivery.variable_unset", recipient=label, variable=unset[0])
+        yield Recipient(digest, label, fault=fault)
         return
     url = os.path.expandvars(address).strip()
     service = Apprise.instantiate(url)
     if service is None:
-        yield Recipient(digest, label, fault="is not a URL that Apprise can use")
+        yield Recipient(digest, label, fault=Message("delivery.not_a_url", recipient=label))
     elif url.startswith("mailto") and len(mailboxes := getattr(service, "targets", ())) > 1:
         # One closed mailbox must not have the others sent the same alert every day.
         for place, mailbox in enumerate(mailboxes, 1):
             vars(alone := copy(service))["targets"] = [mailbox]
-            yield Recipient(digest_of(address, mailbox), f"{label} (mailbox {place})", alone)
+            label = Message("delivery.mailbox", number=number, mailbox=place)
+            yield Recipient(digest_of(address, mailbox), label, alone)
     else:
-        yield Recipient(digest, f"{label} ({service.service_name})", service)
+        label = Message("delivery.service", number=number, service=str(service.service_name))
+        yield Recipient(digest, label, service)
 
 
-def _notify(service: "NotifyBase", programme: str, message: Message) -> bool:
-    from apprise import Apprise, NotifyFormat, OverflowMode
-
-    body = f"Key: {message.key}"
+def _notify(service: NotifyBase, programme: str, notice: Notice) -> bool:
+    body = say("delivery.key", key=notice.key)
     if service.body_maxlen >= SHORT:
-        body = f"{message.body}\n\n{body}"
+        body = f"{notice.body}\n\n{body}"
         service.overflow_mode = OverflowMode.SPLIT
-    attachment = message.attachment if service.attachment_support else None
+    attachment = notice.attachment if service.attachment_support else None
     sent = Apprise(service).notify(
-        title=" ".join(f"{programme}: {message.title}".split()),
+        title=" ".join(say("delivery.subject", programme=programme, title=notice.title).split()),
         body=body,
         body_format=NotifyFormat.TEXT,
         attach=attachment and attachment.resolve().as_uri(),

@@ -6,8 +6,8 @@ from datetime import date, timedelta
 
 import polars as pl
 
-from itsc.stats.counts import ALL, EVERYONE
-from itsc.tasks.context import Run
+from itsc.schemas.counts import ALL, EVERYONE
+from itsc.tasks.context import Programme
 from itsc.tasks.ingest.profiles import key_of
 from itsc.tasks.link.versions import matching
 
@@ -28,27 +28,29 @@ class Change:
         )
 
 
-def all_changes(run: Run) -> list[Change]:
+def all_changes(programme: Programme) -> list[Change]:
     """Oldest first. On one day a narrower change beats a wider, and a correction its original."""
     starting = [
         Change(cad.product, cad.version, *scope, cad.threshold, cad.start, "programme.toml")
-        for cad in run.settings.cad
+        for cad in programme.settings.cad
         for scope in [("site", site) for site in cad.sites] or [ALL]
     ]
-    applied = [Change(*row) for row in run.store.rows("decisions.applied")]
+    applied = [Change(*row) for row in programme.store.rows("decisions.applied")]
     return sorted(
         [*starting, *applied],
         key=lambda c: (c.start, c.source != "programme.toml", c.subgroup != EVERYONE),
     )
 
 
-def history_of(run: Run, product: str, version: str, *, first_day: date) -> list[Change]:
+def history_of(
+    programme: Programme, product: str, version: str, *, first_day: date
+) -> list[Change]:
     """One version's changes. One that the settings lack inherits its forerunner's thresholds."""
-    family = [c for c in all_changes(run) if key_of(c.product) == key_of(product)]
+    family = [c for c in all_changes(programme) if key_of(c.product) == key_of(product)]
     own = [c for c in family if key_of(c.version) == key_of(version)]
-    if matching(run.settings.cad, product, version):
+    if matching(programme.settings.cad, product, version):
         return own
-    forerunner = key_of(matching(run.settings.cad, product, None)[-1].version)
+    forerunner = key_of(matching(programme.settings.cad, product, None)[-1].version)
     inherited = [c for c in family if key_of(c.version) == forerunner]
     return ([c for c in inherited if c.start <= first_day] or inherited[:1]) + own
 
@@ -59,8 +61,8 @@ def in_force(history: list[Change], levels: Mapping[str, str], day: date) -> Cha
     return next((change for change in reversed(reaching) if change.start <= day), reaching[0])
 
 
-def thresholds_table(run: Run) -> pl.DataFrame:
-    changes = all_changes(run)
+def thresholds_table(programme: Programme) -> pl.DataFrame:
+    changes = all_changes(programme)
     rows = []
     for position, change in enumerate(changes):
         ends = [

@@ -1,42 +1,46 @@
-"""Finds the inbox files that are new or changed, and reads them."""
+"""Finds the inbox files that are new or changed."""
 
 import hashlib
-from collections import deque
-from collections.abc import Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Mapping
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from itsc.readers.programme import Export, is_ignored, read_export
-from itsc.schemas.errors import BusyFileError, RefusedFileError, UsageError
-from itsc.schemas.progress import Progress
-from itsc.schemas.settings import Settings
+from itsc.schemas.errors import UsageError
 
-# Files are read while earlier ones are stored, up to this many files and bytes at a time.
-FILES_AHEAD, BYTES_AHEAD = 2, 64_000_000
+_IGNORED = (
+    *(".*", "~*", "*~", "#*#", "desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r", "*.lnk"),
+    *("*.tmp", "*.temp", "*.part", "*.partial", "*.filepart", "*.crdownload", "*.download"),
+    *("*.swp", "*.bak", "*.xlk", "*.lock"),
+)
 
 
-class Look(NamedTuple):
-    """What was seen of a file, and how it went."""
+class FileState(NamedTuple):
+    """What a file was when it was last read, and how that went."""
 
-    signature: str = ""
-    reading: str = ""
-    digest: str | None = None
+    signature: str = ""  # its size and times, which are quick to check
+    reading: str = ""  # a digest of the settings and software that read it
+    digest: str | None = None  # of its content
     status: str = "waiting"
 
 
-class Sighting(NamedTuple):
+class DueFile(NamedTuple):
     name: str
-    look: Look
-    export: Export | None = None
-    note: str | None = None
+    path: Path
+    size: int
+    last: FileState
+
+
+def is_ignored(path: Path) -> bool:
+    """Hidden, lock and temporary files, which programs leave beside the real ones."""
+    return any(fnmatchcase(path.name.lower(), pattern) for pattern in _IGNORED)
 
 
 def inbox_files(folder: Path) -> dict[str, Path]:
     inbox = folder / "inbox"
     if not inbox.is_dir():
-        raise UsageError(f"{inbox} does not exist. Make that folder and put the exports in it.")
+        raise UsageError("programme.no_inbox", inbox=inbox)
     names = (path.relative_to(inbox) for path in sorted(inbox.rglob("*")) if path.is_file())
     return {
         name.as_posix(): inbox / name
@@ -45,62 +49,24 @@ def inbox_files(folder: Path) -> dict[str, Path]:
     }
 
 
-def due_files(files: Mapping[str, Path], looks: Mapping[str, Look], reading: str) -> dict[str, int]:
-    """The size of each file that has changed since its last look, or whose settings have."""
-    due = {}
-    for name, path in files.items():
-        with suppress(FileNotFoundError):
-            if (_signature(path), reading) != looks.get(name, Look())[:2]:
-                due[name] = path.stat().st_size
-    return due
-
-
-def sightings(
-    due: Mapping[str, int],
-    files: Mapping[str, Path],
-    looks: Mapping[str, Look],
-    reading: str,
-    settings: Settings,
-    progress: Progress,
-) -> Iterator[Sighting]:
-    """What each due file holds, in order."""
-    ahead: deque[tuple[int, Future[Sighting]]] = deque()
-    with ThreadPoolExecutor(FILES_AHEAD) as pool:
-        for done, (name, size) in enumerate(due.items()):
-            while ahead and (
-                len(ahead) >= FILES_AHEAD or size + sum(each for each, _ in ahead) > BYTES_AHEAD
-            ):
-                yield ahead.popleft()[1].result()
-            progress(f"Reading {name}", done, len(due))
-            last = looks.get(name, Look())
-            ahead.append((size, pool.submit(_read, name, files[name], last, reading, settings)))
-        while ahead:
-            yield ahead.popleft()[1].result()
-
-
 def content_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _read(name: str, path: Path, last: Look, reading: str, settings: Settings) -> Sighting:
-    try:
-        look = Look(_signature(path), reading, content_digest(path), "loaded")
-        if look[1:] == last[1:]:
-            return Sighting(name, look)  # touched, but the same
-        export = read_export(path, settings)
-        if _signature(path) != look.signature:
-            raise BusyFileError(f"{name} changed while it was being read.")
-        return Sighting(name, look, export)
-    except RefusedFileError as error:
-        return Sighting(name, look._replace(status="refused"), note=str(error))
-    except BusyFileError as error:
-        return Sighting(name, Look(), note=str(error))
-    except OSError as error:
-        note = f"{name} cannot be opened: {error.strerror}. The next run will try again."
-        return Sighting(name, Look(), note=note)
-
-
-def _signature(path: Path) -> str:
+def signature_of(path: Path) -> str:
     stat = path.stat()
     return f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
+
+
+def due_files(
+    files: Mapping[str, Path], states: Mapping[str, FileState], reading: str
+) -> list[DueFile]:
+    """The files that have changed since they were last read, or whose settings have."""
+    due = []
+    for name, path in files.items():
+        last = states.get(name, FileState())
+        with suppress(FileNotFoundError):
+            if (signature_of(path), reading) != (last.signature, last.reading):
+                due.append(DueFile(name, path, path.stat().st_size, last))
+    return due

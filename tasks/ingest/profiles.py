@@ -7,21 +7,21 @@ from functools import cache
 import polars as pl
 
 from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.rows import TRAIT
 from itsc.schemas.vocabulary import MAX_LEVELS, UNKNOWN, level_key, unify
 from itsc.sql.store import Store
 
 LEVELS = ["site", "sex", "age_band"]
-COLUMNS = ["product", "version", *LEVELS, "child"]
-TRAIT = "trait:"
+SHARED_COLUMNS = ["product", "version", *LEVELS, "child"]
 
 
 def with_profile_ids(store: Store, file: str, screenings: pl.DataFrame) -> pl.DataFrame:
     """The screenings with a profile number in place of the columns that it stands for."""
     traits = sorted(name for name in screenings.columns if name.startswith(TRAIT))
-    shared = [*COLUMNS, *traits]
+    shared = [*SHARED_COLUMNS, *traits]
     distinct = screenings.select(shared).unique()
     described = distinct.select(
-        pl.col(COLUMNS[:-1]).cast(pl.String),
+        pl.col(SHARED_COLUMNS[:-1]).cast(pl.String),
         "child",
         traits=pl.struct(traits).struct.json_encode() if traits else pl.lit("{}"),
     )
@@ -31,7 +31,9 @@ def with_profile_ids(store: Store, file: str, screenings: pl.DataFrame) -> pl.Da
         new = new.with_columns(profile_id=pl.int_range(new.height, dtype=pl.Int32) + known.height)
         store.run("ingest.add_profiles", incoming=new)
         known = pl.concat([known, new.select(known.columns)])
-        _refuse_too_many_levels(file, _spread(known, [name[len(TRAIT) :] for name in traits]))
+        _refuse_too_many_levels(
+            file, _with_subgroups(known, [name[len(TRAIT) :] for name in traits])
+        )
     ids = described.join(known, on=described.columns, nulls_equal=True, maintain_order="left")
     numbered = distinct.with_columns(ids["profile_id"])
     return screenings.join(numbered, on=shared, nulls_equal=True).drop(shared)
@@ -39,7 +41,7 @@ def with_profile_ids(store: Store, file: str, screenings: pl.DataFrame) -> pl.Da
 
 def load_profiles(store: Store, subgroups: Iterable[str]) -> pl.DataFrame:
     """Every profile, with one spelling for each level. A subgroup's column is `by:<name>`."""
-    profiles = _spread(store.frame("ingest.profiles"), subgroups)
+    profiles = _with_subgroups(store.frame("ingest.profiles"), subgroups)
     levels = profiles.select(pl.col("^by:.*$"))
     return profiles.with_columns(unify(column).fill_null(UNKNOWN) for column in levels)
 
@@ -56,7 +58,7 @@ def covers(sites: Iterable[str], site: str) -> bool:
     return not sites or key_of(site) in map(key_of, sites)
 
 
-def _spread(profiles: pl.DataFrame, subgroups: Iterable[str]) -> pl.DataFrame:
+def _with_subgroups(profiles: pl.DataFrame, subgroups: Iterable[str]) -> pl.DataFrame:
     parsed = {text: json.loads(text) for text in profiles["traits"].unique()}
     return profiles.with_columns(
         *(pl.col(name).alias(f"by:{name}") for name in LEVELS),
@@ -74,6 +76,8 @@ def _refuse_too_many_levels(file: str, profiles: pl.DataFrame) -> None:
     for column in profiles.select(level_key(pl.col("^by:.*$"))):
         if column.n_unique() > MAX_LEVELS:
             raise RefusedFileError(
-                f'{file} takes "{column.name.removeprefix("by:")}" past the limit of '
-                f"{MAX_LEVELS:,} different values. Check that it is not an ID or free text."
+                "files.too_many_levels_in_all",
+                name=file,
+                column=column.name.removeprefix("by:"),
+                limit=MAX_LEVELS,
             )

@@ -1,45 +1,43 @@
-"""Loads new and changed files from the inbox, each whole or not at all."""
+"""Stores each file that is due as a new save, whole or not at all."""
+
+from collections.abc import Iterator
 
 import polars as pl
 
-from itsc.readers.programme import Export, reading_settings
-from itsc.reports.charts import drawing as engine
+from itsc.readers.programme import Export
 from itsc.schemas.alerts import Alert
 from itsc.schemas.errors import RefusedFileError
-from itsc.sql.store import Store
-from itsc.tasks.context import Run, digest_of, software
-from itsc.tasks.ingest.inbox import Look, Sighting, due_files, inbox_files, sightings
+from itsc.schemas.messages import Message
+from itsc.sql.store import Store, as_columns
+from itsc.tasks.alerts.outbox import raise_alert
+from itsc.tasks.context import Programme, digest_of
+from itsc.tasks.ingest.inbox import DueFile
 from itsc.tasks.ingest.profiles import with_profile_ids
+from itsc.tasks.ingest.reading import ReadFile, read_in_order
 
-REFUSAL = "None of its rows were loaded. `itsc status` gives the reason and the remedy."
 
-
-def ingest(run: Run) -> None:
-    files = inbox_files(run.folder)
-    looks = {name: Look(*look) for name, *look in run.store.rows("ingest.inbox")}
-    run.store.run("ingest.forget_absent", present=list(files))
-    reading = digest_of(reading_settings(run.settings), software())
-    if due := due_files(files, looks, reading):
-        engine.start()  # it warms up on the core that reading leaves idle
-    for seen in sightings(due, files, looks, reading, run.settings, run.progress):
+def load_files(programme: Programme, due: list[DueFile], reading: str) -> Iterator[str]:
+    """The names of those whose rows were stored."""
+    for file in read_in_order(programme, due, reading):
         try:
-            _record(run, seen)
+            _record(programme, file)
         except RefusedFileError as error:
-            _record(run, Sighting(seen.name, seen.look._replace(status="refused"), note=str(error)))
+            refused = file.state._replace(status="refused")
+            _record(programme, ReadFile(file.name, refused, note=error.message))
+        else:
+            yield from [file.name] if file.export else []
 
 
-def _record(run: Run, seen: Sighting) -> None:
-    name, look, export, note = seen
-    with run.store.transaction():
+def _record(programme: Programme, file: ReadFile) -> None:
+    name, state, export, note = file
+    with programme.store.transaction():
         if export:
-            _load(run.store, name, look.digest, export)
-        run.store.run("ingest.note_look", file=name, note=note, **look._asdict())
-        if look.status == "refused":
+            _load(programme.store, name, state.digest, export)
+        programme.store.run("ingest.note_state", file=name, **state._asdict(), **as_columns(note))
+        if state.status == "refused":
             # The reason may list a file's first line, and alerts leave the machine.
-            about = (name, digest_of(look.digest))
-            run.raise_alert(Alert("data_quality", about, f"{name} was refused", REFUSAL))
-    if export:
-        run.loaded.append(name)
+            message = Message("alerts.file_refused", name=name)
+            raise_alert(programme, Alert("data_quality", (name, digest_of(state.digest)), message))
 
 
 def _load(store: Store, name: str, digest: str | None, export: Export) -> None:
@@ -48,7 +46,7 @@ def _load(store: Store, name: str, digest: str | None, export: Export) -> None:
         # The same bytes under new settings. Who was in the old rows is lost with them.
         save_id = latest[0][0]
         store.run("ingest.clear_save", save_id=save_id)
-        store.remember(linking=None)
+        store.run("checkpoints.relink_everyone")
     else:
         save_id = store.value("ingest.next_save_id")
     screenings, results = _with_parts(export.screenings, export.results)

@@ -1,17 +1,20 @@
 """Brings the episodes up to date with the rows. The rules are in sql/queries/link.sql."""
 
+from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 from math import ceil
 
 import polars as pl
 
+from itsc.schemas.messages import Message
 from itsc.schemas.scores import UNIT
 from itsc.schemas.vocabulary import UNKNOWN, level_key
 from itsc.sql.opening import MEGABYTES
-from itsc.tasks.context import Run, digest_of, software
+from itsc.sql.store import Store
+from itsc.tasks.context import Programme, digest_of, software
 from itsc.tasks.ingest.profiles import load_profiles
-from itsc.tasks.link.versions import reading_of, stretches, turning_days
+from itsc.tasks.link.versions import read_by, stretches, turning_days
 
 # A batch may scan every row. So that time stays linear, a large load gets larger batches, and
 # memory to match, rather than ever more of them.
@@ -30,35 +33,53 @@ READINGS = pl.Schema(
 )
 
 
-def link(run: Run) -> None:
-    store, settings = run.store, run.settings
+@dataclass(frozen=True)
+class Linked:
+    """What the episodes cover."""
+
+    as_of: date
+    cut_off: date | None = None  # the latest date in the data, up to `as_of`
+    later_rows: int = 0  # dated after `as_of`
+    revision: int = 0  # goes up whenever the episodes may have changed
+    rules: str | None = None  # a digest of the settings and software that linked them
+
+
+def link(programme: Programme) -> Linked:
+    """Join results to X-rays, for the people whose rows have changed."""
+    store, settings = programme.store, programme.settings
     cads = [cad.model_dump(exclude={"threshold"}) for cad in settings.cad]
-    linking = digest_of(cads, settings.linkage, software())
-    linked_to = date.fromisoformat(store.recall("linked_to") or str(run.as_of))
+    rules = digest_of(cads, settings.linkage, software())
+    last = last_link(store) or Linked(programme.as_of)
     [(new_saves, new_rows, all_rows)] = store.rows("link.workload")
-    [(cut_off, later)] = store.rows("link.dates", as_of=run.as_of)
+    [(cut_off, later)] = store.rows("link.dates", as_of=programme.as_of)
     # Past a third of the rows, picking people out costs more than linking them all.
-    everyone = linking != store.recall("linking") or new_rows > all_rows / 3
+    everyone = rules != last.rules or new_rows > all_rows / 3
+    changed = bool(everyone or new_saves or later != last.later_rows)
+    linked = Linked(programme.as_of, cut_off, later, last.revision + changed, rules)
     with store.transaction():
-        if everyone or new_saves or later != int(store.recall("later_rows") or 0):
-            _relink(run, everyone=everyone, linked_to=linked_to, rows=all_rows)
-            store.remember(times_linked=str(int(store.recall("times_linked") or 0) + 1))
-        store.remember(
-            linking=linking,
-            linked_to=str(run.as_of),
-            cut_off=cut_off and str(cut_off),
-            later_rows=str(later),
-        )
+        if changed:
+            _relink(programme, everyone=everyone, linked_to=last.as_of, rows=all_rows)
+        if linked != last:
+            store.run("checkpoints.keep_link", **vars(linked))
+    return linked
 
 
-def _relink(run: Run, *, everyone: bool, linked_to: date, rows: int) -> None:
-    store = run.store
-    profiles = load_profiles(store, run.settings.subgroups)
-    places = _places(run)
-    scope = {"as_of": run.as_of, "everyone": everyone, **run.settings.linkage.model_dump()}
+def last_link(store: Store) -> Linked | None:
+    return store.record(Linked, "checkpoints.last_link")
+
+
+def _relink(programme: Programme, *, everyone: bool, linked_to: date, rows: int) -> None:
+    store = programme.store
+    profiles = load_profiles(store, programme.settings.subgroups)
+    places = _places(programme)
+    scope = {
+        "as_of": programme.as_of,
+        "everyone": everyone,
+        **programme.settings.linkage.model_dump(),
+    }
     store.run(
         "link.prepare",
-        incoming_readings=_readings(run, profiles.join(places, on="site", nulls_equal=True)),
+        incoming_readings=_readings(programme, profiles.join(places, on="site", nulls_equal=True)),
         incoming_places=places,
         incoming_facts=profiles.select(
             "profile_id", levels=pl.concat_list(pl.col("^by:.*$").replace(UNKNOWN, None))
@@ -78,33 +99,33 @@ def _relink(run: Run, *, everyone: bool, linked_to: date, rows: int) -> None:
     shares = [batch / batches for batch in range(1, batches)]
     edges = store.rows("link.batch_edges", shares=shares, **scope) if shares else []
     for done, (low, high) in enumerate(pairwise(["", *(edge for (edge,) in edges), None])):
-        run.progress("Linking results to X-rays", done, batches)
+        programme.progress(Message("terminal.step.link"), done, batches)
         for step in ("link.xrays", "link.results", "link.episodes"):
             store.run(step, low=low, high=high, **scope)
     store.run("link.near_misses", first=first, last=last, **scope)
     store.run("link.finish")
 
 
-def _places(run: Run) -> pl.DataFrame:
+def _places(programme: Programme) -> pl.DataFrame:
     """A number for each site within which an ID is one person, or 0 for anywhere."""
-    sites = run.store.frame("link.sites")
-    local = pl.lit("site" in run.settings.linkage.key)
+    sites = programme.store.frame("link.sites")
+    local = pl.lit("site" in programme.settings.linkage.key)
     place = pl.when(local).then(level_key(pl.col("site")).rank("dense"))
     return sites.with_columns(place=place.fill_null(0).cast(pl.Int32))
 
 
-def _readings(run: Run, profiles: pl.DataFrame) -> pl.DataFrame:
+def _readings(programme: Programme, profiles: pl.DataFrame) -> pl.DataFrame:
     """For each profile and stretch of days, the version that did the reading."""
-    cads, keys = run.settings.cad, READINGS.names()[:3]
-    ids = {(product, version): n for product, version, n in run.store.rows("link.versions")}
+    cads, keys = programme.settings.cad, READINGS.names()[:3]
+    ids = {(product, version): n for product, version, n in programme.store.rows("link.versions")}
     rows = []
     for product, version, site in profiles.select(keys).unique().sort(keys).iter_rows():
         for first, last in stretches(turning_days(cads, site)):
             found: tuple[int | None, ...] = (None, None, None)
-            if reading := reading_of(cads, product, version, site, first):
+            if reading := read_by(cads, product, version, site, first):
                 if reading[:2] not in ids:
                     ids[reading[:2]] = len(ids)
-                    run.store.run("link.add_version", **reading._asdict())
+                    programme.store.run("link.add_version", **reading._asdict())
                 found = (ids[reading[:2]], reading.scale * UNIT, reading.precedence)
             rows.append((product, version, site, first, last, *found))
     readings = pl.DataFrame(rows, READINGS, orient="row")

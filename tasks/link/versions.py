@@ -7,14 +7,14 @@ from typing import NamedTuple
 import polars as pl
 
 from itsc.schemas.settings import Cad, Span
-from itsc.tasks.context import Run
+from itsc.tasks.context import Programme
 from itsc.tasks.ingest.profiles import covers, key_of, load_profiles
 
 # A version is in use if it read an X-ray in some site's last week, and that week was lately.
 LAST_WEEK, LATELY = timedelta(7), timedelta(90)
 
 
-class Reading(NamedTuple):
+class CadRead(NamedTuple):
     product: str
     version: str
     scale: int
@@ -22,9 +22,9 @@ class Reading(NamedTuple):
     precedence: int
 
 
-def reading_of(
+def read_by(
     cads: Sequence[Cad], product: str | None, version: str | None, site: str, day: date
-) -> Reading | None:
+) -> CadRead | None:
     """None when the settings leave it open. A version that arrived later replaces an earlier."""
     active = [cad for cad in cads if cad.start <= day <= cad.end and covers(cad.sites, site)]
     active.sort(key=lambda cad: (-cad.start.toordinal(), not cad.sites))
@@ -36,20 +36,22 @@ def reading_of(
     if len({cad.product for cad in named}) == 1:
         cad = (fitting or named)[0]
         precedence = active.index(cad) if fitting else len(cads)
-        return Reading(cad.product, cad.version, cad.scale, precedence)
+        return CadRead(cad.product, cad.version, cad.scale, precedence)
     family = matching(cads, product, None)
     if version is not None and not named and len({cad.product for cad in family}) == 1:
         # Devices get upgraded before anyone edits the settings.
-        return Reading(family[-1].product, version, family[-1].scale, len(cads) + 1)
+        return CadRead(family[-1].product, version, family[-1].scale, len(cads) + 1)
     return None
 
 
-def versions_seen(run: Run) -> pl.DataFrame:
+def versions_seen(programme: Programme) -> pl.DataFrame:
     """Each version with each profile that it has scored, and between which days."""
-    profiles = load_profiles(run.store, run.settings.subgroups).drop("product", "version")
+    profiles = load_profiles(programme.store, programme.settings.subgroups).drop(
+        "product", "version"
+    )
     last = pl.col("last_day")
     return (
-        run.store.frame("count.versions")
+        programme.store.frame("count.versions")
         .join(profiles, on="profile_id")
         .with_columns(
             in_use=(last >= last.max().over("by:site") - LAST_WEEK) & (last >= last.max() - LATELY)

@@ -7,6 +7,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from itsc.schemas.errors import ItscError, UsageError
+from itsc.schemas.messages import Message
 from itsc.schemas.settings import FILE_NAME
 from itsc.sql.faults import FILE_FAULTS
 from itsc.sql.opening import locked, open_store, store_format, store_path
@@ -18,12 +19,12 @@ def back_up(folder: Path, target: Path | None, now: datetime) -> Path:
     """`target` is a new .zip file, or a folder to put a dated one in."""
     store = store_path(folder)
     if not store.exists():
-        raise UsageError(f"{folder} has no store to back up. First do: itsc run {folder}")
+        raise UsageError("store.nothing_to_back_up", folder=folder)
     target = target or store.parent / "backups"
     if target.suffix.lower() != ".zip":
         target /= f"{folder.resolve().name}-{now:{STAMP}}.zip"
     if target.exists():
-        raise UsageError(f"{target} already exists, and was left as it is. Give a new name.")
+        raise UsageError("store.backup_exists", path=target)
     with open_store(folder):
         pass  # closing it folds in the log of a run that was cut short
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -42,20 +43,20 @@ def back_up(folder: Path, target: Path | None, now: datetime) -> Path:
     return target
 
 
-def restore(folder: Path, backup: Path, now: datetime) -> list[str]:
+def restore(folder: Path, backup: Path, now: datetime) -> list[Message]:
     """Says what was done. Nothing is replaced until the backup has been read whole."""
     if not backup.is_file():
-        raise UsageError(f"{backup} does not exist. Name a file that `itsc backup` made.")
+        raise UsageError("store.no_such_backup", path=backup)
     store, settings = store_path(folder), folder / FILE_NAME
     draft = store.with_suffix(".restoring")
-    done = [f"Restored the store of {folder}."]
+    done = [Message("store.restored", folder=folder)]
     (folder / "inbox").mkdir(parents=True, exist_ok=True)
     with locked(folder):
         try:
             saved_settings = _unpack(backup, store.name, draft)
             kept = store.with_suffix(f".replaced-{now:{STAMP}}.duckdb")
             if store.exists():
-                done.append(f"The store that was there is now {kept}.")
+                done.append(Message("store.moved_aside", path=kept))
             # A log left beside the restored file would be replayed into it.
             for path in store.parent.glob(f"{store.name}*"):
                 path.replace(path.with_name(path.name.replace(store.name, kept.name)))
@@ -65,7 +66,7 @@ def restore(folder: Path, backup: Path, now: datetime) -> list[str]:
     if not settings.exists():
         settings.write_bytes(saved_settings)
     elif settings.read_bytes() != saved_settings:
-        done.append(f"{settings} differs from the one in the backup, and was left as it is.")
+        done.append(Message("store.settings_kept", path=settings))
     return done
 
 
@@ -78,7 +79,5 @@ def _unpack(backup: Path, name: str, draft: Path) -> bytes:
             settings = archive.read(FILE_NAME)
         store_format(draft)
     except (BadZipFile, KeyError, EOFError, zlib.error, *FILE_FAULTS):
-        raise ItscError(
-            f"{backup} is damaged, or is not an itsc backup. Nothing was changed."
-        ) from None
+        raise ItscError("store.damaged_backup", path=backup) from None
     return settings

@@ -1,5 +1,6 @@
 """A made-up programme. Its threshold was set too high, and only its audit can show that."""
 
+import tomllib
 from datetime import date
 from pathlib import Path
 
@@ -7,42 +8,22 @@ import numpy as np
 import polars as pl
 
 from itsc.schemas.errors import UsageError
+from itsc.text.settings_files import settings_file
 
-THRESHOLD = 70
+THRESHOLD = tomllib.loads(settings_file("demo"))["cad"][0]["threshold"]
 AUDIT_SHARE = 0.1
 PEOPLE_A_MONTH = 2_500
 SITES = {"Central clinic": 0.35, "Harbour van": 0.25, "Hill district": 0.25, "Prison": 0.15}
-MARK = "# Made by itsc demo. Every person, score and result here is synthetic."
-SETTINGS = f"""{MARK}
-name = "Demo programme (synthetic data)"
-subgroups = ["sex", "age_band", "prior_tb", "site"]
-
-[goal]
-sensitivity = 0.90
-
-[[cad]]
-product = "DemoCAD"
-version = "1"
-scale = 100
-threshold = {THRESHOLD}
-
-[limits]
-tests_per_month = 1400
-min_sensitivity = 0.85
-
-[costs]
-test = 10.00
-currency = "USD"
-"""
 
 
 def build_demo(folder: Path, as_of: date) -> None:
     """Twelve months of exports up to `as_of`, and a fully tested study beside them."""
     settings = folder / "programme.toml"
-    if settings.is_file() and settings.read_bytes().startswith(MARK.encode()):
+    written = settings_file("demo")
+    if settings.is_file() and settings.read_bytes().startswith(written.splitlines()[0].encode()):
         return
     if folder.exists() and any(folder.iterdir()):
-        raise UsageError(f"{folder} is not empty. Name a new folder: itsc demo FOLDER")
+        raise UsageError("programme.not_empty", folder=folder)
     (inbox := folder / "inbox").mkdir(parents=True)
     rng = np.random.default_rng(1)
     last = as_of.replace(day=1)
@@ -54,7 +35,7 @@ def build_demo(folder: Path, as_of: date) -> None:
         screenings.write_csv(inbox / f"cad_{month:%Y-%m}.csv")
         results.write_csv(inbox / f"xpert_{month:%Y-%m}.csv")
     cohort(6_000, rng).drop("age").write_csv(folder / "study.csv")
-    settings.write_text(SETTINGS, encoding="utf-8")
+    settings.write_text(written, encoding="utf-8")
 
 
 def cohort(size: int, rng: np.random.Generator) -> pl.DataFrame:

@@ -1,10 +1,10 @@
 """A new programme folder: commented settings, an inbox and blank templates."""
 
 import json
-from importlib.resources import files
 from pathlib import Path
 
 from itsc.schemas.errors import UsageError
+from itsc.text.settings_files import settings_file
 
 TEMPLATES = {
     "screenings.csv": "person_id,screened_on,site,score,sex,age,prior_tb,symptoms,referral\n",
@@ -15,12 +15,11 @@ TEMPLATES = {
 def init_programme(folder: Path) -> None:
     settings = folder / "programme.toml"
     if settings.exists():
-        raise UsageError(f"{settings} already exists, and was left as it is.")
+        raise UsageError("programme.exists", path=settings)
     for name in ("inbox", "templates"):
         (folder / name).mkdir(parents=True, exist_ok=True)
     for name, header in TEMPLATES.items():
         if not (path := folder / "templates" / name).exists():
             path.write_text(header, encoding="utf-8")
-    text = (files("itsc.schemas") / "programme.toml").read_text(encoding="utf-8")
     name = json.dumps(folder.resolve().name, ensure_ascii=False)
-    settings.write_text(text.replace('"My programme"', name), encoding="utf-8")
+    settings.write_text(settings_file("programme").replace("{name}", name), encoding="utf-8")

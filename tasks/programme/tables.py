@@ -1,36 +1,48 @@
-"""The programme's tables, as users see them."""
+"""The programme's tables: with codes as they are stored, and in words as users see them."""
 
 import polars as pl
 
 from itsc.reports.views.results import Records
-from itsc.schemas.findings import REASONS
+from itsc.schemas.faults import FINDINGS
 from itsc.schemas.tables import TableName
 from itsc.sql.store import Store
-from itsc.tasks.context import Run
+from itsc.tasks.context import Programme
 from itsc.tasks.count.thresholds import thresholds_table
+from itsc.text.tables import in_words, with_sentences
 
 
-def table(run: Run, name: TableName) -> pl.DataFrame:
+def coded_table(programme: Programme, name: TableName) -> pl.DataFrame:
     if name == "thresholds":
-        return thresholds_table(run)
+        return thresholds_table(programme)
     if name == "problems":
-        prepare_problems(run.store)
-    return run.store.frame(f"tables.{name}")
+        return problems(programme.store, "tables.problems")
+    return programme.store.frame(f"tables.{name}")
 
 
-def records(run: Run) -> Records:
-    prepare_problems(run.store)
+def worded_table(programme: Programme, name: TableName) -> pl.DataFrame:
+    return in_words(coded_table(programme, name), name)
+
+
+def check_results(programme: Programme) -> pl.DataFrame:
+    return with_sentences(programme.store.frame("quality.results"), "expected")
+
+
+def records(programme: Programme) -> Records:
+    counts = problems(programme.store, "tables.problem_counts")
     return Records(
-        thresholds=table(run, "thresholds"),
-        recommendations=table(run, "recommendations"),
-        alerts=table(run, "alerts"),
-        intake=table(run, "intake"),
-        problem_counts=run.store.frame("tables.problem_counts"),
-        quality=run.store.frame("quality.results"),
+        thresholds=worded_table(programme, "thresholds"),
+        recommendations=worded_table(programme, "recommendations"),
+        alerts=worded_table(programme, "alerts"),
+        intake=worded_table(programme, "intake"),
+        problem_counts=in_words(counts, "problems").sort(
+            "file", "column", "reason", nulls_last=True
+        ),
+        quality=check_results(programme),
     )
 
 
-def prepare_problems(store: Store) -> None:
-    rows = [(finding, *advice) for finding, advice in REASONS.items()]
-    reasons = pl.DataFrame(rows, ["finding", "column", "reason"], orient="row")
-    store.run("tables.prepare_problems", incoming_reasons=reasons)
+def problems(store: Store, query: str) -> pl.DataFrame:
+    """A query on the view of rows that reading or linking found fault with."""
+    columns = pl.DataFrame({"finding": FINDINGS.keys(), "column": FINDINGS.values()})
+    store.run("tables.prepare_problems", incoming_columns=columns)
+    return store.frame(query)

@@ -5,30 +5,31 @@ from datetime import date, timedelta
 import polars as pl
 
 from itsc.schemas.expectations import Check
-from itsc.schemas.findings import REASONS
+from itsc.schemas.faults import UNLINKED
+from itsc.schemas.protocol import with_trace_applied
 from itsc.schemas.vocabulary import UNKNOWN, level_key, unify
-from itsc.tasks.context import Run
-from itsc.tasks.count.counts import ALL_EPISODES, prepare_counting
+from itsc.tasks.context import Programme
+from itsc.tasks.count.spans import ALL_EPISODES, prepare_counting
 from itsc.tasks.ingest.profiles import load_profiles
 
-KEYS = ["site", "month"]
-UNLINKED = [finding for finding, (_, reason) in REASONS.items() if reason.startswith("Not linked")]
+SITE_MONTH = ["site", "month"]
 # The time that someone is given to get tested.
 GRACE = timedelta(14)
 USUAL_MONTHS, FEWEST_USUAL_MONTHS = 6, 3
 
 
-def site_months(run: Run) -> pl.DataFrame:
+def site_months(programme: Programme) -> pl.DataFrame:
     """A column for each check, empty where there are too few people or it is too soon to judge."""
 
     def where_enough(value: pl.Expr, among: pl.Expr) -> pl.Expr:
-        return pl.when(among >= run.settings.quality.min_count).then(value)
+        return pl.when(among >= programme.settings.quality.min_count).then(value)
 
     def share(part: str, whole: pl.Expr) -> pl.Expr:
         return where_enough(pl.col(part) / whole, whole)
 
     screened = pl.col("screened")
-    finished = pl.when(pl.col("month") < run.as_of.replace(day=1)).then(screened)
+    verified, confirmed = with_trace_applied(programme.settings.xpert.trace)
+    finished = pl.when(pl.col("month") < programme.as_of.replace(day=1)).then(screened)
     usual = screened.shift().rolling_median(USUAL_MONTHS, min_samples=FEWEST_USUAL_MONTHS)
     measures: dict[Check, pl.Expr] = {
         "volume": where_enough(finished / usual, usual).over("site"),
@@ -39,31 +40,30 @@ def site_months(run: Run) -> pl.DataFrame:
         "turnaround": where_enough(pl.col("days"), pl.col("answered")),
         "screened": finished.cast(pl.Float64),
         "flagged": share("flagged_people", screened),
-        "positivity": share("confirmed", pl.col("verified")),
+        "positivity": where_enough(confirmed / verified, verified),
         "unflagged_tested": share("unflagged_done", pl.col("unflagged_due")),
     }
-    tallies = _with_empty_months(_tallies(run)).with_columns(pl.col("invalid").fill_null(0))
-    return tallies.select(*KEYS, *(value.alias(name) for name, value in measures.items()))
+    tallies = _with_empty_months(_tallies(programme)).with_columns(pl.col("invalid").fill_null(0))
+    return tallies.select(*SITE_MONTH, *(value.alias(name) for name, value in measures.items()))
 
 
-def _tallies(run: Run) -> pl.DataFrame:
-    store = run.store
-    prepare_counting(run, ALL_EPISODES)
+def _tallies(programme: Programme) -> pl.DataFrame:
+    store = programme.store
+    prepare_counting(programme, ALL_EPISODES)
     profiles = load_profiles(store, ()).select("profile_id", level="by:site")
     # One export may simply come later than the other, so each is judged only as far as the
     # other has reached, until a result would be too late to link.
-    overdue = run.as_of - timedelta(run.settings.linkage.days_after)
-    results_to = store.value("quality.last_result", as_of=run.as_of) or date.min
+    overdue = programme.as_of - timedelta(programme.settings.linkage.days_after)
+    results_to = store.value("quality.last_result", as_of=programme.as_of) or date.min
     screenings_to = store.frame("quality.last_screenings").select(pl.max("latest")).item()
     return store.frame(
         "quality.tallies",
         profile_sites=profiles,
         spellings=_spellings(store.frame("quality.named_sites"), profiles["level"]),
-        as_of=run.as_of,
+        as_of=programme.as_of,
         due=max(results_to, overdue) - GRACE,
         screenings_to=max(screenings_to, overdue),
-        trace_confirms=run.settings.xpert.trace == "confirmed",
-        unlinked=UNLINKED,
+        unlinked=list(UNLINKED),
     )
 
 
@@ -84,5 +84,5 @@ def _with_empty_months(tallies: pl.DataFrame) -> pl.DataFrame:
         .agg(month=pl.date_range(pl.min("month"), pl.max("month"), "1mo"), nobody=pl.lit(0))
         .explode("month")
     )
-    joined = tallies.join(open_months, on=KEYS, how="full", coalesce=True)
-    return joined.with_columns(screened=pl.coalesce("screened", "nobody")).sort(KEYS)
+    joined = tallies.join(open_months, on=SITE_MONTH, how="full", coalesce=True)
+    return joined.with_columns(screened=pl.coalesce("screened", "nobody")).sort(SITE_MONTH)

@@ -10,7 +10,7 @@ from reported import programme, settings, timeline, version
 from itsc.reports.views.activity import (
     activity,
     calendar,
-    changes,
+    milestones,
     failed_checks,
     monthly_costs,
     programme_activity,
@@ -84,7 +84,7 @@ def test_sites_match_a_plain_tally_and_small_ones_are_blank(cells):
 def test_new_thresholds_and_versions_are_dated():
     old = read_by({}, {"month": FEBRUARY}, {"month": FEBRUARY, "threshold": 0})
     new = read_by({"month": MARCH}, name="7")
-    found = [(c.month, c.version.version, c.threshold) for c in changes((new, old))]
+    found = [(c.month, c.version.version, c.threshold) for c in milestones((new, old))]
     assert found == [(FEBRUARY, "6", 0), (MARCH, "7", None)]
 
 

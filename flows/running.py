@@ -1,0 +1,110 @@
+"""Runs a job's steps on a programme, announces any failure, and says what was done."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import TypeVar
+
+import polars as pl
+
+from itsc.schemas.errors import ItscError
+from itsc.schemas.messages import Message
+from itsc.schemas.progress import Progress, silent
+from itsc.tasks.alerts.delivery import Delivered
+from itsc.tasks.alerts.failures import (
+    announce_failure,
+    announced_without_store,
+    note_recovery,
+    safe_to_log,
+)
+from itsc.tasks.alerts.outbox import alerts_so_far, raised_since
+from itsc.tasks.context import Programme, open_programme
+from itsc.tasks.freshness import REPORTS, kept_figures
+from itsc.tasks.ingest.step import Ingested
+from itsc.tasks.programme.tables import problems, worded_table
+from itsc.text.notices import Notice
+
+Result = TypeVar("Result")
+MOST_STEPS = 8
+
+
+class Steps:
+    """Calls each step with the programme and the results of earlier steps."""
+
+    def __init__(self, programme: Programme) -> None:
+        self.programme = programme
+        self.begun: list[str] = []
+        self.latest: object = None  # the result of the last step to finish
+
+    def run(
+        self, step: Callable[..., Result], *inputs: object, after: Sequence[object] = ()
+    ) -> Result:
+        """`after` has the results of steps whose work reaches this one through the store."""
+        self.programme.progress(
+            Message(f"terminal.step.{step.__name__}"), len(self.begun), MOST_STEPS
+        )
+        self.begun.append(step.__name__)
+
+        def guarded(*inputs: object) -> Result:
+            with safe_to_log(self.programme.folder):
+                return step(self.programme, *inputs)
+
+        guarded.__name__, guarded.__doc__ = step.__name__, step.__doc__
+        self.latest = result = self._call(guarded, inputs, after)
+        return result
+
+    def _call(
+        self, step: Callable[..., Result], inputs: Sequence[object], after: Sequence[object]
+    ) -> Result:
+        return step(*inputs)
+
+
+Job = Callable[[Steps], tuple[Ingested, Delivered]]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a run did."""
+
+    headline: str
+    report: Path
+    loaded: list[str]
+    intake: pl.DataFrame
+    problems: int
+    alerts: list[Notice]  # those newly raised
+    unsent: list[Message]  # one for each recipient who could not be reached
+
+    @property
+    def refused(self) -> list[str]:
+        return self.intake.filter(status="refused")["file"].to_list()
+
+
+def run_job(
+    job: Job,
+    folder: Path,
+    as_of: date | None = None,
+    *,
+    progress: Progress = silent,
+    runner: type[Steps] = Steps,
+) -> Outcome:
+    """Raises only ItscError, whose text is safe to log, after trying to send run_failed."""
+    with announced_without_store(folder), open_programme(folder, as_of, progress) as programme:
+        steps, earlier = runner(programme), alerts_so_far(programme)
+        try:
+            ingested, delivered = job(steps)
+        except ItscError as error:
+            failure = error
+        else:
+            note_recovery(programme)
+            return Outcome(
+                headline=kept_figures(programme).headline,
+                report=folder / "reports" / REPORTS[0],
+                loaded=list(ingested.loaded),
+                intake=worded_table(programme, "intake"),
+                problems=problems(programme.store, "tables.problem_total").item(),
+                alerts=raised_since(programme, earlier),
+                unsent=list(delivered.unsent),
+            )
+        steps.run(announce_failure, steps.begun[-1], type(failure).__name__, failure.message)
+    raise failure

@@ -1,0 +1,129 @@
+"""The four graphs of the Decision Analysis Framework, and the groups side by side."""
+
+from typing import Any
+
+import altair as alt
+import polars as pl
+
+from itsc.reports.charts.marks import Drawable, labelled_rule, quantity, source, with_data
+from itsc.reports.charts.theme import BLUE, GREY, INK, ORANGE, SKY, Spec
+from itsc.reports.views.blocks import Chart
+from itsc.reports.views.standing import Target
+from itsc.text import formats
+from itsc.text.catalogue import say
+
+HATCHING = "#a3adb6"
+# Measuring text is most of the time that a chart takes to draw.
+SHORT_LABEL = "truncate(datum.label, 28)"
+_AWAY_FROM_THE_OTHER = (
+    "datum.threshold < datum.middle ? 'right' : datum.threshold > datum.middle ? 'left' : 'center'"
+)
+
+
+def framework(
+    sensitivity: str, saved: str, scale: int, aims: list[Target], with_cursor: bool
+) -> list[Chart]:
+    """Each waits for a group's data set, called `curve`. The cursor follows the page's slider."""
+    goals = {aim.measure: aim for aim in aims}
+    along = quantity(alt.X, "threshold", ",~f", say("labels.threshold"), [0, scale])
+    across = quantity(alt.X, saved, "%", say("explorer.saved.title"), [0, 1])
+    graphs = {
+        "found": (along, sensitivity),
+        "saved": (along, saved),
+        "nnt": (along, "nnt"),
+        "trade_off": (across, sensitivity),
+    }
+    return [
+        Chart(
+            say(f"explorer.{name}.title"),
+            say(f"explorer.{name}.caption"),
+            with_data(_curve(x, measure, goals.get(measure), x is along, with_cursor)),
+        )
+        for name, (x, measure) in graphs.items()
+    ]
+
+
+def side_by_side(groups: pl.DataFrame, aim: Target) -> Spec:
+    """Each group's estimate and interval, against the target."""
+    measure = aim.measure
+    scale = alt.Scale(zero=False, nice=False, padding=8)
+    low, value = (
+        quantity(alt.X, name, ",~f" if measure == "nnt" else "%").scale(scale)
+        for name in ("low", "value")
+    )
+    labels = alt.Axis(labelExpr=SHORT_LABEL, labelColor=INK, ticks=False, domain=False)
+    rows = source("groups").encode(
+        y=alt.Y("group:N", sort=groups["group"].to_list(), title=None, axis=labels)
+    )
+    rough = alt.when("datum.value === null").then(alt.value([3, 3])).otherwise(alt.value([1, 0]))
+    chart = alt.layer(
+        rows.mark_rule(size=2, color=BLUE).encode(x=low, x2="high", strokeDash=rough),
+        rows.mark_circle(size=70, opacity=1).encode(x=value),
+        *_target("x", aim, y=-8, align="right", dx=8),
+        height=20 * len(groups),
+    )
+    shown = groups.select("group", value=measure, low=f"{measure}_low", high=f"{measure}_high")
+    return with_data(chart, groups=shown)
+
+
+def _curve(
+    x: alt.X, measure: str, aim: Target | None, by_threshold: bool, with_cursor: bool
+) -> Drawable:
+    def y(name: str) -> alt.Y:
+        if measure == "nnt":
+            return quantity(alt.Y, name, ",~f").scale(nice=False)
+        return quantity(alt.Y, name, "%", domain=[0, 1])
+
+    is_rough = f"(datum.{measure} === null)"
+    if not measure.endswith("tests_saved"):  # which needs no results
+        is_rough = f"({is_rough} || datum.extrapolated)"
+    every = alt.Chart().encode(x=x)
+    rough, sure = every.transform_filter(is_rough), every.transform_filter(f"!{is_rough}")
+    band: dict[str, Any] = {"y": y("low"), "y2": "high"}
+    line: dict[str, Any] = {"y": y(measure), "order": "threshold:Q"}
+    layers = [
+        sure.mark_area(color=SKY, opacity=0.7).encode(**band),
+        rough.mark_rule(color=HATCHING).encode(**band),
+        rough.mark_line(strokeDash=[4, 3]).encode(**line),
+        sure.mark_line().encode(**line),
+        *_marks(every),
+        *(_target("y", aim, x=4, dy=9, align="left") if aim else ()),
+    ]
+    if (cad_alone := measure.removeprefix("algorithm_")) != measure and by_threshold:
+        layers.insert(2, every.mark_line(color=GREY, size=1).encode(y=y(cad_alone)))
+    if with_cursor:
+        cursor = every.transform_filter("datum.threshold === chosen").encode(y=y(measure))
+        dot = cursor.mark_circle(size=90, opacity=1, stroke="white")
+        layers.append(dot.add_params(alt.param(name="chosen", value=None)))
+    chart = alt.layer(*layers, data=alt.NamedData("curve"), height=190).transform_calculate(
+        low=f"datum.{measure}_low", high=f"datum.{measure}_high"
+    )
+    if measure != "nnt":
+        return chart
+    # Where few people are flagged the upper limit soars, and would flatten all the rest.
+    return (
+        chart.transform_calculate(room="1.25 * datum.nnt || 2.5 * datum.low")
+        .transform_joinaggregate(top="max(room)")
+        .transform_calculate(high="min(datum.high || datum.top, datum.top)")
+    )
+
+
+def _marks(every: alt.Chart) -> list[alt.Chart]:
+    """The threshold in force, and any that is advised."""
+
+    def if_advised(then: object, otherwise: object) -> Any:
+        return alt.when("datum.advised").then(alt.value(then)).otherwise(alt.value(otherwise))
+
+    marked = every.transform_filter("datum.mark").encode(color=if_advised(ORANGE, INK))
+    return [
+        marked.mark_rule().encode(strokeDash=if_advised([5, 3], [1, 0])),
+        marked.transform_joinaggregate(middle="mean(threshold)")
+        .mark_text(y=-8, fontWeight="bold", align=alt.ExprRef(_AWAY_FROM_THE_OTHER))
+        .encode(text="mark:N"),
+    ]
+
+
+def _target(channel: str, aim: Target, **place: Any) -> list[alt.Chart]:
+    figure = (formats.exact if aim.measure == "nnt" else formats.target)(aim.target)
+    label = say(f"explorer.target.{aim.kind}", figure=figure)
+    return labelled_rule(channel, aim.target, label, **place)

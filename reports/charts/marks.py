@@ -1,0 +1,59 @@
+"""What the charts are built from."""
+
+from typing import Any, TypeVar
+
+import altair as alt
+import polars as pl
+
+from itsc.reports.charts.theme import INK, Spec
+
+Drawable = alt.Chart | alt.LayerChart | alt.FacetChart | alt.ConcatChart
+Axis = TypeVar("Axis", alt.X, alt.Y)
+DOTTED = [2, 2]
+
+
+def source(name: str) -> alt.Chart:
+    """A chart of the data set with this name, which `with_data` or the page's script supplies."""
+    return alt.Chart(alt.NamedData(name))
+
+
+def with_data(chart: Drawable, **datasets: pl.DataFrame | list[dict[str, Any]]) -> Spec:
+    """The chart as Vega-Lite. Altair never sees the rows, as it would check each one."""
+    spec = chart.to_dict(validate=False)
+    rows = {k: v.to_dicts() if isinstance(v, pl.DataFrame) else v for k, v in datasets.items()}
+    # A notebook's own Altair theme must not restyle a report.
+    return {k: v for k, v in spec.items() if k not in ("config", "$schema")} | {"datasets": rows}
+
+
+def alone() -> alt.Chart:
+    """For a mark that is drawn once, whatever the data."""
+    return alt.Chart(alt.InlineData([{}]))
+
+
+def quantity(
+    channel: type[Axis],
+    name: str,
+    style: str,
+    title: str | None = None,
+    domain: list[int] | None = None,
+) -> Axis:
+    """A numeric axis, labelled in one of d3's number formats."""
+    return channel(
+        field=name,
+        type="quantitative",
+        title=title,
+        scale=alt.Scale(domain=domain) if domain else alt.Scale(nice=5),
+        axis=alt.Axis(format=style, tickCount=5),
+    )
+
+
+def rule_at(channel: str, value: float) -> alt.Chart:
+    """A dotted line across the chart, at a value on the axis "x" or "y"."""
+    at: dict[str, Any] = {channel: alt.datum(value, type="quantitative")}
+    rule: alt.Chart = alone().mark_rule(color=INK, strokeDash=DOTTED).encode(**at)
+    return rule
+
+
+def labelled_rule(channel: str, value: float, label: str, **place: Any) -> list[alt.Chart]:
+    rule = rule_at(channel, value)
+    return [rule, rule.mark_text(text=label, color=INK, **place)]

@@ -1,0 +1,161 @@
+"""The pandera contracts for rows, counts and exported tables.
+
+Pandera's own errors quote cells, so none leaves this module.
+"""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from itertools import pairwise
+from typing import Any, get_args
+
+import pandera.polars as pa
+import polars as pl
+from pandera.config import ValidationDepth, config_context
+from pandera.errors import SchemaError, SchemaErrors
+
+from itsc.schemas.alerts import AlertKind
+from itsc.schemas.counts import COUNTS, TIMELINE
+from itsc.schemas.errors import UnexpectedError
+from itsc.schemas.protocol import Algorithm
+from itsc.schemas.recommendation import Decision
+from itsc.schemas.rows import RESULT_RULES, SCREENING_RULES, RowRules
+from itsc.schemas.tables import (
+    ALERTS,
+    INTAKE,
+    OF_ALGORITHM,
+    OF_CAD,
+    PROBLEMS,
+    RECOMMENDATIONS,
+    SUMMARY,
+    THRESHOLDS,
+    VERSION_COLUMNS,
+    TableName,
+    indicator_columns,
+)
+
+
+def _check(name: str, holds: pl.Expr) -> pa.Check:
+    """A rule that is met wherever it is true or has no value."""
+    return pa.Check(lambda data: data.lazyframe.select(holds), name=name)
+
+
+def _for_rows(rules: RowRules) -> pa.DataFrameSchema:
+    return pa.DataFrameSchema(
+        {
+            name: pa.Column(checks=[_check(*rule) for rule in own.items()], nullable=True)
+            for name, own in rules.items()
+        }
+    )
+
+
+def _for_table(
+    columns: Mapping[str, Any], optional: str = "", **rules: pl.Expr
+) -> pa.DataFrameSchema:
+    """Exactly these columns. Only those whose names match `optional` may have gaps."""
+    return pa.DataFrameSchema(
+        {
+            name: pa.Column(kind, nullable=bool(re.fullmatch(optional, name)))
+            for name, kind in columns.items()
+        },
+        checks=[_check(*rule) for rule in rules.items()],
+        strict=True,
+    )
+
+
+def _ascending(*terms: str | float) -> pl.Expr:
+    values = [pl.col(term) if isinstance(term, str) else pl.lit(term) for term in terms]
+    return pl.all_horizontal(low <= high for low, high in pairwise(values))
+
+
+def _within_limits(*shares: str) -> pl.Expr:
+    low, high = -1e-6, 1 + 1e-6  # draws are in single precision
+    return pl.all_horizontal(_ascending(low, f"{s}_low", s, f"{s}_high", high) for s in shares)
+
+
+def _one_of(name: str, codes: Any) -> pl.Expr:
+    return pl.col(name).is_in(get_args(codes))
+
+
+SCREENING_ROWS, RESULT_ROWS = _for_rows(SCREENING_RULES), _for_rows(RESULT_RULES)
+
+_CASCADE = {
+    "each_is_within_the_last": _ascending(0, "trace", "confirmed", "verified", "screened"),
+    "pending_have_no_result": pl.col("pending") <= pl.col("screened") - pl.col("verified"),
+}
+GROUP_COUNTS = _for_table(COUNTS, "flagged|referral|symptoms", **_CASCADE)
+SITE_MONTH_COUNTS = _for_table(
+    TIMELINE,
+    "referral|symptoms",
+    **_CASCADE,
+    a_test_takes_a_cartridge=_ascending("tested", "cartridges"),
+)
+
+_TOTALS = _ascending(0, "confirmed", "verified", "screened")
+
+
+@cache
+def export_contracts(algorithm: Algorithm) -> dict[TableName, pa.DataFrameSchema]:
+    return {
+        "indicators": _for_table(
+            {**VERSION_COLUMNS, **indicator_columns(algorithm)},
+            rf"({'|'.join(OF_CAD + OF_ALGORITHM)}).*|psi|youden|geometric_mean|with_tb|note",
+            totals=_TOTALS,
+            flagged=_ascending(0, "flagged", "screened"),
+            limits=_within_limits("sensitivity", "tests_saved"),
+            no_guess_is_shown=(pl.col("basis") != "extrapolated") | pl.col("sensitivity").is_null(),
+        ),
+        "summary": _for_table(
+            {**VERSION_COLUMNS, **SUMMARY}, "auc.*|note", totals=_TOTALS, auc=_within_limits("auc")
+        ),
+        "recommendations": _for_table(
+            RECOMMENDATIONS,
+            "recommended_threshold|data_cut_off",
+            decision=_one_of("decision", Decision),
+        ),
+        "alerts": _for_table(
+            ALERTS, kind=_one_of("kind", AlertKind), key=pl.col("key").is_unique()
+        ),
+        "intake": _for_table(
+            INTAKE,
+            "note",
+            every_row_is_accounted_for=pl.col("read")
+            == pl.sum_horizontal("kept", "repeated", "set_aside"),
+        ),
+        "problems": _for_table(PROBLEMS, "column|sheet"),
+        "thresholds": _for_table(THRESHOLDS, "from|to", runs_forward=_ascending("from", "to")),
+    }
+
+
+def broken_rules(contract: pa.DataFrameSchema, rows: pl.DataFrame) -> dict[str, pl.Series]:
+    """For each column that breaks a rule, each row's first fault in it."""
+    faults: dict[str, pl.Series] = {}
+    for failure in _failures(contract, rows):
+        if failure.check_output is None:
+            raise _breach(failure)
+        name, holds = failure.schema.name, failure.check_output.to_series()
+        found = faults.get(name, pl.Series(dtype=pl.String).clear(rows.height))
+        faults[name] = found.set(~holds & found.is_null(), str(failure.check.name))
+    return faults
+
+
+def conforming(contract: pa.DataFrameSchema, table: pl.DataFrame) -> pl.DataFrame:
+    """The same table. That it should break its contract is a fault in itsc."""
+    for failure in _failures(contract, table):
+        raise _breach(failure)
+    return table
+
+
+def _failures(contract: pa.DataFrameSchema, table: pl.DataFrame) -> list[SchemaError]:
+    # Environment variables could otherwise switch the rules off.
+    with config_context(validation_enabled=True, validation_depth=ValidationDepth.SCHEMA_AND_DATA):
+        try:
+            contract.validate(table, lazy=True)
+        except SchemaErrors as errors:
+            return list(errors.schema_errors)
+    return []
+
+
+def _breach(failure: SchemaError) -> UnexpectedError:
+    rule = getattr(failure.check, "name", failure.check)
+    return UnexpectedError("errors.broken_contract", rule=str(rule), column=failure.schema.name)

@@ -1,0 +1,41 @@
+-- How far each step has got. A step keeps its checkpoint in the same transaction as its work.
+
+-- name: last_link
+FROM last_link;
+
+-- name: keep_link
+DELETE FROM last_link;
+INSERT INTO last_link VALUES ($as_of, $cut_off, $later_rows, $revision, $rules);
+
+-- name: relink_everyone
+UPDATE last_link SET rules = NULL;
+
+-- name: last_figures
+FROM last_figures;
+
+-- name: keep_figures
+CREATE OR REPLACE TABLE indicators AS FROM incoming_indicators;
+CREATE OR REPLACE TABLE summary AS FROM incoming_summary;
+DELETE FROM last_figures;
+INSERT INTO last_figures VALUES ($inputs, $headline);
+
+-- name: last_reports
+FROM last_reports;
+
+-- name: keep_reports
+DELETE FROM last_reports;
+INSERT INTO last_reports VALUES ($inputs, $as_of);
+
+-- name: shown_in_reports
+-- What reports show besides the figures.
+SELECT key, kind FROM alerts
+UNION ALL SELECT file, status FROM inbox
+UNION ALL SELECT 'quality', sum(hash(quality))::VARCHAR FROM quality
+ORDER BY ALL;
+
+-- name: failing_since
+INSERT INTO failing SELECT $as_of WHERE NOT EXISTS (FROM failing);
+FROM failing;
+
+-- name: recovered
+DELETE FROM failing;

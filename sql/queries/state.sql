@@ -1,5 +1,0 @@
--- name: recall
-SELECT value FROM state WHERE name = $name;
-
--- name: remember
-INSERT OR REPLACE INTO state VALUES ($name, $value);

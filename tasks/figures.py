@@ -1,0 +1,153 @@
+"""Counts to indicators and decisions. Nothing here records a decision or raises an alert."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import ceil
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from itsc.reports.views.headline import headline_text
+from itsc.reports.views.results import Results, VersionResults
+from itsc.schemas.counts import ALL, COUNTS, SCORES, Group
+from itsc.schemas.messages import Message
+from itsc.schemas.vocabulary import UNKNOWN
+from itsc.stats.counts import Assumptions, Counts
+from itsc.stats.decision.calibration import CalibrationRound, calibrate
+from itsc.stats.decision.capacity import portions
+from itsc.tasks.context import Programme
+from itsc.tasks.count.counts import VersionCounts, count
+from itsc.tasks.count.indicators import named_tables
+from itsc.tasks.count.spans import ALL_EPISODES, Scope
+from itsc.tasks.freshness import figure_inputs
+from itsc.tasks.ingest.profiles import key_of, load_profiles
+from itsc.tasks.link.episodes import Linked
+
+
+@dataclass(frozen=True, repr=False)
+class Figures:
+    """Each version's counts, and all that has been worked out from them."""
+
+    linked: Linked
+    counted: tuple[VersionCounts, ...]
+    results: Results
+    rounds: tuple[CalibrationRound, ...] = ()  # one for each version, once it is calibrated
+
+
+def compute_figures(programme: Programme, linked: Linked, scope: Scope = ALL_EPISODES) -> Figures:
+    every = count(programme, linked, scope)
+    counted = tuple(each for each in every if each.counts.cells.height)
+    results = Results(
+        programme.settings.name,
+        tuple(map(_version_results, counted)),
+        notes=tuple(_notes(programme, linked, every)),
+        settings=programme.settings,
+        as_of=programme.as_of,
+        cut_off=linked.cut_off,
+    )
+    return Figures(linked, counted, results)
+
+
+def with_advice(programme: Programme, figures: Figures) -> Figures:
+    shares = portions([each.timeline for each in figures.counted]) if figures.counted else []
+    rounds = tuple(
+        _decide(programme, each, *share)
+        for each, share in zip(figures.counted, shares, strict=True)
+    )
+    versions = tuple(
+        replace(version, recommendations=each.recommendations, audit=each.audit, notes=each.notes)
+        for version, each in zip(figures.results.versions, rounds, strict=True)
+    )
+    return replace(figures, results=replace(figures.results, versions=versions), rounds=rounds)
+
+
+def keep_figures(programme: Programme, figures: Figures) -> None:
+    """Store the tables and the headline, so that showing them again needs no statistics."""
+    nobody = Counts(np.zeros(1), COUNTS.to_frame())
+    pairs = [(version.indicators, version.summary) for version in figures.results.versions]
+    pairs = pairs or [named_tables(nobody, SCORES.to_frame(), Assumptions(), "", "")]
+    indicators, summary = (
+        pl.concat(t).with_row_index("position") for t in zip(*pairs, strict=True)
+    )
+    programme.store.run(
+        "checkpoints.keep_figures",
+        incoming_indicators=indicators,
+        incoming_summary=summary,
+        inputs=figure_inputs(programme, figures.linked),
+        headline=headline_text(figures.results),
+    )
+
+
+def refresh_figures(programme: Programme, linked: Linked) -> None:
+    figures = with_advice(programme, compute_figures(programme, linked))
+    with programme.store.transaction():
+        keep_figures(programme, figures)
+
+
+def latest_advice(programme: Programme, counted: VersionCounts) -> dict[Group, Any]:
+    """Each group's last decision, thresholds in force and advised, and status."""
+    return {
+        (subgroup, level): tuple(rest)
+        for product, version, subgroup, level, *rest in programme.store.rows("decisions.latest")
+        if (product, version) == (counted.of.product, counted.of.version)
+    }
+
+
+def _decide(
+    programme: Programme, counted: VersionCounts, timeline: pl.DataFrame, share: float
+) -> CalibrationRound:
+    cap = programme.settings.limits.tests_per_month
+    limits = programme.settings.limits.model_copy(
+        update={"tests_per_month": cap and ceil(cap * share)}
+    )
+    return calibrate(
+        counted.current,
+        timeline,
+        settings=programme.settings.model_copy(update={"limits": limits}),
+        assumptions=counted.assumptions,
+        in_force=counted.in_force,
+        drifts=counted.drifts,
+        followed=programme.store.rows(
+            "decisions.followed", product=counted.of.product, version=counted.of.version
+        ),
+        previous={group: row[:3] for group, row in latest_advice(programme, counted).items()},
+    )
+
+
+def _version_results(counted: VersionCounts) -> VersionResults:
+    of = counted.of
+    indicators, summary = named_tables(
+        counted.counts, counted.scores, counted.assumptions, of.product, of.version
+    )
+    return VersionResults(
+        of.product,
+        of.version,
+        of.scale,
+        counted.in_force[ALL],
+        indicators,
+        summary,
+        timeline=counted.timeline,
+        site_thresholds=counted.site_thresholds,
+        drifts=counted.drifts,
+        in_use=of.in_use,
+    )
+
+
+def _notes(programme: Programme, linked: Linked, counted: list[VersionCounts]) -> Iterator[Message]:
+    """Says who is missing from the figures, and which settings match nothing."""
+    settings = programme.settings
+    if linked.later_rows:
+        yield Message("notes.later_records", count=linked.later_rows, as_of=programme.as_of)
+    for each in counted:
+        if left_out := each.timeline.filter("excluded")["screened"].sum():
+            yield Message("notes.excluded", count=left_out, version=each.of.name)
+    if not counted:
+        return
+    profiles = load_profiles(programme.store, settings.subgroups)
+    if empty := [name for name in settings.subgroups if (profiles[f"by:{name}"] == UNKNOWN).all()]:
+        yield Message("notes.empty_subgroups", subgroups=empty)
+    known = set(map(key_of, profiles["by:site"].unique()))
+    named = {site for span in (*settings.cad, *settings.exclude) for site in span.sites}
+    if strangers := sorted(site for site in named if key_of(site) not in known):
+        yield Message("notes.unknown_sites", sites=strangers)

@@ -1,0 +1,45 @@
+"""A programme's counts, for the planning and evaluation methods."""
+
+from pathlib import Path
+
+import polars as pl
+
+from itsc.schemas.errors import UsageError
+from itsc.schemas.protocol import apply_trace, tally_outcome
+from itsc.schemas.settings import Settings
+from itsc.tasks.context import Programme
+from itsc.tasks.count.counts import VersionCounts, count
+from itsc.tasks.link.episodes import link
+from itsc.tasks.programme.choosing import choose_version
+from itsc.tasks.programme.reopening import reopen_programme
+
+
+def calibration_inputs(
+    folder: Path, product: str | None = None, version: str | None = None
+) -> tuple[VersionCounts, Settings]:
+    with reopen_programme(folder) as programme:
+        return _counted(programme, product, version), programme.settings
+
+
+def reference_outcomes(
+    folder: Path, product: str | None = None, version: str | None = None
+) -> pl.DataFrame:
+    """People by whether they were flagged, and whether Xpert and culture each found TB."""
+
+    def found(test: str) -> pl.Expr:
+        verified, confirmed = apply_trace(programme.settings.xpert.trace, **tally_outcome(test))
+        return pl.when(verified == 1).then(confirmed == 1)
+
+    with reopen_programme(folder) as programme:
+        number = _counted(programme, product, version).of.version_id
+        outcomes = programme.store.frame("count.reference", version_id=number)
+        return outcomes.with_columns(xpert=found("xpert"), culture=found("culture"))
+
+
+def _counted(programme: Programme, product: str | None, version: str | None) -> VersionCounts:
+    linked = link(programme)
+    product, version = choose_version(programme, product, version)
+    for counted in count(programme, linked):
+        if (counted.of.product, counted.of.version) == (product, version):
+            return counted
+    raise UsageError("programme.no_screenings", product=product, version=version)

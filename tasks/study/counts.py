@@ -1,0 +1,69 @@
+"""A study file's rows to counts, and what is said of the rows that were not used."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+
+from itsc.readers.study import Study
+from itsc.schemas.counts import COUNTS, EVERYONE, SCORES
+from itsc.schemas.errors import UsageError
+from itsc.schemas.messages import Message
+from itsc.schemas.protocol import tally_outcome
+from itsc.schemas.scores import UNIT, threshold_grid, to_units
+from itsc.stats.counts import Counts
+
+MOST_LINES_NAMED = 5
+
+
+def study_counts(
+    study: Study,
+    score: int = 0,
+    *,
+    scale: int,
+    threshold: float | None = None,
+    extra: Iterable[float] = (),
+) -> tuple[Counts, pl.DataFrame]:
+    """One score's COUNTS and SCORES. `threshold` chose who was tested; `extra` joins the grid."""
+    if f"by:{EVERYONE}" in study.rows:
+        raise UsageError("study.reserved_name", name=EVERYONE)
+    grid = threshold_grid(scale, [*extra, *([] if threshold is None else [threshold])])
+    tallies = {name: pl.col("people") * adds for name, adds in tally_outcome("outcome").items()}
+    rows = study.rows.lazy().with_columns(score=f"score_{score}", screened="people", **tallies)
+    levels = {EVERYONE: pl.lit(EVERYONE)}
+    levels |= {name[3:]: pl.col(name) for name in study.rows.columns if name.startswith("by:")}
+    totals = pl.sum("screened", "verified", "confirmed", "trace")
+    exact = pl.concat(
+        rows.group_by("score", "referral", level=level)
+        .agg(totals)
+        .with_columns(pl.col("level").cast(pl.String), subgroup=pl.lit(name))
+        for name, level in levels.items()
+    ).collect()
+    step = pl.Series(grid, dtype=pl.Int32).search_sorted(exact["score"], "right") - 1
+    flagged = pl.lit(None) if threshold is None else pl.col("score") >= to_units(threshold)
+    cells = (
+        exact.with_columns(step=step, flagged=flagged)
+        .group_by("subgroup", "level", "step", "flagged", "referral", maintain_order=True)
+        .agg(totals)
+        .with_columns(stratum=0, symptoms=None, child=False, pending=0)
+    )
+    counts = Counts(np.array(grid) / UNIT, cells.select(COUNTS.names()).cast(COUNTS))
+    return counts, exact.select(SCORES.names()).cast(SCORES).filter(pl.col("verified") > 0)
+
+
+def problem_notes(study: Study) -> list[Message]:
+    """One for each kind of problem, naming the first few lines that have it."""
+    kinds = study.problems.sort("sheet", "line").group_by(
+        "sheet", "column", "code", "set_aside", maintain_order=True
+    )
+    return [
+        Message(
+            "study.problem",
+            cause=Message(kind.pop("code")),
+            rows=len(kind["line"]),
+            lines=kind.pop("line")[:MOST_LINES_NAMED],
+            read=study.read,
+            **kind,
+        )
+        for kind in kinds.agg("line").iter_rows(named=True)
+    ]

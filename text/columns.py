@@ -1,0 +1,247 @@
+"""Each column's heading and meaning, for the page, the brief and the workbook."""
+
+from typing import NamedTuple
+
+from itsc.text.formats import fill
+from itsc.text.language import N_
+
+
+class Gloss(NamedTuple):
+    heading: str
+    meaning: str
+    blank: str = "–"  # printed for no value
+
+
+def gloss(name: str) -> Gloss:
+    """In the language in use. A name ending in _low or _high is explained by its stem."""
+    stem, _, end = name.rpartition("_")
+    if end in _LIMITS:
+        return Gloss(name, fill(_LIMITS[end], stem=stem))
+    return Gloss(*map(fill, _GLOSSES[name])) if name in _GLOSSES else Gloss(name, "")
+
+
+_LIMITS = {
+    "low": N_("The lower 95% limit of {stem}, or that end of its range when extrapolated."),
+    "high": N_("The upper 95% limit of {stem}, or that end of its range when extrapolated."),
+}
+_GLOSSES = {
+    "product": Gloss(N_("Product"), N_("The CAD software.")),
+    "version": Gloss(
+        N_("Version"), N_("Its version. Scores of different versions are never pooled.")
+    ),
+    "subgroup": Gloss(N_("Subgroup"), N_("What people are grouped by; all means everyone.")),
+    "level": Gloss(N_("Level"), N_("The group within that subgroup.")),
+    "group": Gloss(N_("Group"), N_("The subgroup and its level.")),
+    "site": Gloss(N_("Site"), N_("Where the X-ray was taken.")),
+    "month": Gloss(
+        N_("Month"), N_("The month of the X-ray. Results count in the month of their X-ray.")
+    ),
+    "threshold": Gloss(N_("Threshold"), N_("People who score this or more are flagged.")),
+    "choice": Gloss(N_("Threshold"), N_("A threshold, marked if it is in force or advised.")),
+    "note": Gloss(
+        N_("Note"), N_("Why a figure is missing, or anything else to know about the row.")
+    ),
+    "screened": Gloss(N_("Screened"), N_("People whose X-ray has a valid score.")),
+    "flagged": Gloss(N_("Flagged"), N_("People who scored at or above the threshold.")),
+    "tested": Gloss(N_("Tested"), N_("People for whom a test was run, flagged or not.")),
+    "verified": Gloss(N_("Valid results"), N_("People with a valid test result, flagged or not.")),
+    "confirmed": Gloss(
+        N_("TB confirmed"), N_("People in whom the test detected TB, flagged or not.")
+    ),
+    "pending": Gloss(
+        N_("Pending"), N_("People referred so lately that their result may still come.")
+    ),
+    "cartridges": Gloss(
+        N_("Cartridges"),
+        N_(
+            "Cartridges used, with failed and repeated runs. In Costs, those needed in a "
+            "month with "
+            "no failures."
+        ),
+    ),
+    "flagged_tested": Gloss(N_("Flagged and tested"), N_("Flagged people who were tested.")),
+    "flagged_verified": Gloss(
+        N_("Flagged, valid result"), N_("Flagged people with a valid result.")
+    ),
+    "flagged_confirmed": Gloss(
+        N_("Flagged, TB confirmed"), N_("Flagged people with confirmed TB.")
+    ),
+    "flagged_cartridges": Gloss(
+        N_("Cartridges for the flagged"), N_("Cartridges used for flagged people.")
+    ),
+    "flagged_untested": Gloss(
+        N_("Flagged, not tested"), N_("Flagged people with no test on record.")
+    ),
+    "audit_tested": Gloss(
+        N_("Audit tests"), N_("People below the threshold, picked at random and tested.")
+    ),
+    "audit_verified": Gloss(N_("Audit, valid result"), N_("Audited people with a valid result.")),
+    "audit_confirmed": Gloss(N_("Audit, TB confirmed"), N_("Audited people with confirmed TB.")),
+    "audit_cartridges": Gloss(N_("Cartridges for the audit"), N_("Cartridges used for the audit.")),
+    "other_tested": Gloss(
+        N_("Other tests"),
+        N_("People below the threshold, tested for a clinical or unrecorded reason."),
+    ),
+    "other_verified": Gloss(N_("Other, valid result"), N_("Those of them with a valid result.")),
+    "other_confirmed": Gloss(N_("Other, TB confirmed"), N_("Those of them with confirmed TB.")),
+    "other_cartridges": Gloss(N_("Cartridges for others"), N_("Cartridges used for them.")),
+    "flagged_share": Gloss(N_("Share flagged"), N_("Flagged people as a share of those screened.")),
+    "follow_through": Gloss(
+        N_("Flagged who were tested"), N_("The share of flagged people who were tested.")
+    ),
+    "positivity": Gloss(
+        N_("Flagged with TB"), N_("The share confirmed, among flagged people with a valid result.")
+    ),
+    "nns": Gloss(
+        N_("Screened per case"),
+        N_("Number needed to screen: people screened for each one confirmed."),
+    ),
+    "rif_known": Gloss(
+        N_("Rifampicin result"), N_("Confirmed people with resistance either found or ruled out.")
+    ),
+    "rif_resistant": Gloss(
+        N_("Rifampicin resistant"), N_("Confirmed people with rifampicin resistance.")
+    ),
+    "rif_share": Gloss(
+        N_("Share resistant"), N_("The resistant as a share of those with a rifampicin result.")
+    ),
+    "cost": Gloss(
+        N_("Cost"), N_("Cartridges and X-rays at the programme's prices, in its currency.")
+    ),
+    "cost_per_case": Gloss(N_("Cost per case"), N_("That cost for each person with confirmed TB.")),
+    "population": Gloss(N_("Screened a month"), N_("People screened in a typical recent month.")),
+    "cases_found": Gloss(
+        N_("People with TB found"), N_("People with TB whom CAD would flag in that month.")
+    ),
+    "cases_missed": Gloss(N_("People with TB missed"), N_("People with TB whom it would not.")),
+    "false_positives": Gloss(
+        N_("Flagged without TB"), N_("People without TB whom CAD would flag in that month.")
+    ),
+    "true_negatives": Gloss(N_("Cleared without TB"), N_("People without TB whom it would not.")),
+    "tests": Gloss(N_("Tests"), N_("People flagged for a test in that month.")),
+    "instruments": Gloss(
+        N_("Instruments"), N_("Instruments needed, at 12 tests a day for 21 days.")
+    ),
+    "total_cost": Gloss(
+        N_("Cost"), N_("Cartridges and X-rays in that month, in the programme's currency.")
+    ),
+    "false_positive_cost": Gloss(
+        N_("Cost of false alarms"), N_("The part spent on flagged people without TB.")
+    ),
+    "basis": Gloss(
+        N_("Basis"),
+        N_(
+            "measured: everyone was tested. estimated: the untested are filled in from comparable "
+            "tested people. extrapolated: nobody below the threshold was tested at random."
+        ),
+    ),
+    "extrapolated": Gloss(
+        N_("Extrapolated"),
+        N_("Whether this row rests on scores at which nobody was tested at random."),
+    ),
+    "sensitivity": Gloss(
+        N_("People with TB found"),
+        N_("Sensitivity: the share of people with Xpert-confirmed TB whom CAD flags."),
+    ),
+    "specificity": Gloss(
+        N_("People without TB cleared"),
+        N_("Specificity: the share of people without TB whom CAD does not flag."),
+    ),
+    "ppv": Gloss(
+        N_("Flagged who have TB"),
+        N_("Positive predictive value: the share of flagged people who have TB."),
+    ),
+    "npv": Gloss(
+        N_("Cleared people without TB"),
+        N_("Negative predictive value: the share of unflagged people who do not have TB."),
+    ),
+    "nnt": Gloss(
+        N_("Tests per person found"),
+        N_("Number needed to test: flagged people for each one who has TB."),
+    ),
+    "tests_saved": Gloss(
+        N_("Xpert tests saved"), N_("The share of people screened whom CAD does not flag.")
+    ),
+    "algorithm_sensitivity": Gloss(
+        N_("Found by symptoms or CAD"),
+        N_("Sensitivity when either symptoms or CAD lead to a test."),
+    ),
+    "algorithm_tests_saved": Gloss(
+        N_("Tests saved, symptoms or CAD"),
+        N_("The share of people whom neither symptoms nor CAD send for a test."),
+    ),
+    "psi": Gloss(N_("Predictive summary index"), N_("ppv + npv - 1.")),
+    "youden": Gloss(N_("Youden's index"), N_("sensitivity + specificity - 1.")),
+    "geometric_mean": Gloss(
+        N_("Geometric mean"), N_("The square root of sensitivity times specificity.")
+    ),
+    "with_tb": Gloss(
+        N_("People with TB"),
+        N_("People with TB in the group, counted or estimated, tested or not."),
+    ),
+    "auc": Gloss(
+        N_("AUC"),
+        N_("Area under the ROC curve: the chance that a person with TB outscores one without."),
+    ),
+    "verdict": Gloss(
+        N_("Against the goal"),
+        N_(
+            "falls short: the whole interval is under the goal, and the estimate is outside its "
+            "tolerance. meets the goal: the whole interval is within the tolerance or better."
+        ),
+    ),
+    "as_of": Gloss(N_("Date"), N_("The day of the run.")),
+    "decision": Gloss(
+        N_("Decision"),
+        N_("hold, change, collect (too little evidence) or conflict (goal against limits)."),
+    ),
+    "current_threshold": Gloss(N_("In force"), N_("The threshold in force on that day.")),
+    "recommended_threshold": Gloss(N_("Advised"), N_("The threshold recommended.")),
+    "reason": Gloss(N_("Reason"), N_("Why.")),
+    "status": Gloss(
+        N_("Status"),
+        N_(
+            "Of a recommendation: open, applied, superseded or retired. Of a file: loaded, "
+            "refused, "
+            "waiting or withdrawn."
+        ),
+    ),
+    "from": Gloss(
+        N_("From"),
+        N_("The first day in force; empty if it was so from the start."),
+        N_("the start"),
+    ),
+    "to": Gloss(N_("To"), N_("The last day in force; empty while it still is."), N_("now")),
+    "source": Gloss(N_("Source"), N_("Where the threshold was recorded.")),
+    "key": Gloss(N_("Key"), N_("Identifies the alert, so that it is raised only once.")),
+    "kind": Gloss(N_("Kind"), N_("What the alert is about.")),
+    "raised_on": Gloss(N_("Date"), N_("The day the alert was raised.")),
+    "title": Gloss(N_("Alert"), N_("What the alert said.")),
+    "delivered": Gloss(N_("Delivered"), N_("Whether it has reached its recipients.")),
+    "file": Gloss(N_("File"), N_("A file in the inbox.")),
+    "read": Gloss(N_("Rows read"), N_("Rows in the file: kept + repeated + set_aside.")),
+    "kept": Gloss(N_("Kept"), N_("Rows used.")),
+    "repeated": Gloss(N_("Repeated"), N_("Rows that had been loaded before.")),
+    "set_aside": Gloss(N_("Set aside"), N_("Rows that could not be used.")),
+    "column": Gloss(N_("Column"), N_("The column at fault.")),
+    "rows": Gloss(N_("Rows"), N_("Rows with this problem.")),
+    "check": Gloss(N_("Check"), N_("A monthly check of one site's data.")),
+    "value": Gloss(
+        N_("Found"),
+        N_(
+            "What the check measured, as a fraction, days or people; empty where too few "
+            "people were "
+            "screened to report it."
+        ),
+        N_("too few to report"),
+    ),
+    "expected": Gloss(N_("Expected"), N_("What it should have been.")),
+    "start": Gloss(N_("Scores from"), N_("The lowest score of an audit band.")),
+    "stop": Gloss(N_("To below"), N_("The score at which the next band starts.")),
+    "every": Gloss(N_("Test one person in"), N_("Test every nth person in this band.")),
+    "tests_per_month": Gloss(
+        N_("Tests a month"), N_("Audit tests that the band needs each month.")
+    ),
+    "meaning": Gloss(N_("Meaning"), N_("What a column holds.")),
+    "sheets": Gloss(N_("Sheets"), N_("Where it appears.")),
+}

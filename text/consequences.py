@@ -1,0 +1,87 @@
+"""What a piece of advice costs and gains each month, as panels of figures."""
+
+from dataclasses import dataclass
+
+from itsc.schemas.recommendation import AuditPlan, Forecast, Interval, Recommendation
+from itsc.schemas.settings import Costs
+from itsc.text.formats import fill, printable, rough
+from itsc.text.language import N_
+from itsc.text.names import figure_and_range
+
+_TESTS, _MISSED = N_("Xpert tests"), N_("People with TB missed")
+
+
+@dataclass(frozen=True)
+class Fact:
+    label: str
+    value: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    facts: list[Fact]
+
+
+def consequences(advice: Recommendation, costs: Costs | None) -> list[Panel]:
+    if advice.sides:
+        title = N_("Option: a threshold of {threshold:exact}, each month")
+        return [Panel(fill(title, threshold=s.threshold), _month(s, costs)) for s in advice.sides]
+    if advice.then and advice.new_threshold is not None:
+        title = fill(N_("What {to:exact} would change each month"), to=advice.new_threshold)
+        return [Panel(title, _difference(advice, advice.then, costs))]
+    if advice.decision == "collect" and advice.audit:
+        facts = _audit(advice.audit, advice.now, costs)
+        return [Panel(fill(N_("Each month, while you find out")), facts)]
+    return [Panel(fill(N_("Each month, as things stand")), _month(advice.now, costs))]
+
+
+def as_paragraphs(panels: list[Panel]) -> list[list[str]]:
+    line = N_("- {label}: {value}. {detail}")
+    return [[p.title, *(fill(line, **vars(fact)).strip() for fact in p.facts)] for p in panels]
+
+
+def as_plain_text(paragraphs: list[list[str]]) -> str:
+    return "\n\n".join("\n".join(map(printable, filter(None, lines))) for lines in paragraphs)
+
+
+def _month(at: Forecast, costs: Costs | None) -> list[Fact]:
+    included = fill(N_("With audits and clinical referrals."))
+    return [Fact(fill(_TESTS), rough(at.tests), included), _cost(at.tests, costs), _missed(at)]
+
+
+def _audit(plan: AuditPlan, now: Forecast, costs: Costs | None) -> list[Fact]:
+    length = fill(N_("For about {months:duration}."), months=plan.months)
+    tests = Fact(fill(N_("Audit tests")), rough(plan.tests_per_month), length)
+    return [tests, _cost(plan.tests_per_month, costs), _missed(now)]
+
+
+def _missed(at: Forecast) -> Fact:
+    return Fact(fill(_MISSED), *figure_and_range(at.missed, rough))
+
+
+def _difference(advice: Recommendation, then: Forecast, costs: Costs | None) -> list[Fact]:
+    cut, extra = then.threshold < advice.current_threshold, abs(advice.extra_tests)
+    more, fewer = N_("{figure} more"), N_("{figure} fewer")
+    moves = fill(N_("From {now:rough} to {then:rough}."), now=advice.now.tests, then=then.tests)
+    facts = [
+        Fact(fill(_TESTS), fill(more if cut else fewer, figure=rough(extra)), moves),
+        _cost(extra, costs, more if cut else N_("{figure} less")),
+    ]
+    if missed := advice.extra_missed:
+        nearest_first = Interval(missed.estimate, missed.high, missed.low) if cut else missed
+        figure, limits = figure_and_range(nearest_first, lambda people: rough(abs(people)))
+        facts.append(Fact(fill(_MISSED), fill(fewer if cut else more, figure=figure), limits))
+    return facts
+
+
+def _cost(tests: float, costs: Costs | None, direction: str = "{figure}") -> Fact:
+    label = fill(N_("Cost of tests"))
+    if costs is None:
+        return Fact(label, fill(N_("Not known")), fill(N_("No price for a test is on record.")))
+    amount = fill(
+        N_("{amount:rough} {currency}"), amount=tests * costs.test, currency=costs.currency
+    )
+    price = fill(N_("At {test:exact} {currency} a test."), **dict(costs))
+    return Fact(label, fill(direction, figure=amount), price)

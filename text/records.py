@@ -1,0 +1,54 @@
+"""How far to trust a report: data quality, history and method."""
+
+from itsc.text.catalogue import Entry
+from itsc.text.language import N_, Plural
+
+WORDING: dict[str, Entry] = {
+    "rows": Plural(
+        "{count:count} row came in {files}: {kept:count} kept, {repeated:count} repeated and "
+        "{set_aside:count} set aside.",
+        "{count:count} rows came in {files}: {kept:count} kept, {repeated:count} repeated and "
+        "{set_aside:count} set aside.",
+    ),
+    "files": Plural("{count:count} file", "{count:count} files"),
+    "whole_programme": N_("That is for the whole programme, from its start."),
+    "unused": Plural("Not in use: {count:count} file.", "Not in use: {count:count} files."),
+    "checks": Plural(
+        "Of {count:count} monthly site check, {failed:count} failed.",
+        "Of {count:count} monthly site checks, {failed:count} failed.",
+    ),
+    # Titles of tables.
+    "files_unused": N_("Files not in use"),
+    "problems": N_("Problems in rows"),
+    "failed_checks": N_("Failed checks"),
+    "thresholds": N_("Thresholds in force"),
+    "recommendations": N_("Recommendations, latest first"),
+    "alerts": N_("Alerts, latest first"),
+    "cut_short": N_("{title} ({shown:count} of {of:count}; the workbook has the rest)"),
+    # The method.
+    "cad": N_(
+        "CAD (computer-aided detection) scores each chest X-ray. People at or above the threshold "
+        "are flagged for an Xpert test. A lower threshold finds more TB and uses more tests."
+    ),
+    "reference": N_(
+        "TB here means TB that Xpert detects, so sensitivity is against Xpert, which itself "
+        "misses some TB."
+    ),
+    "bases": N_(
+        "The share of TB found is measured when everyone was tested, estimated when a random "
+        "audit stands for the untested, and otherwise extrapolated, as a rough range only."
+    ),
+    "likely": N_('"Likely" marks a 95% interval: about 19 in 20 such ranges hold the true value.'),
+    "calibration": N_(
+        "Calibration leaves out excluded periods and months before a shift in scores. Raising the "
+        "threshold needs stronger evidence than lowering it."
+    ),
+    "calibration_of_adults": N_(
+        "Calibration leaves out children under {adult}, excluded periods and months before a "
+        "shift in scores. Raising the threshold needs stronger evidence than lowering it."
+    ),
+    "small_groups": N_(
+        "Groups of under {minimum:count} people show no figures. This report supports a decision: "
+        "it is not a medical device, and it changes no threshold."
+    ),
+}

@@ -1,0 +1,100 @@
+"""Why a row, or one of its cells, was not used. No reason quotes a cell, which may hold a name."""
+
+from itsc.text.catalogue import Entry
+from itsc.text.language import N_
+
+WORDING: dict[str, Entry] = {
+    # Met in reading.
+    "extra_cells": N_(
+        "This row has more cells than the header, so they may be in the wrong columns. Remove the "
+        "extra separator, or put the cell that holds it in quotes."
+    ),
+    "uneven": N_(
+        "This row does not line up with the header. If it is not a title or a total, give it one "
+        "cell for each column."
+    ),
+    "summary": N_("This row is a total or an average, not a person. Nothing needs doing."),
+    "cut_short": N_("The file ends in the middle of this row. Export or copy it again."),
+    "broken_block": N_("This test has no assay or no result line. Export it again."),
+    "no_id": N_("The person's ID is missing. Fill it in."),
+    "no_patient_id": N_(
+        "The patient ID is missing. Fill it in or, if the laboratory types it as the sample ID, "
+        "map person_id to that column under [sources]."
+    ),
+    "damaged_id": N_(
+        "A spreadsheet has rounded this ID or turned it into a date. Make a fresh export, and do "
+        "not save it from a spreadsheet."
+    ),
+    "no_date": N_("The date is missing. Fill it in."),
+    "bad_date": N_("This is not a full, real date from 2000 to 2069. Write it like 2026-03-14."),
+    "no_score": N_("The score is missing. Fill it in."),
+    "bad_score": N_("The score is not a number. Correct the cell."),
+    "off_scale": N_("The score is outside the range of the declared scale. Correct the cell."),
+    "not_a_chest": N_(
+        "No score: the CAD software found this is not a chest image. Repeat the X-ray."
+    ),
+    "rejected_image": N_("No score: the CAD software rejected the image. Repeat the X-ray."),
+    "failed_image": N_("No score: the CAD software failed to process the image. Send it again."),
+    "undeclared_product": N_(
+        "This CAD product is not in programme.toml. Correct the cell, or add a [[cad]] table."
+    ),
+    "bad_version": N_("This is not a version number. Correct the cell, or add a [[cad]] table."),
+    "unknown_result": N_(
+        "This wording is not a known result. Correct the cell or, in a programme, add the wording "
+        "under [xpert.wording] in programme.toml."
+    ),
+    "other_test": N_(
+        "This test is neither Xpert MTB nor culture. If it is one of them, say so in the source's "
+        "values table in programme.toml."
+    ),
+    "bad_age": N_("This is not an age from 0 to 120, so it was read as unknown. Correct the cell."),
+    "bad_symptoms": N_("This is neither yes nor no, so it was read as unknown. Correct the cell."),
+    "bad_referral": N_(
+        "This is neither audit nor clinical, so it was read as no recorded reason. Correct the "
+        "cell."
+    ),
+    "damaged_cartridge": N_(
+        "A spreadsheet has rounded this cartridge number, so it was left out. Make a fresh export."
+    ),
+    "unread_sheet": N_(
+        "This sheet was not read, as its columns are not known. Under [sources], map its columns "
+        "or set skip = true."
+    ),
+    # Met in linking.
+    "no_version": N_(
+        "No single [[cad]] table fits this date, site and score. Add product and version columns "
+        "to the file, or give each [[cad]] its dates and sites in programme.toml."
+    ),
+    "screening_conflict": N_(
+        "Conflict: another row gives this X-ray a different score or other details, and that row "
+        "is used. Correct the wrong file and save it again, or withdraw it."
+    ),
+    "result_conflict": N_(
+        "Conflict: another row gives this test a different result, and that row is used. Correct "
+        "the wrong file and save it again, or withdraw it."
+    ),
+    "shared_cartridge": N_(
+        "Not linked: this cartridge is recorded for more than one person. Correct the ID or the "
+        "cartridge number."
+    ),
+    "two_people": N_(
+        "Not linked: this ID could be two people, as it was screened at two sites or with another "
+        "sex or age. Add the site to the results, or correct the screenings."
+    ),
+    "other_site": N_(
+        "Not linked: this ID was screened at another site. Correct the site or, if IDs are unique "
+        'across sites, set key = ["person_id"] under [linkage].'
+    ),
+    "outside_window": N_(
+        "Not linked: this ID has no X-ray near the date of the test. Correct the date, or widen "
+        "days_before and days_after under [linkage]."
+    ),
+    "near_miss": N_(
+        "Not linked: a near match was screened, whose ID differs only in leading zeros, case or "
+        "punctuation. If it is the same person, write the ID the same way in both files."
+    ),
+    "no_screening": N_(
+        "Not linked: no screening with a valid score has this ID. Correct the ID, or add or fix "
+        "the screening; the result then links by itself."
+    ),
+}
