@@ -5,6 +5,9 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 from listeners import Mail, Webhook
+from programmes import Programme
+
+from itsc.cli.main import main
 
 # With this set, `itsc run` would go to the developer's own server.
 os.environ.pop("PREFECT_API_URL", None)
@@ -24,7 +27,6 @@ def shared_data():
 @pytest.fixture
 def cli(capsys):
     """Calls the command line, and gives back its exit code and both streams."""
-    from itsc.cli.main import main
 
     def call(*arguments):
         code = main([str(argument) for argument in arguments])
@@ -36,8 +38,6 @@ def cli(capsys):
 
 @pytest.fixture
 def programme(tmp_path):
-    from programmes import Programme
-
     return Programme(tmp_path / "programme")
 
 

@@ -12,7 +12,7 @@ from itsc.cli.main import app, main
 from itsc.schemas.settings import Settings
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def text_of(page):
@@ -63,7 +63,9 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
 
 
 def test_the_reference_has_every_command_and_setting():
-    commands, settings = (text_of(ROOT / "docs" / name) for name in ("commands.md", "settings.md"))
+    commands, settings = (
+        text_of(ROOT / "docs/reference" / name) for name in ("commands.md", "settings.md")
+    )
     assert [name for name in app if name[0] != "-" and f"itsc {name}" not in commands] == []
     schema = Settings.model_json_schema()
     keys = {key for table in [schema, *schema["$defs"].values()] for key in table["properties"]}

@@ -17,7 +17,6 @@ PICTURE_FORMATS: dict[str, Callable[[str], bytes]] = {
     ".png": partial(svg_to_png, scale=2),
     ".pdf": svg_to_pdf,
 }
-from itsc.reports.charts.theme import THEME
 
 _drawer: ContextVar[Executor | None] = ContextVar("drawer", default=None)
 

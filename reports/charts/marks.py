@@ -21,13 +21,9 @@ def with_data(chart: Drawable, **datasets: pl.DataFrame | list[dict[str, Any]]) 
     """The chart as Vega-Lite. Altair never sees the rows, as it would check each one."""
     spec = chart.to_dict(validate=False)
     rows = {k: v.to_dicts() if isinstance(v, pl.DataFrame) else v for k, v in datasets.items()}
+    rows["once"] = [{}]  # for a mark that is drawn whatever the data
     # A notebook's own Altair theme must not restyle a report.
     return {k: v for k, v in spec.items() if k not in ("config", "$schema")} | {"datasets": rows}
-
-
-def alone() -> alt.Chart:
-    """For a mark that is drawn once, whatever the data."""
-    return alt.Chart(alt.InlineData([{}]))
 
 
 def quantity(
@@ -50,7 +46,7 @@ def quantity(
 def rule_at(channel: str, value: float) -> alt.Chart:
     """A dotted line across the chart, at a value on the axis "x" or "y"."""
     at: dict[str, Any] = {channel: alt.datum(value, type="quantitative")}
-    rule: alt.Chart = alone().mark_rule(color=INK, strokeDash=DOTTED).encode(**at)
+    rule: alt.Chart = source("once").mark_rule(color=INK, strokeDash=DOTTED).encode(**at)
     return rule
 
 

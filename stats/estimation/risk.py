@@ -161,7 +161,7 @@ def _share_picked(evidence: Evidence) -> float:
 
 
 def _absence(evidence: Evidence, rows: Flags) -> Floats:
-    """Factors on the odds, for the chance that those who gave a sample differ from those who did not."""
+    """Factors on the odds, as those who gave no sample may differ from those who did."""
     draws = normals(2, stream=2)
     shifts = np.minimum(draws, 0) * ABSENT_LOWER_SD + np.maximum(draws, 0) * ABSENT_HIGHER_SD
     # An audit that lost some of its sample is that much less sure of those it stands for.

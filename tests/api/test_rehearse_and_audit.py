@@ -3,15 +3,9 @@ import json
 import numpy as np
 import polars as pl
 import pytest
-from streams import THRESHOLDS, USUAL, advice, calibrated, counts_of, stream
+from streams import USUAL
 
 import itsc
-from itsc.schemas.goals import Goal
-from itsc.stats.counts import Assumptions
-from itsc.stats.decision.audit import design_audit
-from itsc.stats.decision.calibration import posterior_of_everyone
-from itsc.stats.decision.demand import TypicalMonth
-from itsc.stats.planning import rehearsal
 
 PEOPLE = np.array([USUAL.cases, USUAL.others])
 

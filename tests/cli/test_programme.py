@@ -11,6 +11,7 @@ import pytest
 from programmes import CAD, GOAL, RESULTS, SCREENINGS
 
 import itsc
+from itsc.schemas.settings import load_settings
 from itsc.tasks.programme.demo import build_demo
 
 TABLES = ("indicators", "summary", "recommendations", "alerts", "intake", "problems", "thresholds")
@@ -104,8 +105,6 @@ def test_a_new_folder_runs_with_no_data_and_with_its_blank_templates(tmp_path, c
 
 
 def test_every_commented_setting_in_the_template_is_valid(tmp_path, cli):
-    from itsc.schemas.settings import load_settings
-
     cli("init", tmp_path)
     path = tmp_path / "programme.toml"
     lines = path.read_text(encoding="utf-8").splitlines()

@@ -10,13 +10,12 @@ from zipfile import ZipFile
 import httpx
 import pytest
 from listeners import Webhook
-from operated import APRIL, MARKER, WITHOUT_REPORTS, alerting, plant_marker, tables, too_high
+from operated import APRIL, MARKER, alerting, plant_marker, run_without_reports, tables, too_high
 from programmes import Programme
 from pypdf import PdfReader
 from served import Machine, wait_for
 
 from itsc import ItscError
-from itsc.flows.pipeline import STEPS, run_programme
 from itsc.flows.server import local_server
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C to a single process")
@@ -26,9 +25,9 @@ EACH_MINUTE = '[schedule]\nmonitor = "* * * * *"\ncheck = "off"\nreport = "off"\
 FAULTY_RUN = f"""
 import sys, polars
 from itsc.cli.main import main
-from itsc.tasks import ingest, publish
+from itsc.tasks import publish
 
-def locked_once(run, tries=[]):
+def locked_once(programme, folder, tries=[]):
     tries.append(1)
     if len(tries) == 1:
         raise PermissionError(13, "In use")
@@ -103,7 +102,7 @@ def test_serve_loads_a_new_file_on_schedule_and_delivers_one_alert(world):
     machine.ask(f"/deployments/{monitor['id']}/pause_deployment")
 
     def with_the_news():
-        return [a for a in machine.ask("/artifacts/filter") if "2 file(s) loaded" in a["data"]]
+        return [a for a in machine.ask("/artifacts/filter") if "2 files loaded" in a["data"]]
 
     [artifact] = wait_for(with_the_news)
     assert webhook.kinds("host") == ["threshold_change"]
@@ -112,13 +111,27 @@ def test_serve_loads_a_new_file_on_schedule_and_delivers_one_alert(world):
     assert "Lower the threshold from 70" in artifact["data"]
     assert machine.ask(f"/flow_runs/{artifact['flow_run_id']}", "GET")["auto_scheduled"]
 
-    def task_names():
+    def graph():
         of_run = {"id": {"any_": [artifact["flow_run_id"]]}}
         tasks = machine.ask("/task_runs/filter", flow_runs=of_run, sort="EXPECTED_START_TIME_ASC")
-        return [task["name"].rpartition("-")[0] for task in tasks]
+        names = {task["id"]: task["name"].rpartition("-")[0] for task in tasks}
+        return {
+            names[task["id"]]: {
+                names.get(each["id"]) for given in task["task_inputs"].values() for each in given
+            }
+            for task in tasks
+        }
 
-    wait_for(lambda: len(task_names()) >= len(STEPS))
-    assert task_names() == [step.__name__ for step in STEPS]
+    wait_for(lambda: len(graph()) >= 7)
+    assert list(graph().items()) == [
+        ("ingest", set()),
+        ("link", {"ingest"}),
+        ("watch_feeds", {"link"}),
+        ("recompute", {"link"}),
+        ("calibrate", {"recompute"}),
+        ("deliver", {"watch_feeds", "calibrate"}),
+        ("publish", {"calibrate", "deliver"}),
+    ]
 
 
 def test_a_second_serve_of_the_programme_or_the_port_is_refused(world, programme, monkeypatch):
@@ -148,7 +161,7 @@ def test_a_run_through_the_flow_gives_the_same_tables_and_leaks_nothing(world):
     run = world.machine.start("-m", "itsc.cli", "run", programme.folder, "--as-of", APRIL)
     assert run.finish() == 3, run.output
     assert "Flow run" in run.output
-    run_programme(direct, APRIL, steps=WITHOUT_REPORTS)
+    run_without_reports(direct, APRIL)
     assert tables(programme.folder) == tables(direct)
     assert len(tables(direct)["problems"]) >= 5
     assert_no_marker(world)

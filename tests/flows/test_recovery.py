@@ -8,11 +8,12 @@ import pytest
 from listeners import Webhook
 from operated import (
     APRIL,
-    WITHOUT_REPORTS,
     alerting,
     in_process,
     run_on_cue,
+    run_steps,
     run_until_killed,
+    run_without_reports,
     tables,
     too_high,
     watch_moments,
@@ -20,7 +21,9 @@ from operated import (
 from programmes import Programme
 
 import itsc
-from itsc.flows.pipeline import REPORTS, STEPS, recompute, run_programme
+from itsc.tasks.freshness import REPORTS
+from itsc.tasks.ingest.step import ingest
+from itsc.tasks.link.episodes import link
 from itsc.tasks.programme import demo
 
 KILLS = 20
@@ -35,7 +38,7 @@ def clean(tmp_path_factory):
     unrun = shutil.copytree(programme.folder, programme.folder.with_name("unrun"))
     with pytest.MonkeyPatch.context() as patch:
         watch_moments(patch.setattr, moments.append)
-        run_programme(programme.folder, APRIL)
+        itsc.run(programme.folder, APRIL)
     assert webhook.kinds() == ["data_quality", "threshold_change"]
     yield SimpleNamespace(
         unrun=unrun,
@@ -63,7 +66,7 @@ def test_the_run_after_a_kill_ends_as_a_clean_run_does(clean, folder, kill):
     process = in_process(run_until_killed, folder, chosen[kill])
     process.join()
     assert process.exitcode not in (0, 1)
-    run_programme(folder, APRIL, steps=STEPS if what in REPORTS else WITHOUT_REPORTS)
+    (itsc.run if what in REPORTS else run_without_reports)(folder, APRIL)
     assert tables(folder) == clean.tables
     keys = clean.webhook.keys()
     assert sorted(set(keys)) == clean.keys
@@ -85,9 +88,9 @@ def test_two_runs_at_once_take_turns(clean, folder):
 
 def test_a_mail_server_that_was_down_changes_nothing_in_the_end(clean, folder, mail):
     (folder / "programme.toml").write_text(alerting(mail.url()))
-    assert run_programme(folder, APRIL, steps=WITHOUT_REPORTS).unsent
+    assert run_without_reports(folder, APRIL).unsent
     mail.start()
-    run_programme(folder, APRIL, steps=WITHOUT_REPORTS)
+    run_without_reports(folder, APRIL)
     assert tables(folder) == clean.tables
     assert mail.keys() == clean.keys
 
@@ -99,7 +102,7 @@ def test_reports_that_cannot_be_written_lose_no_alert(clean, folder, cli):
         assert cli("run", folder, "--as-of", day).code == 1
     assert clean.webhook.kinds() == ["data_quality", "threshold_change", "run_failed"]
     (folder / "reports").unlink()
-    run_programme(folder, APRIL)
+    itsc.run(folder, APRIL)
     after = tables(folder)
     assert after["alerts"].pop()[1] == "run_failed"
     assert after == clean.tables
@@ -107,8 +110,8 @@ def test_reports_that_cannot_be_written_lose_no_alert(clean, folder, cli):
 
 
 def test_reports_are_never_left_dated_after_the_day_asked_for(programme):
-    run_programme(programme.folder, APRIL + timedelta(400))
-    assert "Apr 2025" in run_programme(programme.folder, APRIL).headline
+    itsc.run(programme.folder, APRIL + timedelta(400))
+    assert "Apr 2025" in itsc.run(programme.folder, APRIL).headline
     assert (programme.folder / "reports" / f"{APRIL}.pdf").exists()
 
 
@@ -125,10 +128,12 @@ def test_36_months_one_run_at_a_time_equal_one_load(programme, tmp_path):
         )
         late, as_of = results[:10], month + timedelta(20)
         # Figures are never carried over, so most months can stop once the records are linked.
-        steps = WITHOUT_REPORTS if number % 6 == 5 else STEPS[: STEPS.index(recompute)]
-        run_programme(programme.folder, as_of, steps=steps)
+        if number % 6 == 5:
+            run_without_reports(programme.folder, as_of)
+        else:
+            run_steps(programme.folder, as_of, ingest, link)
     at_once = shutil.copytree(programme.folder, tmp_path / "all", ignore=lambda *_: ["store"])
-    run_programme(at_once, as_of, steps=WITHOUT_REPORTS)
+    run_without_reports(at_once, as_of)
     indicators = itsc.export(programme.folder, "indicators")
     assert indicators["screened"].max() > 35 * 300
     assert indicators.equals(itsc.export(at_once, "indicators"))

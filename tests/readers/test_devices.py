@@ -5,8 +5,8 @@ from exports import CAD4TB, QXR, SCREENED, block, faults, genexpert, read_in, sc
 from hypothesis import given
 from hypothesis import strategies as st
 
-from itsc.readers.faults import Fault
 from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.faults import Fault
 
 PI_DAY = date(2026, 3, 14)
 
@@ -32,7 +32,7 @@ def test_a_cad4tb_export_with_failure_codes(read):
         *(Fault.NOT_A_CHEST, Fault.REJECTED_IMAGE, Fault.FAILED_IMAGE, Fault.NO_DATE)
     ]
     assert export.problems["invalid_image"].to_list() == [True, True, True, False]
-    assert "oe" not in str(export.screenings.rows() + export.problems.drop("reason").rows())
+    assert "oe" not in str(export.screenings.rows() + export.problems.drop("code").rows())
 
 
 def test_a_column_for_each_version_gives_a_screening_for_each(read):

@@ -4,9 +4,9 @@ from datetime import date
 import pytest
 from exports import CAD4TB, SCREENED, TESTED, faults, scores, settings_with, text
 
-from itsc.readers.faults import Fault
-from itsc.readers.programme import reading_settings
 from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.faults import Fault
+from itsc.schemas.settings import reading_settings
 from itsc.schemas.sources import Source
 
 

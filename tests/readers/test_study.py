@@ -9,9 +9,9 @@ from exports import faults, text, workbook, write
 from hypothesis import given
 from hypothesis import strategies as st
 
-from itsc.readers.faults import Fault
 from itsc.readers.study import read_study
 from itsc.schemas.errors import RefusedFileError, UsageError
+from itsc.schemas.faults import Fault
 from itsc.schemas.scores import UNIT
 
 
@@ -127,8 +127,5 @@ def test_wrong_arguments_are_usage_errors(data, scale):
 
 
 def test_slow_libraries_are_imported_only_when_needed():
-    script = (
-        "import sys, itsc.readers.study; assert not {'pandera', 'pydantic'} & {*sys.modules};"
-        "import itsc.readers.programme; assert 'pandera' not in sys.modules"
-    )
+    script = "import sys, itsc.cli.analyse; assert not {'pandera', 'duckdb'} & {*sys.modules}"
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 QUIET = [
     "--disable-gpu",
@@ -17,8 +18,6 @@ def browser():
     found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
     if found is None:
         pytest.skip("Chromium is not on the PATH")
-    from playwright.sync_api import sync_playwright
-
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=found, args=QUIET)
         yield chromium

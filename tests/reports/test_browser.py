@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 from reported import AWKWARD_NAMES, programme, study, version
 
+from itsc.cli.main import main
 from itsc.reports.html import page
 
 CHARTS = "figure:visible svg"
@@ -11,8 +12,6 @@ CHARTS = "figure:visible svg"
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
-    from itsc.cli.main import main
-
     folder = tmp_path_factory.mktemp("browser") / "demo"
     table = folder.parent / "indicators.csv"
     assert main(["demo", str(folder)]) == 0

@@ -13,11 +13,12 @@ import pypdf
 import pytest
 from reported import AWKWARD_NAMES, programme, study, version
 
-from itsc.reports.charts import programme as graphs
 from itsc.reports.charts import theme as charts
+from itsc.reports.charts.monthly import USES
 from itsc.reports.html import notebook_html, page
 from itsc.reports.pdf import brief
 from itsc.reports.xlsx import workbook
+from itsc.schemas.messages import Message
 
 
 def pdf_pages(results):
@@ -116,7 +117,9 @@ def test_the_page_is_small_and_does_not_grow_with_people(crowded):
 
 
 def test_the_brief_keeps_to_three_pages_with_two_versions_and_many_notes(crowded):
-    wordy = replace(crowded, notes=("A long note about the data. " * 6,) * 4)
+    wordy = replace(
+        crowded, notes=(Message("verbatim.text", text="A long note about the data. " * 6),) * 4
+    )
     pages = pdf_pages(programme(wordy, replace(wordy, version="7")))
     assert len(pages) == 3
     assert "Lumen 7" in pages[0]
@@ -146,9 +149,12 @@ def test_both_the_algorithm_and_cad_alone_are_reported():
 
 
 def test_a_notebook_gets_four_drawn_charts_and_no_script():
-    html = notebook_html(replace(study(60.0), notes=("It assumes that 19% have TB.",)))
+    html = notebook_html(
+        replace(study(60.0), notes=(Message("study.assumed_prevalence", prevalence=0.19),))
+    )
     assert (html.count("<svg"), html.count("At 60</text>")) == (4, 4)
-    assert "It assumes that 19% have TB." in html
+    assert "assume 19% have TB." in html
+    assert html.count("WHO minimum 90%</text>") == 2
     assert "<script" not in html
 
 
@@ -168,5 +174,5 @@ def test_colours_in_one_chart_stay_apart_for_colour_blind_readers(sight):
         return np.linalg.norm(seen[0] - seen[1])
 
     curves = [charts.BLUE, charts.SKY, charts.ORANGE, charts.INK]
-    for palette in (curves, [colour for _, colour in graphs.USES.values()]):
+    for palette in (curves, USES.values()):
         assert min(gap(*pair) for pair in combinations(palette, 2)) > 0.3

@@ -3,7 +3,7 @@ from exports import TESTED, faults, settings_with, text
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from itsc.readers.faults import Fault
+from itsc.schemas.faults import Fault
 from itsc.schemas.results import NOT_TESTED, OUTCOMES, outcome_of, rifampicin_of
 
 WORDINGS = {

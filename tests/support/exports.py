@@ -54,7 +54,7 @@ def scores(export):
 
 
 def faults(export):
-    return dict(export.problems.select("line", "reason").rows())
+    return dict(export.problems.select("line", "code").rows())
 
 
 def block(patient="0042", result="MTB NOT DETECTED", start="14/03/26 09:30:00", **more):

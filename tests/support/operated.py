@@ -11,19 +11,44 @@ from pathlib import Path
 import polars as pl
 from programmes import CAD, GOAL
 
-from itsc.flows.pipeline import STEPS, run_programme
+import itsc
+from itsc.flows.pipeline import monitor_job
+from itsc.flows.running import Steps, run_job
 from itsc.schemas.alerts import Alert
+from itsc.schemas.messages import Message
 from itsc.sql.store import Store
-from itsc.tasks.alerts.delivery import deliver
+from itsc.tasks.alerts.delivery import Delivered, deliver
+from itsc.tasks.alerts.outbox import raise_alert
 from itsc.tasks.alerts.recipients import Recipient
-from itsc.tasks.context import resume_run, start_run
-from itsc.tasks.programme.tables import table
+from itsc.tasks.context import open_programme
+from itsc.tasks.ingest.step import Ingested
+from itsc.tasks.programme.reopening import reopen_programme
+from itsc.tasks.programme.tables import worded_table
 
 MARKER = "ZQXMARKER"
 APRIL = date(2025, 4, 5)
 TABLES = ("indicators", "summary", "recommendations", "alerts", "intake", "problems", "thresholds")
-# Drawing the reports takes most of a run's time.
-WITHOUT_REPORTS = STEPS[:-1]
+
+
+class WithoutReports(Steps):
+    """Writing the reports takes most of a run's time."""
+
+    def run(self, step, *inputs, after=()):
+        return None if step.__name__ == "publish" else super().run(step, *inputs, after=after)
+
+
+def run_without_reports(folder, as_of):
+    return run_job(monitor_job, folder, as_of, runner=WithoutReports)
+
+
+def run_steps(folder, as_of, *chosen):
+    """A run of these steps alone."""
+
+    def job(steps):
+        last = [steps.run(step) for step in chosen][-1]
+        return Ingested(()), last if isinstance(last, Delivered) else Delivered(())
+
+    return run_job(job, folder, as_of)
 
 
 def alerting(*addresses, more=""):
@@ -39,21 +64,22 @@ def too_high(programme):
 def post(programme, *titles, on=APRIL, body="Body."):
     """Raises an alert for each title, and empties the outbox."""
 
-    def announce(run):
+    def announce(opened):
         for title in titles:
-            run.raise_alert(Alert("capacity", (title.split()[0],), title, body))
+            message = Message("verbatim.alert", title=title, body=body)
+            raise_alert(opened, Alert("capacity", (title.split()[0],), message))
 
-    return run_programme(programme.folder, on, steps=(announce, deliver))
+    return run_steps(programme.folder, on, announce, deliver)
 
 
 def stored(programme, query):
-    with start_run(programme.folder) as run:
+    with open_programme(programme.folder) as run:
         return run.store.frame(query)
 
 
 def tables(folder):
-    with resume_run(folder) as run:
-        return {name: table(run, name).rows() for name in TABLES}
+    with reopen_programme(folder) as run:
+        return {name: worded_table(run, name).rows() for name in TABLES}
 
 
 def plant_marker(programme):
@@ -75,9 +101,8 @@ def in_process(target, *arguments):
     """Starts a process that, where the system allows, has the libraries already loaded."""
     method = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
     context = multiprocessing.get_context(method)
-    tasks = ("pipeline", "calibrate", "recompute", "publish")
-    libraries = ["pandera.polars", "apprise", "itsc.tasks.queries"]
-    context.set_forkserver_preload([*libraries, *(f"itsc.tasks.{name}" for name in tasks)])
+    tasks = ("ingest.saves", "calibrate", "recompute", "publish", "alerts.sending")
+    context.set_forkserver_preload(["itsc.flows.pipeline", *(f"itsc.tasks.{n}" for n in tasks)])
     process = context.Process(target=target, args=arguments)
     process.start()
     return process
@@ -107,9 +132,9 @@ def run_until_killed(folder, moment):
             os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
     watch_moments(setattr, notice)
-    run_programme(folder, APRIL)
+    itsc.run(folder, APRIL)
 
 
 def run_on_cue(folder, cue):
     cue.recv()
-    run_programme(folder, APRIL, steps=WITHOUT_REPORTS)
+    run_without_reports(folder, APRIL)

@@ -3,6 +3,8 @@
 import numpy as np
 import polars as pl
 
+import itsc
+
 COLUMNS = {"score": "score", "result": "xpert"}
 AUDITED = {**COLUMNS, "threshold": 60, "referral": "referral"}
 ON_THE_LINE = ("--score", "score", "--result", "xpert")
@@ -41,8 +43,6 @@ def from_scores(cases, others):
 
 def programme(folder, people):
     """A programme at threshold 60 that has been run, with the `xpert` and any `culture` results."""
-    import itsc
-
     (folder / "inbox").mkdir(parents=True)
     (folder / "programme.toml").write_text(
         'name = "Test"\nsubgroups = ["sex"]\n[goal]\nsensitivity = 0.9\n'

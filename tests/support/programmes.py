@@ -5,12 +5,12 @@ from datetime import date
 import numpy as np
 import polars as pl
 
-from itsc.tasks.context import start_run
-from itsc.tasks.count.counts import ALL_EPISODES, count
-from itsc.tasks.ingest.saves import ingest
+from itsc.tasks.context import open_programme
+from itsc.tasks.count.counts import count
+from itsc.tasks.ingest.step import ingest
 from itsc.tasks.link.episodes import link
 from itsc.tasks.programme import demo
-from itsc.tasks.programme.tables import table
+from itsc.tasks.programme.tables import coded_table
 
 GOAL = 'name = "Test"\nsubgroups = ["sex", "site"]\n[goal]\nsensitivity = 0.9\n'
 CAD = '[[cad]]\nproduct = "CAD4TB"\nversion = "6"\nscale = 100\nthreshold = 70\n'
@@ -40,12 +40,12 @@ class Programme:
 
     def load(self, as_of=date(2026, 12, 31)):
         """The steps as far as the counts, which are far quicker than a whole run."""
-        with start_run(self.folder, as_of) as run:
+        with open_programme(self.folder, as_of) as run:
             ingest(run)
-            link(run)
-            self.counted = {each.of.version: each for each in count(run, ALL_EPISODES)}
-            self.intake = table(run, "intake")
-            self.problems = table(run, "problems")
+            linked = link(run)
+            self.counted = {each.of.version: each for each in count(run, linked)}
+            self.intake = coded_table(run, "intake")
+            self.problems = coded_table(run, "problems")
         return self
 
     def totals(self, version="6", **only):

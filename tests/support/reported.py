@@ -7,25 +7,26 @@ import numpy as np
 import polars as pl
 
 from itsc.reports.views.results import Records, Results, VersionResults
-from itsc.schemas.recommendation import AuditBand, AuditPlan, Interval, Forecast, Recommendation
+from itsc.schemas.counts import COUNTS, SCORES, TIMELINE
+from itsc.schemas.goals import Goal, Limits
+from itsc.schemas.recommendation import AuditBand, AuditPlan, Forecast, Interval, Recommendation
 from itsc.schemas.settings import Settings
 from itsc.stats.accuracy.indicators import tables
-from itsc.stats.counts import COUNTS, SCORES, TIMELINE, Assumptions, Counts
+from itsc.stats.counts import Assumptions, Counts
 
 NOW = Forecast(
-    60, Interval(0.8, 0.76, 0.84), 0.7, 700, Interval(200, 190, 210), Interval(50, 38, 63)
+    60, Interval(0.8, 0.76, 0.84), 0.7, 0.3, 700, Interval(200, 190, 210), Interval(50, 38, 63)
 )
 THEN = Forecast(
-    45, Interval(0.91, 0.88, 0.94), 0.5, 1000, Interval(228, 215, 240), Interval(22, 15, 31)
+    45, Interval(0.91, 0.88, 0.94), 0.5, 0.2, 1000, Interval(228, 215, 240), Interval(22, 15, 31)
 )
-PLAN = AuditPlan((AuditBand(0, 60, 10, 120),), ("Scores 0 to 59: every 10th person",), 480, 4)
+PLAN = AuditPlan((AuditBand(0, 60, 10, 120),), 480, 4)
+AIMS = Goal(sensitivity=0.9), Limits(tests_per_month=800, min_sensitivity=0.7)
 ADVICE = {
-    "change": Recommendation(
-        "change", 60, 45, "It misses too many.", NOW, THEN, 300, Interval(-28, -36, -21)
-    ),
-    "hold": Recommendation("hold", 60, 60, "It meets the goal.", NOW, NOW),
-    "collect": Recommendation("collect", 60, None, "Too few results.", NOW, audit=PLAN),
-    "conflict": Recommendation("conflict", 60, None, "Too few tests.", NOW, sides=(THEN, NOW)),
+    "change": Recommendation("change", "short", *AIMS, NOW, THEN, Interval(-28, -36, -21)),
+    "hold": Recommendation("hold", "met", *AIMS, NOW, NOW),
+    "collect": Recommendation("collect", "unclear", *AIMS, NOW, audit=PLAN),
+    "conflict": Recommendation("conflict", "goal_or_cap", *AIMS, NOW, sides=(THEN, NOW)),
 }
 AWKWARD_NAMES = [
     "</script><img src=x onerror=alert(1)>",

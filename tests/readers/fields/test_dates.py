@@ -5,9 +5,9 @@ from exports import SCREENED, faults, scores, text, workbook
 from hypothesis import given
 from hypothesis import strategies as st
 
-from itsc.readers.faults import Fault
 from itsc.readers.fields.dates import day_of
 from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.faults import Fault
 
 PI_DAY = date(2026, 3, 14)
 

@@ -7,9 +7,9 @@ from exports import CAD4TB, QXR, SCREENED, TESTED, faults, read_in, scores, text
 from hypothesis import given
 from hypothesis import strategies as st
 
-from itsc.readers.faults import Fault
 from itsc.schemas import rows
 from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.faults import Fault
 from itsc.schemas.scores import UNIT
 from itsc.schemas.vocabulary import MAX_LEVELS, unify
 

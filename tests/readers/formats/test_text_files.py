@@ -8,10 +8,10 @@ from exports import SCREENED, TESTED, faults, read_in, scores, text
 from hypothesis import given
 from hypothesis import strategies as st
 
-from itsc.readers.faults import Fault
 from itsc.readers.formats import limits
-from itsc.readers.programme import is_ignored
 from itsc.schemas.errors import BusyFileError, RefusedFileError
+from itsc.schemas.faults import Fault
+from itsc.tasks.ingest.inbox import is_ignored
 
 FRENCH = text("person_id;screened_on;score;site", "A;14/03/2026;61,5;Thiès")
 
@@ -107,7 +107,7 @@ def test_cells_pushed_into_an_empty_last_column_are_not_believed(read):
 
 def test_a_name_that_slips_into_the_id_column_is_not_kept(read):
     export = read(text(f"name,{SCREENED},note", "Doe, Jo,7,2026-03-14,6,"))
-    assert export.problems.select("reason", "person_id", "value").rows() == [
+    assert export.problems.select("code", "person_id", "value").rows() == [
         (Fault.UNEVEN, None, None)
     ]
 

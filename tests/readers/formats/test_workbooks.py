@@ -6,9 +6,9 @@ import polars as pl
 import pytest
 from exports import QXR, SCREENED, TESTED, faults, saved, scores, workbook
 
-from itsc.readers.faults import Fault
 from itsc.readers.formats import limits
 from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.faults import Fault
 
 PI_DAY = date(2026, 3, 14)
 XRAYS = [SCREENED.split(","), ["A", PI_DAY, 61]]
@@ -50,7 +50,7 @@ def test_half_a_workbook_is_never_loaded(read):
 def test_a_table_that_was_passed_over_is_mentioned(read):
     export = read(workbook(Xrays=XRAYS, Summary=[["Month", "Men", "Women"], ["May", 1, 0]]))
     assert export.read == 1
-    assert export.problems.select("sheet", "reason", "set_aside").rows() == [
+    assert export.problems.select("sheet", "code", "set_aside").rows() == [
         ("Summary", Fault.UNREAD_SHEET, False)
     ]
 

@@ -1,34 +1,37 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 
 import pytest
 
-from itsc.reports.charts import drawing as engine
-from itsc.reports.charts.theme import svg
+from itsc.reports.charts.drawing import drawing_in_background, svg
 
 
 def titled(title):
     return {"mark": "point", "title": title}
 
 
-def test_threads_each_get_their_own_chart():
+def test_threads_each_get_their_own_chart_from_the_other_process():
     titles = [f"Центр №{number}." for number in range(12)]
-    with ThreadPoolExecutor() as pool:
-        pictures = pool.map(svg, map(titled, titles))
-    assert all(title in picture for title, picture in zip(titles, pictures, strict=True))
+    with drawing_in_background(), ThreadPoolExecutor() as pool:
+        pictures = [pool.submit(copy_context().run, svg, titled(title)) for title in titles]
+    assert [picture.result() for picture in pictures] == [svg(titled(title)) for title in titles]
+    assert titles[3] in pictures[3].result()
 
 
-def test_drawing_goes_on_after_a_bad_chart_or_the_loss_of_the_child():
-    with pytest.raises(ValueError, match="could not be drawn"):
-        svg({"mark": "no such mark"})
-    child = engine.start()
-    child.kill()
-    child.wait()
-    assert "Again" in svg(titled("Again"))
+def test_drawing_goes_on_after_a_bad_chart():
+    with drawing_in_background():
+        with pytest.raises(ValueError, match="conversion failed"):
+            svg({"mark": "no such mark"})
+        assert "Again" in svg(titled("Again"))
 
 
-def test_a_program_that_started_the_child_ends_quietly():
-    program = "from itsc.reports.engine import start; start()"
-    done = subprocess.run([sys.executable, "-X", "dev", "-c", program], capture_output=True)
-    assert (done.returncode, done.stderr) == (0, b"")
+def test_a_users_script_needs_no_main_guard_and_ends_quietly(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "from itsc.reports.charts.drawing import *\n"
+        "with drawing_in_background(): print(svg({'mark': 'point'})[:4])\n"
+    )
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "<svg\n", "")

@@ -10,8 +10,8 @@ from reported import programme, settings, timeline, version
 from itsc.reports.views.activity import (
     activity,
     calendar,
-    milestones,
     failed_checks,
+    milestones,
     monthly_costs,
     programme_activity,
 )
@@ -107,13 +107,13 @@ def usual():
 @pytest.mark.parametrize(
     ("goal", "verdict"),
     [
-        ({"sensitivity": 0.97}, "falls short"),
-        ({"sensitivity": 0.8}, "not yet clear"),
-        ({"sensitivity": 0.5}, "meets the goal"),
-        ({"nnt": 1.5}, "falls short"),
-        ({"nnt": 5}, "meets the goal"),
-        ({"testing_rate": 0.1}, "falls short"),
-        ({"testing_rate": 0.5}, "meets the goal"),
+        ({"sensitivity": 0.97}, "falls_short"),
+        ({"sensitivity": 0.8}, "unclear"),
+        ({"sensitivity": 0.5}, "meets_goal"),
+        ({"nnt": 1.5}, "falls_short"),
+        ({"nnt": 5}, "meets_goal"),
+        ({"testing_rate": 0.1}, "falls_short"),
+        ({"testing_rate": 0.5}, "meets_goal"),
     ],
 )
 def test_groups_are_judged_in_the_direction_of_the_goal(usual, goal, verdict):
@@ -126,8 +126,8 @@ def test_a_site_is_judged_at_its_own_threshold(usual):
     lowered = replace(usual, site_thresholds={"South": 10.0})
     sites = standing(lowered, programme(lowered)).filter(subgroup="site")
     assert sites.select("threshold", "verdict").rows() == [
-        (60, "falls short"),
-        (10, "meets the goal"),
+        (60, "falls_short"),
+        (10, "meets_goal"),
     ]
 
 

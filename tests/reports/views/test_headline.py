@@ -5,8 +5,9 @@ import pytest
 from reported import ADVICE, NOW, THEN, programme, settings, study, version
 
 from itsc.reports.views.explorer import key
-from itsc.reports.views.headline import change_text, headline_text
+from itsc.reports.views.headline import headline_text
 from itsc.schemas.recommendation import Interval
+from itsc.text.changes import change_text
 
 
 @pytest.fixture(scope="module")
@@ -31,14 +32,12 @@ def test_a_cut_says_what_it_costs_and_gains(usual):
 def test_a_raise_says_how_many_more_are_missed():
     advice = replace(
         ADVICE["change"],
-        current_threshold=45,
-        recommended_threshold=60,
         now=THEN,
         then=NOW,
-        extra_tests=-300,
+        share_lost=0.002,
         extra_missed=Interval(0.4, 0.2, 1.1),
     )
-    text = change_text(advice, settings())
+    text = change_text(advice, settings().costs)
     assert text.startswith("Raise the threshold from 45 to 60")
     assert "300 fewer" in text
     assert "2,400 USD less" in text
@@ -46,8 +45,8 @@ def test_a_raise_says_how_many_more_are_missed():
 
 
 def test_zero_is_a_threshold_to_move_to():
-    advice = replace(ADVICE["change"], recommended_threshold=0, then=replace(THEN, threshold=0))
-    assert change_text(advice, settings()).startswith("Lower the threshold from 60 to 0")
+    advice = replace(ADVICE["change"], then=replace(THEN, threshold=0))
+    assert change_text(advice, settings().costs).startswith("Lower the threshold from 60 to 0")
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,18 @@ import logging
 from datetime import timedelta
 
 import pytest
-from operated import APRIL, WITHOUT_REPORTS, alerting, post, stored, too_high
+from operated import APRIL, alerting, post, run_steps, run_without_reports, stored, too_high
 
-from itsc.flows.pipeline import run_programme
-from itsc.tasks.alerts import delivery, recipients
+from itsc.schemas.messages import Message
+from itsc.tasks.alerts import recipients, sending
+from itsc.tasks.ingest.step import ingest
 
 LATER = APRIL + timedelta(200)
+
+
+def fault_of(outcome):
+    [unsent] = outcome.unsent
+    return unsent.figures["fault"]
 
 
 def delivered(programme):
@@ -16,8 +22,8 @@ def delivered(programme):
 
 def test_a_recipient_who_is_down_gets_it_later_and_the_other_only_once(programme, webhook, mail):
     programme.configure(alerting(mail.url(), webhook.url()))
-    [fault] = post(programme, "a").unsent
-    assert fault.startswith("Address 1 under [alerts] (E-Mail) did not take the message")
+    recipient = {"code": "delivery.service", "figures": {"number": 1, "service": "E-Mail"}}
+    assert fault_of(post(programme, "a")) == Message("delivery.not_taken", recipient=recipient)
     assert (webhook.keys(), delivered(programme)) == (["capacity:a"], [False])
     mail.start()
     for _ in range(2):
@@ -31,7 +37,7 @@ def test_a_closed_mailbox_does_not_repeat_the_alert_to_the_others(programme, mai
     mail.closed = {"left@example.org"}
     programme.configure(alerting(mail.url("left@example.org,stays@example.org")))
     post(programme, "a")
-    assert "(mailbox 1)" in post(programme).unsent[0]
+    assert fault_of(post(programme)).figures["recipient"]["figures"]["mailbox"] == 1
     mail.closed = set()
     post(programme)
     assert mail.keys("stays@example.org") == mail.keys("left@example.org") == ["capacity:a"]
@@ -47,15 +53,15 @@ def test_a_refused_message_does_not_hold_up_the_next(programme, webhook):
 def test_a_recipient_who_wastes_time_is_left_for_the_next_run(programme, webhook, monkeypatch):
     tried = []
     webhook.refuses = lambda path, message: tried.append(message) or True
-    monkeypatch.setattr(delivery, "PATIENCE", 1e-9)
+    monkeypatch.setattr(sending, "PATIENCE", 1e-9)
     programme.configure(alerting(webhook.url()))
     [fault] = post(programme, "a", "b", "c").unsent
     assert len(tried) == 1
-    assert "3 message(s)" in fault
+    assert fault.figures["count"] == 3
 
 
 def test_a_first_recipient_gets_recent_alerts_and_the_standing_advice(programme, webhook):
-    run_programme(too_high(programme).folder, APRIL, steps=WITHOUT_REPORTS)
+    run_without_reports(too_high(programme).folder, APRIL)
     post(programme, "old")
     post(programme, "recent", on=LATER - timedelta(10))
     programme.configure(alerting(webhook.url()))
@@ -76,7 +82,7 @@ def test_an_added_recipient_is_spared_the_backlog_of_a_dead_one(programme, webho
 
 def test_a_corrected_address_gets_what_the_wrong_one_missed(programme, webhook):
     programme.configure(alerting("no such thing"))
-    assert "is not a URL that Apprise can use" in post(programme, "old").unsent[0]
+    assert fault_of(post(programme, "old")).code == "delivery.not_a_url"
     programme.configure(alerting(webhook.url()))
     assert post(programme, on=LATER).unsent == []
     assert (webhook.keys(), delivered(programme)) == (["capacity:old"], [True])
@@ -85,7 +91,7 @@ def test_a_corrected_address_gets_what_the_wrong_one_missed(programme, webhook):
 def test_an_alert_left_by_a_crash_goes_out_however_late_the_next_run(programme, webhook):
     programme.configure(alerting(webhook.url()))
     programme.save("unknown.csv", "a,b", "1,2")
-    run_programme(programme.folder, APRIL, steps=WITHOUT_REPORTS[:1])
+    run_steps(programme.folder, APRIL, ingest)
     post(programme, on=LATER)
     assert webhook.kinds() == ["data_quality"]
 
@@ -103,12 +109,12 @@ def test_a_secret_is_neither_kept_nor_logged(
     outcome = post(programme, "a", "b")
     assert webhook.keys("s3cretTOKEN") == ["capacity:a"]
     assert "s3cret" not in f"{outcome}{caplog.text}{capfd.readouterr()}"
-    assert all(b"s3cret" not in path.read_bytes() for path in programme.folder.glob("store/*"))
+    assert all(b"s3cret" not in path.read_bytes() for path in programme.folder.glob("store/*.*"))
 
 
 def test_a_missing_variable_is_named_and_loses_nothing(programme, webhook, monkeypatch):
     programme.configure(alerting("${ITSC_TEST_URL}"))
-    assert "needs the environment variable ITSC_TEST_URL" in post(programme, "a").unsent[0]
+    assert fault_of(post(programme, "a")).figures["variable"] == "ITSC_TEST_URL"
     monkeypatch.setenv("ITSC_TEST_URL", webhook.url())
     post(programme, on=LATER)
     assert webhook.keys() == ["capacity:a"]

@@ -3,10 +3,9 @@ from datetime import timedelta
 
 import polars as pl
 import pytest
-from operated import APRIL, MARKER, alerting, post
+from operated import APRIL, MARKER, alerting, post, run_steps
 
 from itsc import ItscError, UsageError
-from itsc.flows.pipeline import run_programme
 from itsc.sql.opening import store_path
 
 
@@ -16,7 +15,7 @@ def misread(run):
 
 def fail(programme, days_later=0, error=ItscError):
     with pytest.raises(error) as caught:
-        run_programme(programme.folder, APRIL + timedelta(days_later), steps=[misread])
+        run_steps(programme.folder, APRIL + timedelta(days_later), misread)
     return caught.value
 
 

@@ -1,16 +1,21 @@
 from datetime import date, timedelta
 
+from operated import run_steps
 from programmes import CAD, GOAL, RESULTS, SCREENINGS
 
-from itsc.flows.pipeline import STEPS, run_programme
+from itsc.schemas.messages import Message
 from itsc.tasks.alerts.feeds import watch_feeds
+from itsc.tasks.ingest.step import ingest
+from itsc.tasks.link.episodes import link
 
-WATCHING = STEPS[: STEPS.index(watch_feeds) + 1]
+
+def raised(programme, *days):
+    outcomes = (run_steps(programme.folder, day, ingest, link, watch_feeds) for day in days)
+    return [alert.message for outcome in outcomes for alert in outcome.alerts]
 
 
-def titles(programme, *days):
-    outcomes = (run_programme(programme.folder, day, steps=WATCHING) for day in days)
-    return [alert.title for outcome in outcomes for alert in outcome.alerts]
+def silent_sites(since, *sites):
+    return Message("alerts.silent_sites", sites=[[site, since] for site in sites])
 
 
 def export(programme, day, sites="AB", results=True):
@@ -24,32 +29,34 @@ def export(programme, day, sites="AB", results=True):
 def test_monthly_exports_that_come_two_weeks_late_raise_nothing(programme):
     for month in (1, 2, 3):
         export(programme, date(2025, month, 20))
-        assert titles(programme, date(2025, month + 2, 15)) == []
+        assert raised(programme, date(2025, month + 2, 15)) == []
 
 
 def test_a_programme_with_no_data_yet_raises_nothing(programme):
-    assert titles(programme, date(2025, 1, 1), date(2026, 1, 1)) == []
+    assert raised(programme, date(2025, 1, 1), date(2026, 1, 1)) == []
 
 
 def test_a_feed_that_stops_everywhere_is_one_alert_for_each_outage(programme):
     export(programme, date(2025, 1, 10), "A")
     export(programme, date(2025, 1, 20), "B")
-    assert titles(programme, date(2025, 3, 21)) == []
-    assert titles(programme, date(2025, 3, 22), date(2025, 4, 1)) == [
-        "No screenings since 2025-01-20"
+    assert raised(programme, date(2025, 3, 21)) == []
+    assert raised(programme, date(2025, 3, 22), date(2025, 4, 1)) == [
+        Message("alerts.no_screenings", since="2025-01-20")
     ]
     export(programme, date(2025, 4, 2))
-    assert titles(programme, date(2025, 4, 3), date(2025, 7, 1)) == [
-        "No screenings since 2025-04-02"
+    assert raised(programme, date(2025, 4, 3), date(2025, 7, 1)) == [
+        Message("alerts.no_screenings", since="2025-04-02")
     ]
 
 
 def test_sites_that_fall_silent_share_an_alert_and_are_not_named_again(programme):
     export(programme, date(2025, 1, 20), "ABCD")
     export(programme, date(2025, 3, 20), "CD")
-    assert titles(programme, date(2025, 4, 1)) == ["No recent screenings from A and B"]
+    assert raised(programme, date(2025, 4, 1)) == [silent_sites("2025-01-20", "A", "B")]
     export(programme, date(2025, 5, 20), "D")
-    assert titles(programme, date(2025, 6, 1), date(2025, 6, 2)) == ["No recent screenings from C"]
+    assert raised(programme, date(2025, 6, 1), date(2025, 6, 2)) == [
+        silent_sites("2025-03-20", "C")
+    ]
 
 
 def test_results_that_stop_while_screening_goes_on_are_noticed(programme):
@@ -57,4 +64,6 @@ def test_results_that_stop_while_screening_goes_on_are_noticed(programme):
     day = date(2025, 1, 1)
     export(programme, day)
     export(programme, day + timedelta(7), results=False)
-    assert titles(programme, day + timedelta(8)) == ["No test results since 2025-01-01"]
+    assert raised(programme, day + timedelta(8)) == [
+        Message("alerts.no_results", since="2025-01-01")
+    ]

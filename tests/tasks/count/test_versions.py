@@ -31,7 +31,7 @@ def test_rows_that_two_versions_could_have_read_are_set_aside(programme):
     programme.configure(GOAL + CAD + SEVEN)
     programme.save("cad.csv", SCREENINGS, "A,2026-03-01,50")
     assert programme.load().accounts() == {"cad.csv": (1, 0, 0, 1)}
-    assert "[[cad]]" in programme.problems["reason"].item()
+    assert programme.problems["code"].item() == "rows.no_version"
 
 
 def test_with_paired_reads_the_deciding_version_says_who_was_flagged(programme):
@@ -51,8 +51,8 @@ def test_an_undeclared_version_starts_its_own_calibration(programme):
     programme.screen(1)
     programme.screen(6, change=lambda rows: rows.with_columns(version=7))
     [alert] = alerts(programme, "new_version")
-    assert "CAD4TB 7" in alert.title
-    assert "taken to be 65" in alert.body
+    figures = alert.message.figures
+    assert (figures["version"], figures["assumed_threshold"]) == ("CAD4TB 7", 65)
     summary = itsc.export(programme.folder, "summary").filter(subgroup="all")
     assert summary.select("version", "screened").rows() == [("7", 2000), ("6", 2000)]
     statuses = itsc.export(programme.folder, "recommendations").select("version", "status")
@@ -67,7 +67,8 @@ def test_paired_reads_give_a_provisional_threshold(programme):
     programme.configure(GOAL + CAD + SEVEN)
     programme.screen(6, change=read_twice)
     [alert] = alerts(programme, "new_version")
-    assert "provisional threshold of 35 matches CAD4TB 6 at 70" in alert.body
+    match = {"pairs": 2000, "threshold": 35, "old": "CAD4TB 6", "old_threshold": 70}
+    assert alert.message.figures["match"]["figures"] == match
 
 
 @pytest.mark.parametrize(("factor", "raised"), [(1, 0), (0.7, 1)])
@@ -87,7 +88,7 @@ def test_demand_above_the_limit_raises_capacity(programme):
     programme.screen(5)
     programme.screen(6)
     [alert] = alerts(programme, "capacity")
-    assert "the limit is 100" in alert.title
+    assert alert.message.figures["limit"] == 100
 
 
 def test_versions_at_different_sites_share_the_limit(programme):
@@ -98,7 +99,7 @@ def test_versions_at_different_sites_share_the_limit(programme):
     programme.screen(5)
     programme.screen(6)
     raised = alerts(programme, "capacity")
-    assert sorted(alert.title[:8] for alert in raised) == ["CAD4TB 6", "CAD4TB 7"]
+    assert sorted(alert.message.figures["version"] for alert in raised) == ["CAD4TB 6", "CAD4TB 7"]
 
 
 def test_children_are_reported_apart_and_left_out_of_calibration(programme):

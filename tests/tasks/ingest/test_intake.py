@@ -3,9 +3,11 @@ from pathlib import Path
 import pytest
 from programmes import CAD, GOAL, RESULTS, SCREENINGS
 
+import itsc
 from itsc.schemas.errors import UsageError
+from itsc.schemas.messages import Message
 from itsc.schemas.vocabulary import MAX_LEVELS
-from itsc.tasks.ingest import inbox
+from itsc.tasks.ingest import reading
 from itsc.tasks.programme.corrections import withdraw
 
 A, B, C = "A,2026-03-01,10", "B,2026-03-01,20", "C,2026-04-01,30"
@@ -29,7 +31,7 @@ def test_a_later_save_updates_records_and_keeps_those_it_lacks(programme):
     programme.load()
     programme.save("export.csv", SCREENINGS, "B,2026-03-01,15", C)
     assert programme.load().scores() == [10, 15, 30]
-    assert programme.intake["note"].item().startswith("1 record(s) from earlier saves")
+    assert programme.intake["code", "figures"].row(0) == ("files.records_retained", '{"count":1}')
     assert programme.problems.is_empty()
 
 
@@ -48,12 +50,10 @@ def test_problems_outlive_an_overwrite_but_not_a_correction(programme):
     programme.save("export.csv", SCREENINGS, A, "B,2026-03-01,200")
     programme.load()
     programme.save("export.csv", SCREENINGS, C, "D,2026-04-01,400")
-    assert programme.load().problems["file"].to_list() == [
-        "export.csv",
-        "export.csv (earlier save)",
-    ]
+    assert programme.load().problems["earlier"].to_list() == [False, True]
     programme.save("export.csv", SCREENINGS, C, "D,2026-04-01,40")
-    assert programme.load().problems["file"].to_list() == ["export.csv (earlier save)"]
+    assert programme.load().problems["earlier"].to_list() == [True]
+    assert itsc.export(programme.folder, "problems")["file"].item() == "export.csv (earlier save)"
 
 
 def test_files_that_disagree_are_reported_and_the_more_abnormal_wins(programme):
@@ -63,7 +63,7 @@ def test_files_that_disagree_are_reported_and_the_more_abnormal_wins(programme):
     programme.save("d.csv", RESULTS, "A,2026-03-02,Negative")
     assert programme.load().totals(step=75)["confirmed"] == 1
     assert programme.problems["file"].to_list() == ["a.csv", "d.csv"]
-    assert programme.problems["reason"].str.starts_with("Conflict").all()
+    assert set(programme.problems["code"]) == {"rows.screening_conflict", "rows.result_conflict"}
 
 
 def test_tidying_the_inbox_loses_nothing(programme):
@@ -90,7 +90,9 @@ def test_withdrawing_takes_the_latest_save_and_says_what_is_left(programme):
     for row in A, B:
         programme.save("export.csv", SCREENINGS, row)
         programme.load()
-    assert "--every-save" in withdraw(programme.folder, Path("export.csv"))
+    assert withdraw(programme.folder, Path("export.csv")) == Message(
+        "programme.latest_withdrawn", name="export.csv", count=1
+    )
     assert programme.load().scores() == [10, 30]
     withdraw(programme.folder, Path("export.csv"), every_save=True)
     assert programme.load().scores() == [30]
@@ -111,7 +113,7 @@ def test_a_bad_file_blocks_no_other_and_is_retried_when_settings_change(programm
 
 
 def test_a_file_that_changes_while_read_is_left_for_the_next_run(programme, monkeypatch):
-    read = inbox.read_export
+    read = reading.read_export
 
     def read_during_a_copy(path, settings):
         export = read(path, settings)
@@ -120,7 +122,7 @@ def test_a_file_that_changes_while_read_is_left_for_the_next_run(programme, monk
 
     programme.save("a.csv", SCREENINGS, A)
     with monkeypatch.context() as patch:
-        patch.setattr(inbox, "read_export", read_during_a_copy)
+        patch.setattr(reading, "read_export", read_during_a_copy)
         assert programme.load().intake["status"].item() == "waiting"
         assert not programme.counted
     assert programme.load().scores() == [10, 20]
@@ -132,7 +134,9 @@ def test_too_many_levels_across_files_refuses_the_file_whole(programme):
         programme.save(f"{name}.csv", f"{SCREENINGS},hut", *rows)
     programme.configure(GOAL.replace('"site"', '"hut"') + CAD)
     assert programme.load().totals()["screened"] == MAX_LEVELS * 2 // 3
-    assert "limit" in programme.intake.filter(status="refused")["note"].item()
+    assert (
+        programme.intake.filter(status="refused")["code"].item() == "files.too_many_levels_in_all"
+    )
 
 
 def test_spellings_of_a_level_merge_across_files(programme):

@@ -4,9 +4,9 @@ import pytest
 from programmes import CAD, GOAL, RESULTS, SCREENINGS, people
 
 
-def only_reason(programme):
-    [reason] = programme.problems["reason"].unique()
-    return reason
+def only_finding(programme):
+    [code] = programme.problems["code"].unique()
+    return code.removeprefix("rows.")
 
 
 def test_an_error_then_a_detection_is_one_person_and_two_cartridges(programme):
@@ -43,7 +43,7 @@ def test_a_result_links_from_7_days_before_to_30_after(programme, tested_on, lin
 def test_a_wider_window_relinks_files_that_have_left_the_inbox(programme):
     programme.save("cad.csv", SCREENINGS, "A,2026-03-10,80")
     programme.save("lab.csv", RESULTS, "A,2026-05-01,Positive")
-    assert "days_after" in only_reason(programme.load())
+    assert only_finding(programme.load()) == "outside_window"
     (programme.folder / "inbox" / "lab.csv").unlink()
     programme.configure(GOAL + CAD + "[linkage]\ndays_after = 60\n")
     assert programme.load().totals()["confirmed"] == 1
@@ -71,7 +71,7 @@ def test_a_result_joins_the_nearest_xray(programme):
 
 def test_a_result_waits_for_its_screening(programme):
     programme.save("lab.csv", RESULTS, "A,2026-03-02,Positive")
-    assert "no screening" in only_reason(programme.load())
+    assert only_finding(programme.load()) == "no_screening"
     programme.save("cad.csv", SCREENINGS, "A,2026-03-01,80")
     assert programme.load().totals()["confirmed"] == 1
     assert programme.problems.is_empty()
@@ -92,7 +92,7 @@ def test_a_near_match_is_reported_and_not_linked(programme, screened, tested):
     programme.load()
     programme.save("cad.csv", SCREENINGS, f"{screened},2026-03-01,80")
     assert programme.load().totals()["verified"] == 0
-    assert "near match" in only_reason(programme)
+    assert only_finding(programme) == "near_miss"
 
 
 def test_an_id_is_local_to_a_site_that_both_files_name(programme):
@@ -115,13 +115,13 @@ def test_an_id_that_could_be_two_people_is_not_linked(programme, column, one, ot
     programme.save("cad.csv", f"{SCREENINGS},{column}", *rows)
     programme.save("lab.csv", RESULTS, "1,2026-03-04,Positive")
     assert programme.load().totals() == people(2)
-    assert "two people" in only_reason(programme)
+    assert only_finding(programme) == "two_people"
 
 
 def test_the_key_can_leave_out_the_site(programme):
     programme.save("cad.csv", f"{SCREENINGS},site", "A,2026-03-01,80,Van")
     programme.save("lab.csv", f"{RESULTS},site", "A,2026-03-02,Positive,District lab")
-    assert "[linkage]" in only_reason(programme.load())
+    assert only_finding(programme.load()) == "other_site"
     programme.configure(GOAL + CAD + '[linkage]\nkey = ["person_id"]\n')
     assert programme.load().totals()["confirmed"] == 1
 
@@ -173,4 +173,4 @@ def test_a_register_adds_the_referral_that_the_device_export_lacks(programme):
 def test_an_id_with_a_zero_more_in_its_middle_is_no_near_match(programme):
     programme.save("cad.csv", SCREENINGS, "402,2026-03-01,80")
     programme.save("lab.csv", RESULTS, "42,2026-03-02,Positive")
-    assert "no screening" in only_reason(programme.load())
+    assert only_finding(programme.load()) == "no_screening"

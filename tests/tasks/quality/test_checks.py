@@ -1,17 +1,21 @@
 import io
+import json
 import socket
 from datetime import date
 
 import openpyxl
 import polars as pl
 import pytest
-from operated import alerting, stored
+from operated import alerting, run_steps
 from programmes import CAD, GOAL, RESULTS, SCREENINGS
 
+import itsc
 from itsc import UsageError
-from itsc.flows.pipeline import CHECK_STEPS, check_quality, run_programme
+from itsc.tasks.ingest.step import ingest
+from itsc.tasks.link.episodes import link
+from itsc.tasks.programme.queries import latest_checks
+from itsc.tasks.quality.checks import check_quality
 
-CHECKING = CHECK_STEPS[: CHECK_STEPS.index(check_quality) + 1]
 SEPTEMBER = date(2025, 9, 1)
 
 
@@ -28,8 +32,8 @@ def month(programme, number, site="A", people=100, invalid=0, tested=40, failed=
 
 
 def check(programme, as_of=SEPTEMBER):
-    alerts = run_programme(programme.folder, as_of, steps=CHECKING).alerts
-    return stored(programme, "quality.results"), alerts
+    alerts = run_steps(programme.folder, as_of, ingest, link, check_quality).alerts
+    return latest_checks(programme.folder), alerts
 
 
 def failures(results):
@@ -63,6 +67,8 @@ def test_each_default_check_catches_its_own_fault_and_no_other(programme, monkey
         ("A", 7, "volume"): 40 / 100,
     }
     assert [alert.kind for alert in alerts] == ["data_quality"] * 6
+    [failure] = alerts[2].message.figures["failures"]
+    assert (failure["month"], failure["value"]) == ("2025-02-01", 0.2)
     assert "- A, February 2025: 20% (expected at most 10%)" in alerts[2].body
 
 
@@ -71,7 +77,8 @@ def test_a_failure_is_announced_once_even_when_another_joins_it(programme):
     assert len(check(programme)[1]) == 1
     assert check(programme)[1] == []
     month(programme, 1, "B", failed=10)
-    assert [alert.title for alert in check(programme)[1]] == ["The failed_runs check failed at B"]
+    [alert] = check(programme)[1]
+    assert [failure["site"] for failure in alert.message.figures["failures"]] == ["B"]
 
 
 def test_five_hundred_failing_sites_make_one_short_alert(programme):
@@ -165,3 +172,32 @@ def test_the_command_prints_failures_sends_them_and_renews_the_reports(programme
     assert pl.read_csv(io.StringIO(done.out))["passed"].to_list().count(False) == 1
     book = openpyxl.load_workbook(programme.folder / "reports" / "latest.xlsx", read_only=True)
     assert any("at most 13%" in row for sheet in book for row in sheet.values)
+
+
+@pytest.mark.parametrize(
+    ("trace", "positivity"),
+    [("confirmed", 60 / 100), ("negative", 20 / 100), ("unverified", 20 / 60)],
+)
+def test_trace_counts_alike_in_the_site_check_the_workbook_and_the_indicators(
+    programme, trace, positivity
+):
+    programme.configure(expecting('check = "positivity"\nmax = 0') + f'[xpert]\ntrace = "{trace}"')
+    results = ["MTB Trace DETECTED"] * 40 + ["Positive"] * 20 + ["Negative"] * 40
+    rows = (f"{n},2025-01-05,80,{result}" for n, result in enumerate(results))
+    programme.save("register.csv", f"{SCREENINGS},result", *rows)
+    assert failures(check(programme)[0])["unknown", 1, "positivity"] == pytest.approx(positivity)
+    itsc.run(programme.folder, SEPTEMBER)
+    book = openpyxl.load_workbook(programme.folder / "reports" / "latest.xlsx")
+    assert dict(zip(*book["Totals"].values, strict=True))["positivity"] == pytest.approx(positivity)
+    everyone = itsc.export(programme.folder, "summary").row(0, named=True)
+    assert everyone["confirmed"] / everyone["verified"] == pytest.approx(positivity)
+
+
+def test_the_suites_own_results_are_kept_with_each_failure_named(programme):
+    month(programme, 1, failed=10)
+    check(programme)
+    [kept] = json.loads((programme.folder / "store/checks/2025-09-01.json").read_text("utf-8"))
+    [failed] = (each for each in kept["validation"]["results"] if not each["success"])
+    assert failed["expectation_config"]["kwargs"]["column"] == "failed_runs"
+    named = {"site": "A", "month": "2025-01-01", "failed_runs": 0.2}
+    assert failed["result"]["unexpected_index_list"] == [named]
