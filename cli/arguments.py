@@ -12,7 +12,7 @@ from cyclopts import Parameter, Token
 from pydantic.fields import FieldInfo
 
 from itsc._arguments import DataOptions
-from itsc.schemas.errors import UsageError
+from itsc.text.catalogue import say
 
 Command = Callable[..., int | None]
 Arguments = dict[str, Any]
@@ -22,7 +22,7 @@ def _day(_: object, tokens: Sequence[Token]) -> date:
     try:
         return date.fromisoformat(tokens[0].value)
     except ValueError:
-        raise UsageError("arguments.not_a_day") from None
+        raise ValueError(say("arguments.not_a_day")) from None
 
 
 Day = Annotated[date, Parameter(converter=_day)]

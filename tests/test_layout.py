@@ -1,49 +1,96 @@
-"""Imports point one way through the folders, and heavy libraries stay where they belong."""
+"""Imports point one way, heavy libraries stay where they belong, and words stay in text/."""
 
 import ast
-from pathlib import Path
+import re
+import tomllib
+from collections import Counter
+from graphlib import TopologicalSorter
 
 import pytest
+from source import FILES, LAYERS, ROOT, TREES, layer_of, strings
 
-ROOT = Path(__file__).parents[1]
-LAYERS = ["cli", "flows", "api", "tasks", "readers", "reports", "stats", "sql", "schemas"]
 ALLOWED_IN = {
     "prefect": {"flows"},
     "duckdb": {"sql"},
-    "pandera": {"readers", "schemas"},
+    "pandera": {"schemas"},
     "great_expectations": {"tasks"},
+    "altair": {"reports"},
+    "babel": {"text"},
 }
+# An error is put into words when it is printed.
+POINTS_UP = ("itsc.schemas.errors", "itsc.text.catalogue")
+# A capital letter and three words, or four words with one of English's commonest among them.
+PROSE = re.compile(r"^[A-Z][a-z']+ [a-z']+ [a-z']+|\b\w+ (?:the|of|not|are|has) \w+ \w+")
 
 
-def imported(path):
-    """The folders and libraries that a file imports, at the top or inside a function."""
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def imported(tree):
+    """The modules that code imports, at the top or inside a function."""
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            names = [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.level != 1:
-            module = ".".join(filter(None, ["itsc" * bool(node.level), node.module]))
-            names = [f"{module}.{alias.name}" for alias in node.names]
-        else:
-            continue
-        for name in names:
-            package, inner, *_ = *name.split("."), ""
-            yield package if package != "itsc" else inner if inner in LAYERS else "api"
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "imports are absolute"
+            inner = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (name if name in FILES else node.module for name in inner)
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_point_down(layer):
-    forbidden = set(LAYERS[: LAYERS.index(layer)])
-    forbidden |= {library for library, homes in ALLOWED_IN.items() if layer not in homes}
-    files = list((ROOT / layer).glob("*.py"))
-    assert files
-    assert [
-        (path.name, name) for path in files for name in imported(path) if name in forbidden
-    ] == []
+def breaches(module, tree):
+    layer = layer_of(module)
+    above = LAYERS[: LAYERS.index(layer)]
+    if layer in ("stats", "sql"):
+        above.append("text")
+    return [
+        name
+        for name in imported(tree)
+        if (layer_of(name) in above and name in FILES and (module, name) != POINTS_UP)
+        or layer not in ALLOWED_IN.get(name.partition(".")[0], LAYERS)
+    ]
 
 
-def test_the_check_sees_each_kind_of_import(tmp_path):
-    path = tmp_path / "sample.py"
-    path.write_text(
-        "import duckdb\nfrom .. import cli\nfrom ..flows.x import y\nfrom .._a import b"
-    )
-    assert list(imported(path)) == ["duckdb", "cli", "flows", "api"]
+def test_imports_point_down():
+    assert "itsc.stats.decision.rule" in TREES
+    assert {name: found for name, tree in TREES.items() if (found := breaches(name, tree))} == {}
+
+
+def test_the_check_sees_each_kind_of_import_in_a_subfolder():
+    code = "import duckdb, os\nfrom itsc import cli\nif 1: from itsc.tasks.link import episodes"
+    found = breaches("itsc.stats.decision.rule", ast.parse(code))
+    assert found == ["duckdb", "itsc.cli", "itsc.tasks.link.episodes"]
+
+
+def test_no_imports_go_round_in_a_circle():
+    needs = {
+        name: {other for other in imported(tree) if (name, other) != POINTS_UP}
+        for name, tree in TREES.items()
+        if name != "itsc"  # which only names its functions, for type checkers
+    }
+    order = list(TopologicalSorter(needs).static_order())
+    assert order.index("itsc.tasks.context") < order.index("itsc.tasks.count.counts")
+
+
+def test_every_folder_is_packaged():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    folders = {name.rpartition(".")[0] or name for name in FILES}
+    assert set(project["tool"]["setuptools"]["packages"]) == folders
+
+
+def test_a_class_name_means_one_thing():
+    nodes = (node for tree in TREES.values() for node in tree.body)
+    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, times in names.items() if times > 1] == []
+
+
+@pytest.mark.parametrize("layer", ["flows", "tasks", "reports", "stats", "sql"])
+def test_no_sentence_is_written_outside_text(layer):
+    written = [
+        text for name, tree in TREES.items() if layer_of(name) == layer for text in strings(tree)
+    ]
+    for path in (ROOT / layer).rglob("*.sql"):
+        written += re.findall("'([^']*)'", re.sub("--.*", "", path.read_text(encoding="utf-8")))
+    assert written
+    assert [text for text in written if PROSE.search(text)] == []
+
+
+@pytest.mark.parametrize("text", ["Not linked yet", "too many of those sent have no result"])
+def test_the_check_sees_a_sentence(text):
+    assert PROSE.search(text)

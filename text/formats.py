@@ -38,7 +38,7 @@ def decimal(value: float) -> str:
 
 def exact(value: float) -> str:
     """A threshold or a setting, with the decimals that it was given."""
-    return _number(value, "#,##0.#########")
+    return _number(value, "#,##0.#######")
 
 
 def about(value: float) -> str:

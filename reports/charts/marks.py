@@ -9,6 +9,7 @@ from itsc.reports.charts.theme import INK, Spec
 
 Drawable = alt.Chart | alt.LayerChart | alt.FacetChart | alt.ConcatChart
 Axis = TypeVar("Axis", alt.X, alt.Y)
+Rows = pl.DataFrame | list[dict[str, Any]]
 DOTTED = [2, 2]
 
 
@@ -17,13 +18,18 @@ def source(name: str) -> alt.Chart:
     return alt.Chart(alt.NamedData(name))
 
 
-def with_data(chart: Drawable, **datasets: pl.DataFrame | list[dict[str, Any]]) -> Spec:
+def with_data(chart: Drawable, **datasets: Rows) -> Spec:
     """The chart as Vega-Lite. Altair never sees the rows, as it would check each one."""
-    spec = chart.to_dict(validate=False)
-    rows = {k: v.to_dicts() if isinstance(v, pl.DataFrame) else v for k, v in datasets.items()}
-    rows["once"] = [{}]  # for a mark that is drawn whatever the data
     # A notebook's own Altair theme must not restyle a report.
-    return {k: v for k, v in spec.items() if k not in ("config", "$schema")} | {"datasets": rows}
+    spec = {
+        k: v for k, v in chart.to_dict(validate=False).items() if k not in ("config", "$schema")
+    }
+    return with_rows(spec, once=[{}], **datasets)  # `once` is for a mark that needs no data
+
+
+def with_rows(spec: Spec, **datasets: Rows) -> Spec:
+    rows = {k: v.to_dicts() if isinstance(v, pl.DataFrame) else v for k, v in datasets.items()}
+    return spec | {"datasets": spec.get("datasets", {}) | rows}
 
 
 def quantity(

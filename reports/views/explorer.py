@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from itsc.reports.charts.framework import framework
+from itsc.reports.charts.marks import with_rows
 from itsc.reports.views.blocks import Chart
 from itsc.reports.views.panels import interval
 from itsc.reports.views.results import Results, VersionResults
@@ -46,7 +47,7 @@ def everyones_graphs(version: VersionResults, results: Results) -> list[Chart]:
     named = marks(version, EVERYONE, EVERYONE, focus(version))
     rows = [row | named.get(row["threshold"], {}) for row in curve.iter_rows(named=True)]
     return [
-        replace(chart, spec=chart.spec | {"datasets": {"curve": rows}})
+        replace(chart, spec=with_rows(chart.spec, curve=rows))
         for place, chart in enumerate(four_graphs(version, results, with_cursor=False))
         if everyone["confirmed"][0] or place == NEEDS_NO_CASES
     ]

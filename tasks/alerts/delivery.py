@@ -22,7 +22,7 @@ class Delivered:
 def deliver(programme: Programme) -> Delivered:
     """Send each recipient what they are owed."""
     store, addresses = programme.store, programme.settings.alerts.to
-    waiting = store.rows("delivery.waiting", recent=programme.as_of - RECENT) if addresses else []
+    waiting = store.rows("outbox.waiting", recent=programme.as_of - RECENT) if addresses else []
     if waiting:
         # Apprise is slow to import, and most runs have nothing to send.
         from itsc.tasks.alerts.sending import send_what_is_owed  # noqa: PLC0415
@@ -33,9 +33,9 @@ def deliver(programme: Programme) -> Delivered:
             for key, code, figures, attached, _ in waiting
         ]
         send_what_is_owed(programme, notices, [key for key, *_, is_news in waiting if is_news])
-    store.run("delivery.settle")
-    store.run("delivery.addressed")
-    faults = store.rows("delivery.faults") if addresses else []
+    store.run("outbox.settle")
+    store.run("outbox.addressed")
+    faults = store.rows("outbox.faults") if addresses else []
     return Delivered(
         tuple(
             Message("delivery.will_retry", fault=from_columns(*fault), count=owed)
@@ -49,5 +49,5 @@ def send_report(programme: Programme) -> Delivered:
     headline, key = kept_figures(programme).headline, f"report:{programme.as_of}"
     message = Message("alerts.report", as_of=programme.as_of, headline=headline, brief=BRIEF)
     with programme.store.transaction():
-        programme.store.run("delivery.post_report", key=key, **as_columns(message))
+        programme.store.run("outbox.post_report", key=key, **as_columns(message))
     return deliver(programme)

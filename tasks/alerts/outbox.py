@@ -11,7 +11,7 @@ from itsc.text.notices import Notice
 def raise_alert(programme: Programme, alert: Alert) -> None:
     """Nothing happens if it has been raised before."""
     programme.store.run(
-        "delivery.raise_alert",
+        "outbox.raise_alert",
         key=alert.key,
         kind=alert.kind,
         raised_on=programme.as_of,
@@ -20,17 +20,17 @@ def raise_alert(programme: Programme, alert: Alert) -> None:
 
 
 def alerts_so_far(programme: Programme) -> int:
-    return int(programme.store.value("delivery.alerts_so_far"))
+    return int(programme.store.value("outbox.alerts_so_far"))
 
 
 def raised_since(programme: Programme, earlier: int) -> list[Notice]:
     """The alerts that came after so many earlier ones."""
-    rows = programme.store.rows("delivery.alerts_from", position=earlier)
+    rows = programme.store.rows("outbox.alerts_from", position=earlier)
     return [Notice(key, from_columns(*message), day) for day, key, *message in rows]
 
 
 def first_mentions(programme: Programme, subjects: Iterable[str]) -> set[str]:
     """The subjects that no alert has listed yet. Raise theirs in the same transaction."""
     return {
-        new for (new,) in programme.store.rows("delivery.first_mentions", subjects=list(subjects))
+        new for (new,) in programme.store.rows("outbox.first_mentions", subjects=list(subjects))
     }

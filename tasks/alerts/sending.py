@@ -15,15 +15,13 @@ def send_what_is_owed(programme: Programme, notices: list[Notice], news: list[st
     """`news` has the keys of the notices that a newly added recipient is owed too."""
     recipients = recipients_of(programme.settings.alerts.to)
     with programme.store.transaction():
-        programme.store.run(
-            "delivery.address", news=news, recipients=[r.digest for r in recipients]
-        )
+        programme.store.run("outbox.address", news=news, recipients=[r.digest for r in recipients])
     for recipient in recipients:
         _send_to(programme, recipient, notices)
 
 
 def _send_to(programme: Programme, recipient: Recipient, notices: list[Notice]) -> None:
-    owed = {key for (key,) in programme.store.rows("delivery.owed", recipient=recipient.digest)}
+    owed = {key for (key,) in programme.store.rows("outbox.owed", recipient=recipient.digest)}
     wasted = 0.0
     # Later messages are tried after a failure, as a server may be refusing just that one.
     for notice in notices:
@@ -31,7 +29,7 @@ def _send_to(programme: Programme, recipient: Recipient, notices: list[Notice]) 
             started = monotonic()
             fault = recipient.send(programme.settings.name, notice)
             programme.store.run(
-                "delivery.note_attempt",
+                "outbox.note_attempt",
                 key=notice.key,
                 recipient=recipient.digest,
                 **as_columns(fault),

@@ -6,7 +6,9 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import itsc
+from itsc.readers.study import read_study
 from itsc.tasks.programme.demo import cohort
+from itsc.tasks.study.counts import study_counts
 
 COLUMNS = "--score", "score", "--result", "xpert"
 
@@ -107,3 +109,31 @@ def test_a_register_of_the_tested_alone_is_told_from_an_audit_of_everyone(
     row = everyone_at(70, found.indicators)
     assert (row["basis"], row["sensitivity"] is None) == (basis, every > 1)
     assert row["sensitivity_low"] < (study.filter(xpert=1)["score"] >= 70).mean()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_file_and_a_programme_count_the_same_people_alike(programme, seed):
+    rng, size = np.random.default_rng(seed), 3_000
+    results = ["MTB DETECTED LOW", "MTB Trace DETECTED", "Negative", "ERROR", "Not done", ""]
+    register = pl.DataFrame(
+        {
+            "person_id": range(size),
+            "screened_on": ["2026-03-01"] * size,
+            "score": rng.choice(["69.99", "70", "0", "100", "35.5", "88", "-2", "610", ""], size),
+            "result": rng.choice(results, size),
+            "referral": rng.choice(["audit", "clinical", ""], size),
+            "sex": rng.choice(["M", "female", "F", ""], size),
+        }
+    )
+    register.write_csv(path := programme.folder / "inbox" / "register.csv")
+    study = read_study(path, scores=["score"], result="result", by=["sex"], referral="referral")
+
+    def tallied(counts):
+        cells = counts.cells.filter(pl.col("subgroup") != "site")
+        kinds = ["subgroup", "level", "step", "flagged", "referral"]
+        totals = pl.sum("screened", "verified", "confirmed", "trace")
+        return cells.group_by(kinds).agg(totals).sort(kinds)
+
+    alone = tallied(study_counts(study, scale=100, threshold=70)[0])
+    assert alone["trace"].sum() > 0
+    assert_frame_equal(tallied(programme.load().counted["6"].counts), alone)

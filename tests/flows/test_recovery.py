@@ -59,8 +59,8 @@ def folder(clean, tmp_path):
 @pytest.mark.parametrize("kill", range(KILLS))
 def test_the_run_after_a_kill_ends_as_a_clean_run_does(clean, folder, kill):
     # The moments that matter most, and then others spread evenly up to the reports.
-    chosen = [clean.moments.index(what) for what in ("sent", "delivery.note_attempt", "latest.pdf")]
-    before_reports = [n for n in range(clean.moments.index("delivery.settle")) if n not in chosen]
+    chosen = [clean.moments.index(what) for what in ("sent", "outbox.note_attempt", "latest.pdf")]
+    before_reports = [n for n in range(clean.moments.index("outbox.settle")) if n not in chosen]
     chosen += [part[0] for part in np.array_split(before_reports, KILLS - len(chosen))]
     what = clean.moments[chosen[kill]]
     process = in_process(run_until_killed, folder, chosen[kill])

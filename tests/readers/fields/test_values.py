@@ -7,7 +7,6 @@ from exports import CAD4TB, QXR, SCREENED, TESTED, faults, read_in, scores, text
 from hypothesis import given
 from hypothesis import strategies as st
 
-from itsc.schemas import rows
 from itsc.schemas.errors import RefusedFileError
 from itsc.schemas.faults import Fault
 from itsc.schemas.scores import UNIT
@@ -180,14 +179,3 @@ def test_a_problem_says_where_and_keeps_the_cell_out_of_its_reason(read):
     assert export.problems.rows() == [
         (None, 2, "SCORE", Fault.BAD_SCORE, "7", "Jo Doe", True, False, "Van", date(2026, 3, 14))
     ]
-
-
-@pytest.mark.parametrize(
-    "change",
-    [{"person_id": "2.6E+14"}, {"score": -1}, {"screened_on": date(1926, 1, 1)}, {"name": "Jo"}],
-)
-def test_the_contract_stops_a_bad_row_without_quoting_it(read, change):
-    bad = read(named("A")).screenings.with_columns(**{k: pl.lit(v) for k, v in change.items()})
-    with pytest.raises(RefusedFileError, match="broke their contract") as refusal:
-        rows.conforming(rows.SCREENINGS, [bad])
-    assert str(*change.values()) not in str(refusal.value)

@@ -35,7 +35,7 @@ def test_both_bias_formulas_agree_with_simulation(covariance):
 
 
 def test_a_tight_prior_removes_the_bias_and_a_pessimistic_one_over_corrects(monkeypatch):
-    monkeypatch.setattr(reference, "DRAWS", 2_000)
+    monkeypatch.setattr(reference, "POSTERIOR_DRAWS", 2_000)
     rng = np.random.default_rng(0)
     studies = [simulated_study(10_000, rng) for _ in range(20)]
 
@@ -79,8 +79,8 @@ def test_the_posterior_agrees_with_brute_force_on_a_grid(counts, mean, sd):
 def test_sampling_the_sum_for_a_large_study_changes_nothing(monkeypatch):
     counts = simulated_study(40_000, np.random.default_rng(0))
     sampled = adjusted(counts, 0.95, 0.005).drop("quantity", "observed").to_numpy()
-    monkeypatch.setattr(reference, "TOTALS", 6_000)
-    monkeypatch.setattr(reference, "SPLITS", 600)
+    monkeypatch.setattr(reference, "MOST_TOTALS", 6_000)
+    monkeypatch.setattr(reference, "MOST_SPLITS", 600)
     whole = adjusted(counts, 0.95, 0.005).drop("quantity", "observed").to_numpy()
     assert sampled == pytest.approx(whole, abs=0.002)
 
