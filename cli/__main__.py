@@ -1,5 +1,5 @@
 """`python -m itsc.cli`, for when the `itsc` script is not on the PATH."""
 
-from itsc.cli.main import main
+from itsc.cli.main import launch
 
-raise SystemExit(main())
+raise SystemExit(launch())

@@ -8,7 +8,8 @@ import polars as pl
 
 import itsc
 from itsc.cli.arguments import Arguments, sharing_arguments
-from itsc.cli.output import Format, Output, as_text, emit, progress_bar, warn
+from itsc.cli.output import Format, Output, as_text, emit, warn
+from itsc.cli.progress import progress_bar
 from itsc.flows.pipeline import check_job, monitor_job
 from itsc.flows.running import Job, Outcome, run_job
 from itsc.tasks.programme.queries import latest_checks

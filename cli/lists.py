@@ -6,7 +6,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from itsc.cli.arguments import Folder
-from itsc.cli.output import progress_bar, tell
+from itsc.cli.output import tell
+from itsc.cli.progress import progress_bar
 from itsc.reports.lists import private_workbook
 from itsc.schemas.messages import Message
 from itsc.tasks.files import replace_file

@@ -1,6 +1,8 @@
 """The `itsc` command. Each command's module, with its libraries, is imported only when it runs."""
 
+import gc
 import io
+import os
 import sys
 
 from cyclopts import App, CycloptsError, Group, Parameter
@@ -99,3 +101,15 @@ def main(arguments: list[str] | None = None) -> int:
         failure = error
     print(failure, file=sys.stderr)
     return failure.exit_code
+
+
+def launch() -> int:
+    """`main`, in a process of its own, which can be tuned for a short life."""
+    # The matrices are small, so BLAS threads only take the processor from other work.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Most objects come from importing libraries, and never become garbage.
+    gc.set_threshold(200_000)
+    try:
+        return main()
+    finally:
+        gc.freeze()

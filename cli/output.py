@@ -1,20 +1,15 @@
-"""Tables and progress, the same way in every command."""
+"""Tables and messages, the same way in every command."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
 
 import polars as pl
 from cyclopts import Parameter
-from rich import markup, progress
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
+from rich.cells import cell_len
 
 from itsc.schemas.messages import Message
-from itsc.schemas.progress import Progress, silent
 from itsc.text.catalogue import say
 
 Format = Annotated[
@@ -49,14 +44,17 @@ def emit(
 
 
 def as_text(table: pl.DataFrame) -> str:
-    """A table for people: aligned, rounded, and never cut short."""
-    sides = [Column(justify="right" if kind.is_numeric() else "left") for kind in table.dtypes]
-    grid = Table.grid(*sides, padding=(0, 2, 0, 0))
-    # One tall cell a column, since Rich takes many times longer over a cell for each value.
-    grid.add_row(*(Text("\n".join([column.name, *map(_cell, column)])) for column in table))
-    console = Console(width=sys.maxsize, color_system=None)
-    lines = console.render_lines(grid, pad=False)
-    return "\n".join("".join(segment.text for segment in line).rstrip() for line in lines)
+    """A table for people: aligned, rounded, and never cut short.
+
+    Rich's own tables made an export of the indicators take 45% longer.
+    """
+    columns = []
+    for column in table:
+        cells = [column.name, *map(_cell, column)]
+        width = max(map(cell_len, cells))
+        pad = str.rjust if column.dtype.is_numeric() else str.ljust
+        columns.append([pad(cell, width + len(cell) - cell_len(cell)) for cell in cells])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
 
 
 def tell(message: str | Message, /, **figures: object) -> None:
@@ -66,18 +64,6 @@ def tell(message: str | Message, /, **figures: object) -> None:
 def warn(message: str | Message, /, **figures: object) -> None:
     """A message beside the output, so that a piped table stays clean."""
     print(say(message, **figures), file=sys.stderr)
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    if not sys.stderr.isatty():
-        yield silent
-        return
-    with progress.Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(say("terminal.starting"), total=None)
-        yield lambda doing, done, total: bar.update(
-            task, description=markup.escape(say(doing)), completed=done, total=total
-        )
 
 
 def _cell(value: object) -> str:

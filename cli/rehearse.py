@@ -5,7 +5,8 @@ from functools import partial
 
 import itsc
 from itsc.cli.arguments import Arguments, sharing_arguments
-from itsc.cli.output import Format, Output, as_text, emit, progress_bar
+from itsc.cli.output import Format, Output, as_text, emit
+from itsc.cli.progress import progress_bar
 from itsc.text.catalogue import say
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from itsc.cli.arguments import Day, Folder
-from itsc.cli.output import progress_bar
+from itsc.cli.progress import progress_bar
 from itsc.tasks.programme.scoped_report import write_scoped_report
 
 

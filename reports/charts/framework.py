@@ -55,9 +55,9 @@ def side_by_side(groups: pl.DataFrame, aim: Target) -> Spec:
     rows = source("groups").encode(
         y=alt.Y("group:N", sort=groups["group"].to_list(), title=None, axis=labels)
     )
-    rough = alt.when("datum.value === null").then(alt.value([3, 3])).otherwise(alt.value([1, 0]))
+    rough = _dashed_if("datum.value === null", [3, 3])
     chart = alt.layer(
-        rows.mark_rule(size=2, color=BLUE).encode(x=low, x2="high", strokeDash=rough),
+        rows.mark_rule(size=2, color=BLUE).encode(x=low, x2=alt.X2("high"), strokeDash=rough),
         rows.mark_circle(size=70, opacity=1).encode(x=value),
         *_target("x", aim, y=-8, align="right", dx=8),
         height=20 * len(groups),
@@ -79,8 +79,8 @@ def _curve(
         is_rough = f"({is_rough} || datum.extrapolated)"
     every = alt.Chart().encode(x=x)
     rough, sure = every.transform_filter(is_rough), every.transform_filter(f"!{is_rough}")
-    band: dict[str, Any] = {"y": y("low"), "y2": "high"}
-    line: dict[str, Any] = {"y": y(measure), "order": "threshold:Q"}
+    band: dict[str, Any] = {"y": y("low"), "y2": alt.Y2("high")}
+    line: dict[str, Any] = {"y": y(measure), "order": alt.Order("threshold:Q")}
     layers = [
         sure.mark_area(color=SKY, opacity=0.7).encode(**band),
         rough.mark_rule(color=HATCHING).encode(**band),
@@ -110,17 +110,18 @@ def _curve(
 
 def _marks(every: alt.Chart) -> list[alt.Chart]:
     """The threshold in force, and any that is advised."""
-
-    def if_advised(then: object, otherwise: object) -> Any:
-        return alt.when("datum.advised").then(alt.value(then)).otherwise(alt.value(otherwise))
-
-    marked = every.transform_filter("datum.mark").encode(color=if_advised(ORANGE, INK))
+    colour = alt.ColorValue(INK, condition={"test": "datum.advised", "value": ORANGE})
+    marked = every.transform_filter("datum.mark").encode(color=colour)
     return [
-        marked.mark_rule().encode(strokeDash=if_advised([5, 3], [1, 0])),
+        marked.mark_rule().encode(strokeDash=_dashed_if("datum.advised", [5, 3])),
         marked.transform_joinaggregate(middle="mean(threshold)")
         .mark_text(y=-8, fontWeight="bold", align=alt.ExprRef(_AWAY_FROM_THE_OTHER))
-        .encode(text="mark:N"),
+        .encode(text=alt.Text("mark:N")),
     ]
+
+
+def _dashed_if(test: str, dashes: list[float]) -> alt.StrokeDashValue:
+    return alt.StrokeDashValue([1, 0], condition={"test": test, "value": dashes})
 
 
 def _target(channel: str, aim: Target, **place: Any) -> list[alt.Chart]:

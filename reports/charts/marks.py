@@ -1,4 +1,7 @@
-"""What the charts are built from."""
+"""What the charts are built from.
+
+Channels are given as Altair's classes, as it is slow to turn a string or a dictionary into one.
+"""
 
 from typing import Any, TypeVar
 
@@ -11,6 +14,7 @@ Drawable = alt.Chart | alt.LayerChart | alt.FacetChart | alt.ConcatChart
 Axis = TypeVar("Axis", alt.X, alt.Y)
 Rows = pl.DataFrame | list[dict[str, Any]]
 DOTTED = [2, 2]
+_AT = {"x": alt.XDatum, "y": alt.YDatum}
 
 
 def source(name: str) -> alt.Chart:
@@ -51,7 +55,7 @@ def quantity(
 
 def rule_at(channel: str, value: float) -> alt.Chart:
     """A dotted line across the chart, at a value on the axis "x" or "y"."""
-    at: dict[str, Any] = {channel: alt.datum(value, type="quantitative")}
+    at: dict[str, Any] = {channel: _AT[channel](value, type="quantitative")}
     rule: alt.Chart = source("once").mark_rule(color=INK, strokeDash=DOTTED).encode(**at)
     return rule
 

@@ -49,7 +49,7 @@ def extracted():
 def test_every_code_in_the_source_has_words():
     named = {text for text in USED if re.fullmatch(rf"({'|'.join(TOPICS)})\.[a-z_0-9.]+", text)}
     assert len(named) > 300
-    file_names = {"programme.toml", "lists.xlsx", "rows."}
+    file_names = {"programme.toml", "lists.xlsx", "study.csv", "rows."}
     assert {code for code in named - file_names if not {code, f"{code}.title"} & CODES} == set()
 
 
@@ -112,8 +112,8 @@ def test_another_language_changes_the_words_and_nothing_else(tmp_path):
         plant_marker(each)
     itsc.run(english.folder, APRIL)
     with speaking(Language("en_GB", translations)):
-        outcome = itsc.run(other.folder, APRIL)
-    assert [alert.title[0] for alert in outcome.alerts] == ["«", "«"]
+        titles = [alert.title for alert in itsc.run(other.folder, APRIL).alerts]
+    assert [title[0] for title in titles] == ["«", "«"]
     assert {text for text in translations.asked if re.search("[a-z] [a-z]", text)} <= extracted()
 
     page = (other.folder / "reports" / "latest.html").read_text(encoding="utf-8")
