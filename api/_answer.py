@@ -9,7 +9,6 @@ from types import ModuleType
 
 import polars as pl
 
-from itsc.reports.charts.drawing import PICTURE_FORMATS, svg
 from itsc.reports.charts.theme import Spec
 from itsc.schemas.errors import UsageError
 from itsc.schemas.messages import Message
@@ -25,8 +24,7 @@ class Answer:
     conclusions: Sequence[Message] = ()
     caveats: Sequence[Message] = ()
     details: dict[str, pl.DataFrame] = field(default_factory=dict)  # further tables, by name
-    # Given the module of charts, which is imported only then, as Altair is slow to import.
-    chart: Callable[[ModuleType], Spec] | None = None
+    chart: Callable[[ModuleType], Spec] | None = None  # given the module of planning charts
 
     @property
     def findings(self) -> list[str]:
@@ -40,11 +38,12 @@ class Answer:
 
     def save_chart(self, path: str | Path) -> None:
         """Write the chart as SVG, PNG or PDF, by the ending of the path."""
-        convert = PICTURE_FORMATS.get(Path(path).suffix.lower())
+        formats = _charts("drawing").PICTURE_FORMATS
+        convert = formats.get(Path(path).suffix.lower())
         if self.chart is None:
             raise UsageError("arguments.no_chart")
         if convert is None:
-            raise UsageError("arguments.chart_format", endings=list(PICTURE_FORMATS))
+            raise UsageError("arguments.chart_format", endings=list(formats))
         replace_file(Path(path), convert(self._drawn()))
 
     def __repr__(self) -> str:
@@ -55,4 +54,9 @@ class Answer:
         return words + self._drawn() + self.table._repr_html_()
 
     def _drawn(self) -> str:
-        return svg(self.chart(import_module("itsc.reports.charts.planning"))) if self.chart else ""
+        return str(_charts("drawing").svg(self.chart(_charts("planning")))) if self.chart else ""
+
+
+def _charts(name: str) -> ModuleType:
+    """Imported only to draw, as the chart libraries take longer to load than most answers take."""
+    return import_module(f"itsc.reports.charts.{name}")

@@ -2,7 +2,6 @@
 
 import gc
 import io
-import os
 import sys
 
 from cyclopts import App, CycloptsError, Group, Parameter
@@ -105,8 +104,6 @@ def main(arguments: list[str] | None = None) -> int:
 
 def launch() -> int:
     """`main`, in a process of its own, which can be tuned for a short life."""
-    # The matrices are small, so BLAS threads only take the processor from other work.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most objects come from importing libraries, and never become garbage.
     gc.set_threshold(200_000)
     try:

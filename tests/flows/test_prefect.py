@@ -128,9 +128,9 @@ def test_serve_loads_a_new_file_on_schedule_and_delivers_one_alert(world):
         ("link", {"ingest"}),
         ("watch_feeds", {"link"}),
         ("recompute", {"link"}),
-        ("calibrate", {"recompute"}),
-        ("deliver", {"watch_feeds", "calibrate"}),
-        ("publish", {"calibrate", "deliver"}),
+        ("calibrate", {"link", "recompute"}),
+        ("deliver", {"link", "watch_feeds", "recompute", "calibrate"}),
+        ("publish", {"link", "recompute", "calibrate", "deliver"}),
     ]
 
 
