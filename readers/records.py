@@ -13,7 +13,7 @@ from itsc.readers.layouts import Layout, traits_of
 from itsc.schemas.contracts import RESULT_ROWS, SCREENING_ROWS, broken_rules
 from itsc.schemas.faults import Fault
 from itsc.schemas.messages import Message
-from itsc.schemas.results import NOT_TESTED, is_failed_run, kind_of_test, rifampicin_of
+from itsc.schemas.results import NO_SPUTUM, NOT_TESTED, is_failed_run, kind_of_test, rifampicin_of
 from itsc.schemas.rows import ADULT, SCORE_IN_UNITS, TRAIT, UNREADABLE
 from itsc.schemas.settings import Settings
 from itsc.schemas.sources import Source
@@ -154,6 +154,9 @@ class TableReader:
             outcome="outcome",
             rif=pl.when(is_found).then(cells.typed("result", rifampicin_of)),
         )
+        # With no sample there is often no date either, and then nothing to link.
+        is_record = rows["outcome"].ne_missing(NO_SPUTUM) | rows["tested_on"].is_not_null()
+        cells, rows = cells.where(is_record), rows.filter(is_record)
         faults = broken_rules(RESULT_ROWS, rows)
         if self.layout.has_sample_ids and "person_id" in faults:
             faults["person_id"] = faults["person_id"].replace(Fault.NO_ID, Fault.NO_PATIENT_ID)
@@ -171,7 +174,7 @@ class TableReader:
             return cells
         others = cells.where(is_other.fill_null(False))
         own = self.settings.xpert.wording.readings
-        others = others.where(values.outcomes(others, own).ne_missing(NOT_TESTED))
+        others = others.where(~values.outcomes(others, own).is_in([NOT_TESTED, NO_SPUTUM]))
         others.report("test", others.nothing(pl.String).fill_null(str(Fault.OTHER_TEST)))
         return cells.where(~is_other.fill_null(False))
 

@@ -26,7 +26,7 @@ from itsc.readers.formats.tables import (
 from itsc.readers.places import naming
 from itsc.schemas.errors import RefusedFileError, UsageError
 from itsc.schemas.messages import Message
-from itsc.schemas.results import NOT_TESTED
+from itsc.schemas.results import NO_SPUTUM, NOT_TESTED
 from itsc.schemas.rows import (
     AGE_BANDS,
     AGE_RULES,
@@ -208,7 +208,7 @@ def _read(table: RawTable, wanted: Mapping[str, str], scales: Sequence[int] | No
 
 def _typed(cells: Cells, wanted: Mapping[str, str], scales: Mapping[str, int]) -> pl.DataFrame:
     scores = {role: _scores(cells, role, scale) for role, scale in scales.items()}
-    outcome = values.outcomes(cells, _YES_AND_NO).replace(NOT_TESTED, None)
+    outcome = values.outcomes(cells, _YES_AND_NO).replace([NOT_TESTED, NO_SPUTUM], None)
     rows = cells.frame.select(
         "people",
         "line",

@@ -15,6 +15,7 @@ Check = Literal[
     "invalid_images",
     "failed_runs",
     "flagged_tested",
+    "audit_tested",
     "results_linked",
     "turnaround",
     "screened",
@@ -29,6 +30,7 @@ UNITS: dict[Check, Literal["share", "ratio", "days", "people"]] = {
     "invalid_images": "share",
     "failed_runs": "share",
     "flagged_tested": "share",
+    "audit_tested": "share",
     "results_linked": "share",
     "turnaround": "days",
     "screened": "people",
@@ -68,7 +70,9 @@ DEFAULTS = (
     Expectation(check="volume", min=0.5),
     Expectation(check="invalid_images", max=0.05),
     Expectation(check="failed_runs", max=0.10),
-    Expectation(check="flagged_tested", min=0.80),
+    # It is usual for a quarter to give no sputum, and for that not to be recorded.
+    Expectation(check="flagged_tested", min=0.60),
+    Expectation(check="audit_tested", min=0.50),
     Expectation(check="results_linked", min=0.90),
     Expectation(check="turnaround", max=7),
 )

@@ -7,8 +7,8 @@ import re
 
 from itsc.schemas.vocabulary import MISSING, fold, glossary, name_key, phrases
 
-OUTCOMES = ("detected", "trace", "not_detected", "failed")
-NOT_TESTED = "not_tested"
+NO_SPUTUM, NOT_TESTED = "no_sputum", "not_tested"
+OUTCOMES = ("detected", "trace", "not_detected", "failed", NO_SPUTUM)
 
 _FOUND = (
     "detected, détecté, détectée, détectés, détectées, detectado, detectada, detectados,"
@@ -25,7 +25,16 @@ _READINGS = glossary(
         "failed": "error, invalid, no result, failed, aborted, contaminated, erreur, non valide,"
         "invalide, pas de résultat, aucun résultat, erro, inválido, no válido, sem resultado,"
         "sin resultado, ошибка, недействительный, нет результата",
-        NOT_TESTED: "not done, not tested, not performed, not collected, no sample, no sputum,"
+        NO_SPUTUM: ",".join(
+            f"{unable} {verb} {sample}"
+            for unable in ("could not", "cannot", "can't", "couldn't", "unable to", "not able to")
+            for verb in ("give", "produce", "provide")
+            for sample in ("", "sputum", "sample", "a sample")
+        )
+        + ", no sputum, no sputum produced, sputum not produced, unable to expectorate,"
+        "could not expectorate, pas de crachat, pas de crachats, pas d'expectoration, sem escarro,"
+        "sem expectoração, sin esputo, no expectora, нет мокроты",
+        NOT_TESTED: "not done, not tested, not performed, not collected, no sample,"
         "pending, non fait, non réalisé, non testé, en attente, não realizado, não testado,"
         "pendente, no realizado, pendiente, не проводился, не проводилось",
     }

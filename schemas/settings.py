@@ -1,13 +1,21 @@
 """programme.toml, as frozen, typed settings."""
 
 import json
+import re
 import tomllib
 from collections import Counter
 from datetime import date
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, ValidationError, model_validator
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from itsc.schemas.errors import UsageError
@@ -56,6 +64,27 @@ class Exclusion(Span):
     reason: str = ""
 
 
+class Audit(Span):
+    """People are picked for the audit by how their ID ends, from some score up."""
+
+    start: date = Field(alias="from")
+    id_endings: tuple[str, ...] = Field(min_length=1)
+    lowest_score: NonNegativeFloat = Field(default=0, le=100)
+
+    @field_validator("id_endings", mode="before")
+    @classmethod
+    def _are_digits(cls, given: object) -> object:
+        endings = list(map(str, given)) if isinstance(given, list | tuple) else [""]
+        if not all(re.fullmatch("[0-9]{1,2}", ending) for ending in endings):
+            raise UsageError("settings.id_endings")
+        return endings
+
+    @property
+    def last_two_digits(self) -> list[str]:
+        """Each that is picked."""
+        return [pair for n in range(100) if (pair := f"{n:02}").endswith(self.id_endings)]
+
+
 class Costs(Section):
     test: NonNegativeFloat
     screen: NonNegativeFloat = 0
@@ -90,6 +119,7 @@ class Settings(Section):
     costs: Costs | None = None
     linkage: Linkage = Linkage()
     xpert: Xpert = Xpert()
+    audit: tuple[Audit, ...] = ()
     exclude: tuple[Exclusion, ...] = ()
     sources: dict[str, Source] = Field(default_factory=dict)
     schedule: Schedule = Schedule()
@@ -157,7 +187,7 @@ def _cause(fault: ErrorDetails) -> Message:
     # The fault also holds the input, and an alert address may hold a password.
     if isinstance(ours := fault.get("ctx", {}).get("error"), UsageError):
         return ours.message
-    if fault["type"] == "tuple_type" and fault["loc"] in (("cad",), ("exclude",)):
+    if fault["type"] == "tuple_type" and fault["loc"] in (("cad",), ("audit",), ("exclude",)):
         return Message("settings.double_brackets", heading=fault["loc"][0])
     code = {"missing": "settings.needed", "tuple_type": "settings.not_a_list"}.get(fault["type"])
     return Message(code) if code else Message("verbatim.text", text=fault["msg"])

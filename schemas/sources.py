@@ -62,6 +62,7 @@ class Wording(Section):
     trace: tuple[str, ...] = ()
     not_detected: tuple[str, ...] = ()
     failed: tuple[str, ...] = ()
+    no_sputum: tuple[str, ...] = ()
     not_tested: tuple[str, ...] = ()
 
     @property

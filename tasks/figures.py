@@ -148,6 +148,8 @@ def _notes(programme: Programme, linked: Linked, counted: list[VersionCounts]) -
     if empty := [name for name in settings.subgroups if (profiles[f"by:{name}"] == UNKNOWN).all()]:
         yield Message("notes.empty_subgroups", subgroups=empty)
     known = set(map(key_of, profiles["by:site"].unique()))
-    named = {site for span in (*settings.cad, *settings.exclude) for site in span.sites}
+    named = {
+        site for span in (*settings.cad, *settings.audit, *settings.exclude) for site in span.sites
+    }
     if strangers := sorted(site for site in named if key_of(site) not in known):
         yield Message("notes.unknown_sites", sites=strangers)

@@ -10,6 +10,7 @@ _LABELS: dict[Check, str] = {
     "invalid_images": N_("X-rays that CAD could not score"),
     "failed_runs": N_("Xpert runs that failed"),
     "flagged_tested": N_("Flagged people who were tested"),
+    "audit_tested": N_("People picked for the audit who were tested"),
     "results_linked": N_("Results linked to an X-ray"),
     "turnaround": N_("Median time from X-ray to result"),
     "screened": N_("People screened"),
@@ -24,6 +25,7 @@ _REMEDIES: dict[Check, str] = {
     "flagged_tested": N_(
         "Look for a missing export or a stock-out. `itsc lists` names those with no result."
     ),
+    "audit_tested": N_("Check that staff know whom to pick. `itsc lists` names those missed."),
     "results_linked": N_("`itsc lists` gives the rows to fix."),
     "turnaround": N_("Check sample transport and any backlog."),
     "screened": N_("Look for a missing export."),

@@ -8,6 +8,7 @@ WORDING: dict[str, Entry] = {
     "awaiting": N_("Awaiting a result"),
     "no_result": N_("no result"),
     "run_failed": N_("the run failed"),
+    "no_sputum": N_("could not give sputum"),
     "size": N_("{title}: {rows:count}"),
     "written": N_("Written to {path}. It identifies people, so do not forward it."),
 }

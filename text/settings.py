@@ -68,4 +68,5 @@ WORDING: dict[str, Entry] = {
         'under [sources], "{name}" is not one of itsc\'s columns. Known: {known:commas}. Put '
         'itsc\'s name first, as in person_id = "Client no."'
     ),
+    "id_endings": N_('list the last one or two digits of the IDs to pick, as in ["0", "25", "75"]'),
 }

@@ -20,6 +20,9 @@ SELECT
     if(outcome > 'failed'::outcome, true, NULL) AS verified,
     if(outcome >= 'trace'::outcome, true, NULL) AS confirmed,
     if(outcome = 'trace'::outcome, true, NULL) AS trace,
+    if(outcome = 'no_sputum'::outcome, true, NULL) AS no_sputum,
+    upheld AS rechecked,
+    nullif(upheld, false) AS upheld,
     screened_on, score, referral, symptoms, xpert, culture, rif_resistant, cartridges
 FROM episodes
 JOIN spans AS own
@@ -37,8 +40,9 @@ WITH tallies AS (
     SELECT
         version_id, span_id, month, decided, step, flagged, referral, symptoms, child,
         count(*) AS screened,
-        count(COLUMNS('^(verified|confirmed|trace)$')),
-        count(if(verified IS NULL AND screened_on > $settled, true, NULL)) AS pending,
+        count(COLUMNS('^(verified|confirmed|trace|no_sputum|rechecked|upheld)$')),
+        count(if(coalesce(verified, no_sputum) IS NULL AND screened_on > $settled, true, NULL))
+            AS pending,
         count(xpert) AS tested,
         sum(cartridges)::BIGINT AS cartridges,
         count(rif_resistant) AS rif_known,
@@ -52,18 +56,19 @@ SELECT * REPLACE (referral::VARCHAR AS referral) FROM tallies;
 -- Each subgroup column is counted on its own, which keeps the result small.
 WITH tallies AS (
     SELECT
-        profile_id, stratum, superseded, step, flagged, referral, symptoms, child,
+        profile_id, stratum, superseded, recent, step, flagged, referral, symptoms, child,
         count(*) AS screened,
-        count(COLUMNS('^(verified|confirmed|trace)$')),
-        count(if(verified IS NULL AND screened_on > $settled, true, NULL)) AS pending
+        count(COLUMNS('^(verified|confirmed|trace|no_sputum|rechecked|upheld)$')),
+        count(if(coalesce(verified, no_sputum) IS NULL AND screened_on > $settled, true, NULL))
+            AS pending
     FROM cells JOIN strata USING (span_id, month)
     WHERE version_id = $version_id
     GROUP BY ALL
 )
 SELECT
-    subgroup, level, stratum, superseded, step, flagged,
+    subgroup, level, stratum, superseded, recent, step, flagged,
     referral::VARCHAR AS referral, symptoms, child,
-    sum(COLUMNS('^(screened|verified|confirmed|trace|pending)$'))::BIGINT
+    sum(COLUMNS('^(screened|verified|confirmed|trace|pending|no_sputum|rechecked|upheld)$'))::BIGINT
 FROM tallies JOIN memberships USING (profile_id)
 GROUP BY ALL;
 

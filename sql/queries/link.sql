@@ -269,9 +269,9 @@ FROM nearest;
 CREATE OR REPLACE TEMP TABLE surplus AS
 WITH
 superseding AS (
-    SELECT *, outcome = 'failed'::outcome AS failed, save_id < CASE
+    SELECT *, if(outcome > 'failed'::outcome, NULL, outcome) AS lapse, save_id < CASE
         WHEN cartridge IS NULL
-        THEN max(save_id) OVER (PARTITION BY person_id, file_rank, place, tested_on, culture, failed)
+        THEN max(save_id) OVER (PARTITION BY person_id, file_rank, place, tested_on, culture, lapse)
         ELSE max(save_id) OVER (PARTITION BY person_id, file_rank, cartridge)
     END OR finding IS NOT DISTINCT FROM 'replaced' AS replaced
     FROM runs
@@ -289,7 +289,7 @@ ordered AS (
 originals AS (
     SELECT row_id, outcome, CASE
         WHEN cartridge IS NULL THEN first((row_id, outcome)) OVER (
-            PARTITION BY person_id, coalesce(visit, -1 - place), tested_on, culture, failed
+            PARTITION BY person_id, coalesce(visit, -1 - place), tested_on, culture, lapse
             ORDER BY turn
         )
         ELSE first((row_id, outcome)) OVER (PARTITION BY person_id, cartridge ORDER BY turn)
@@ -311,15 +311,28 @@ WHERE found IS NOT NULL;
 INSERT INTO episodes
 WITH tests AS (
     SELECT visit,
-        max(if(culture, NULL, outcome)) AS xpert,
-        max(if(culture, outcome, NULL)) AS culture,
+        max(by_xpert) AS xpert,
+        max(by_culture) AS culture,
         max(outcome) AS outcome,
         max(rif_resistant) AS rif_resistant,
-        count(if(culture, NULL, 1))::SMALLINT AS cartridges,
-        count(if(NOT culture AND outcome = 'failed'::outcome, 1, NULL))::SMALLINT AS failed_runs,
-        min(if(outcome = 'failed'::outcome, NULL, tested_on)) AS verified_on
-    FROM runs ANTI JOIN surplus USING (row_id)
-    WHERE visit IS NOT NULL
+        count(by_xpert)::SMALLINT AS cartridges,
+        count(if(by_xpert = 'failed'::outcome, 1, NULL))::SMALLINT AS failed_runs,
+        min(if(outcome > 'failed'::outcome, tested_on, NULL)) AS verified_on,
+        CASE
+            WHEN count(found_on) = 0 THEN NULL
+            WHEN count(found_on) > 1 OR max(by_culture) >= 'trace'::outcome THEN true
+            WHEN max(by_culture) = 'not_detected'::outcome
+                OR max(if(by_xpert = 'not_detected'::outcome, tested_on, NULL)) >= min(found_on)
+                THEN false
+        END AS upheld
+    FROM (
+        SELECT *,
+            if(NOT culture AND outcome >= 'failed'::outcome, outcome, NULL) AS by_xpert,
+            if(culture AND outcome >= 'failed'::outcome, outcome, NULL) AS by_culture,
+            if(by_xpert >= 'trace'::outcome, tested_on, NULL) AS found_on
+        FROM runs ANTI JOIN surplus USING (row_id)
+        WHERE visit IS NOT NULL
+    )
     GROUP BY visit
 ),
 deciding AS (
@@ -331,11 +344,27 @@ SELECT
     person_id, screened_on, screened_on - (day(screened_on) - 1)::INTEGER,
     profile_id, version_id, score, by_version, by_profile, by_score,
     symptoms, referral, outcome, xpert, culture, rif_resistant,
-    coalesce(cartridges, 0), coalesce(failed_runs, 0), verified_on - screened_on
+    coalesce(cartridges, 0), coalesce(failed_runs, 0), verified_on - screened_on, upheld
 FROM images
 LEFT JOIN tests USING (visit)
 LEFT JOIN deciding ON deciding.visit = images.visit AND by_version <> version_id
 WHERE scores;
+
+-- name: pick_by_id
+-- Where an [[audit]] is in force its rule says who was picked, whatever the files say.
+UPDATE episodes SET referral = ruled.referral
+FROM (
+    SELECT episodes.rowid AS row_id, if(bool_or(
+        coalesce(deciding_score, score) >= lowest_score
+        AND regexp_matches(person_id, '\d')
+        AND list_contains(endings, lpad(regexp_extract(person_id, '(\d{1,2})\D*$', 1), 2, '0'))
+    ), 'audit'::referral, NULL) AS referral
+    FROM episodes JOIN picks
+        ON picks.profile_id = episodes.profile_id AND screened_on BETWEEN first_day AND last_day
+    WHERE referral IS DISTINCT FROM 'clinical'::referral
+    GROUP BY ALL
+) AS ruled
+WHERE episodes.rowid = row_id AND episodes.referral IS DISTINCT FROM ruled.referral;
 
 -- name: near_misses
 -- The one finding that depends on other people's rows, so it is settled by date, not by person.

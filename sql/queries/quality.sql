@@ -5,7 +5,7 @@ SELECT profile_id, min(screened_on) AS first, max(screened_on) AS latest FROM ep
 
 -- name: last_result
 SELECT max(tested_on) FROM result_rows SEMI JOIN live_saves USING (save_id)
-WHERE tested_on <= $as_of;
+WHERE tested_on <= $as_of AND outcome <> 'no_sputum';
 
 -- name: named_sites
 SELECT site FROM result_rows UNION SELECT site FROM row_problems;
@@ -28,16 +28,18 @@ referrals AS (
     SELECT
         level AS site, month,
         count(*) FILTER (flagged) AS flagged_people,
-        count(*) FILTER (flagged AND due) AS flagged_due,
+        count(*) FILTER (flagged AND due AND no_sputum IS NULL) AS flagged_due,
         count(coalesce(xpert, culture)) FILTER (flagged AND due) AS flagged_done,
         count(*) FILTER (NOT flagged AND due) AS unflagged_due,
         count(coalesce(xpert, culture)) FILTER (NOT flagged AND due) AS unflagged_done,
+        count(*) FILTER (picked AND due AND no_sputum IS NULL) AS audit_due,
+        count(coalesce(xpert, culture)) FILTER (picked AND due) AS audit_done,
         count(verified) FILTER (flagged) AS verified,
         count(confirmed) FILTER (flagged) AS confirmed,
         count(trace) FILTER (flagged) AS trace
     FROM (
         SELECT *, screened_on <= $due AND span_id NOT IN (SELECT span_id FROM spans WHERE excluded)
-            AS due
+            AS due, NOT flagged AND referral = 'audit' AS picked
         FROM cells WHERE decided
     )
     JOIN profile_sites USING (profile_id)
@@ -56,7 +58,7 @@ tests AS (
     SELECT DISTINCT person_id, tested_on AS dated, level
     FROM result_rows SEMI JOIN live_saves USING (save_id)
     JOIN spellings ON spellings.site IS NOT DISTINCT FROM result_rows.site
-    WHERE tested_on <= $screenings_to
+    WHERE tested_on <= $screenings_to AND outcome <> 'no_sputum'
 ),
 unlinked AS (
     SELECT DISTINCT person_id, dated, level, true AS unlinked

@@ -102,10 +102,14 @@ ORDER BY ALL;
 -- Identifies people. Needs count.prepare.
 SELECT
     site, person_id, screened_on, product, version, score / $unit AS score,
-    if(xpert IS NULL, 'lists.no_result', 'lists.run_failed') AS code
+    CASE outcome
+        WHEN 'failed' THEN 'lists.run_failed'
+        WHEN 'no_sputum' THEN 'lists.no_sputum'
+        ELSE 'lists.no_result'
+    END AS code
 FROM episodes
 JOIN versions USING (version_id)
 JOIN spans USING (profile_id, version_id)
 WHERE screened_on BETWEEN first_day AND last_day AND deciding_version_id IS NULL
-    AND score >= threshold AND coalesce(outcome = 'failed', true)
+    AND (score >= threshold OR referral = 'audit') AND coalesce(outcome <= 'failed'::outcome, true)
 ORDER BY site, screened_on, person_id;

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import numpy as np
 import polars as pl
 
-from itsc.schemas.counts import ALL, COUNTS, EVERYONE, SCORES, TIMELINE
+from itsc.schemas.counts import ALL, COUNTS, EVERYONE, RECENT_MONTHS, SCORES, TIMELINE
 from itsc.schemas.recommendation import Drift
 from itsc.schemas.scores import UNIT
 from itsc.schemas.settings import Settings
@@ -78,7 +78,10 @@ def _count_version(
             on=["site", "month", "threshold"],
         )
         .join(outdated, on=["site", "month"], how="left")
-        .with_columns(pl.col("superseded").fill_null(False)),
+        .with_columns(
+            pl.col("superseded").fill_null(False),
+            recent=pl.col("month") > pl.max("month").dt.offset_by(f"-{RECENT_MONTHS}mo"),
+        ),
     }
     cells = programme.store.frame("count.groups", **arguments)
     adult = ~pl.col("child") | settings.calibration.include_children

@@ -1,5 +1,6 @@
 """Brings the episodes up to date with the rows. The rules are in sql/queries/link.sql."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
@@ -8,12 +9,13 @@ from math import ceil
 import polars as pl
 
 from itsc.schemas.messages import Message
-from itsc.schemas.scores import UNIT
+from itsc.schemas.scores import UNIT, to_units
+from itsc.schemas.settings import Audit
 from itsc.schemas.vocabulary import UNKNOWN, level_key
 from itsc.sql.opening import MEGABYTES
 from itsc.sql.store import Store
 from itsc.tasks.context import Programme, digest_of, software
-from itsc.tasks.ingest.profiles import load_profiles
+from itsc.tasks.ingest.profiles import covers, load_profiles
 from itsc.tasks.link.versions import read_by, stretches, turning_days
 
 # A batch may scan every row. So that time stays linear, a large load gets larger batches, and
@@ -48,7 +50,7 @@ def link(programme: Programme) -> Linked:
     """Join results to X-rays, for the people whose rows have changed."""
     store, settings = programme.store, programme.settings
     cads = [cad.model_dump(exclude={"threshold"}) for cad in settings.cad]
-    rules = digest_of(cads, settings.linkage, software())
+    rules = digest_of(cads, settings.linkage, settings.audit, software())
     last = last_link(store) or Linked(programme.as_of)
     [(new_saves, new_rows, all_rows)] = store.rows("link.workload")
     [(cut_off, later)] = store.rows("link.dates", as_of=programme.as_of)
@@ -102,8 +104,27 @@ def _relink(programme: Programme, *, everyone: bool, linked_to: date, rows: int)
         programme.progress(Message("terminal.step.link"), done, batches)
         for step in ("link.xrays", "link.results", "link.episodes"):
             store.run(step, low=low, high=high, **scope)
+    if picks := _picks(programme.settings.audit, profiles):
+        store.run("link.pick_by_id", picks=pl.concat(picks))
     store.run("link.near_misses", first=first, last=last, **scope)
     store.run("link.finish")
+
+
+def _picks(audits: Sequence[Audit], profiles: pl.DataFrame) -> list[pl.DataFrame]:
+    """Each rule for picking by ID, with the profiles at the sites that it covers."""
+    sites = profiles["by:site"].unique()
+    return [
+        profiles.filter(
+            pl.col("by:site").is_in([s for s in sites if covers(rule.sites, s)])
+        ).select(
+            "profile_id",
+            first_day=rule.start,
+            last_day=rule.end,
+            lowest_score=to_units(rule.lowest_score),
+            endings=pl.lit(rule.last_two_digits),
+        )
+        for rule in audits
+    ]
 
 
 def _places(programme: Programme) -> pl.DataFrame:

@@ -36,6 +36,7 @@ def site_months(programme: Programme) -> pl.DataFrame:
         "invalid_images": share("invalid", screened.fill_null(0) + pl.col("invalid")),
         "failed_runs": share("failed", pl.col("runs")),
         "flagged_tested": share("flagged_done", pl.col("flagged_due")),
+        "audit_tested": share("audit_done", pl.col("audit_due")),
         "results_linked": share("linked", pl.col("results")),
         "turnaround": where_enough(pl.col("days"), pl.col("answered")),
         "screened": finished.cast(pl.Float64),
