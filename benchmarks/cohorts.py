@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +23,7 @@ class Cohort:
     cases: Floats
     others: Floats
     held_out: bool = False  # never looked at while the estimator's priors were chosen
+    real: bool = False
 
     @property
     def sensitivity(self) -> Floats:
@@ -53,7 +54,7 @@ def all_cohorts(data: Path | None) -> list[Cohort]:
 
 
 def real_cohorts(data: Path) -> list[Cohort]:
-    return [
+    published = [
         _of_people("Dhaka, CAD4TB 6", dhaka(data, "dhaka_cohort", "cad4tb_6")),
         _of_people("Dhaka, qXR 3", dhaka(data, "dhaka_cohort", "qxr_3")),
         _of_people("Dhaka sample, CAD4TB 6", dhaka(data, "dhaka_versions", "cad4tb_6")),
@@ -61,6 +62,7 @@ def real_cohorts(data: Path) -> list[Cohort]:
         _of_bands("Viet Nam, qXR 3", data, "VietNam"),
         _of_bands("Zambia, CAD4TB 7", data, "Zambia"),
     ]
+    return [replace(each, real=True) for each in published]
 
 
 def dhaka(data: Path, file: str, score: str) -> pl.DataFrame:

@@ -5,6 +5,8 @@ import polars as pl
 Group = tuple[str, str]  # a subgroup, and one of its levels
 EVERYONE = "all"
 ALL: Group = (EVERYONE, EVERYONE)
+# The last calendar months of a version's data, which a decision also hears on their own.
+RECENT_MONTHS = 12
 
 # What decided whether people were tested, and what came of it.
 CELL = {
@@ -20,10 +22,21 @@ CELL = {
     "confirmed": pl.Int64,  # TB detected, trace included
     "trace": pl.Int64,  # confirmed by a trace result alone
     "pending": pl.Int64,  # no valid result, but screened so lately that one may still come
+    "no_sputum": pl.Int64,  # no valid result, and recorded as unable to give sputum
+    "rechecked": pl.Int64,  # confirmed, with a valid result from a further sample or a culture
+    "upheld": pl.Int64,  # rechecked, and that too detected TB
 }
 
 # One subgroup column at a time. A stratum gathers site-months that chose whom to test alike.
-COUNTS = pl.Schema({"subgroup": pl.String, "level": pl.String, "stratum": pl.Int32, **CELL})
+COUNTS = pl.Schema(
+    {
+        "subgroup": pl.String,
+        "level": pl.String,
+        "stratum": pl.Int32,
+        "recent": pl.Boolean,  # screened in the last RECENT_MONTHS
+        **CELL,
+    }
+)
 
 # Everyone, by place and time.
 TIMELINE = pl.Schema(

@@ -9,6 +9,7 @@ from itsc.schemas.goals import Goal, Limits
 from itsc.schemas.messages import Message
 
 Decision = Literal["hold", "change", "collect", "conflict"]
+Strength = Literal["firm", "provisional"]
 Ground = Literal[
     "met",
     "short",  # of the goal
@@ -20,6 +21,9 @@ Ground = Literal[
     "no_audit",
     "unclear",
     "results_missing",  # too many of them, to trust the estimate
+    "false_positives",  # Xpert's may account for the shortfall
+    "other_threshold",  # than the recorded one is in use
+    "symptom_referral",  # makes up the shortfall, but is not in the settings
     "raise_unproven",
     "raise_barred",
     "goal_or_cap",
@@ -69,6 +73,11 @@ class AuditPlan:
     tests: int
     months: float
     precision: float | None = None  # half the width of the 95% interval that it should give
+    # False if two years of it would not settle the question. Then either of these would:
+    settles: bool = True
+    share_needed: float | None = None  # of those below the threshold, audited for two years
+    study_tests: int | None = None  # below the threshold, in a study that tests everyone
+    study_months: int | None = None
 
     @property
     def tests_per_month(self) -> float:
@@ -91,6 +100,13 @@ class Recommendation:
     audit: AuditPlan | None = None
     subgroup: str = EVERYONE
     level: str = EVERYONE
+    strength: Strength | None = None  # of a change or a hold
+    # Where sites or groups differ, all the thresholds in force. `now` is then their joint effect.
+    thresholds_in_force: tuple[float, ...] = ()
+    false_positives: float | None = None  # the rate taken out of the figures, if itsc chose one
+    recheck: bool = False  # the answer turns on them, so second samples are asked for
+    recent_only: bool = False  # sensitivity has fallen, so earlier data is set aside
+    symptoms_counted: bool = False  # as a reason for referral, though the settings do not say so
 
     @property
     def current_threshold(self) -> float:
@@ -104,7 +120,15 @@ class Recommendation:
     def new_threshold(self) -> float | None:
         """Where to move to, if anywhere. A conflict too may call for a cut meanwhile."""
         moves = self.recommended_threshold != self.current_threshold
-        return self.recommended_threshold if moves else None
+        # Sites that differ may all be brought to the usual threshold.
+        return self.recommended_threshold if moves or self.decision == "change" else None
+
+    @property
+    def lowers(self) -> bool:
+        """Whether the new threshold sends more people for a test."""
+        if self.then and self.thresholds_in_force:
+            return self.share_lost is None and self.new_threshold is not None
+        return self.new_threshold is not None and self.new_threshold < self.current_threshold
 
     @property
     def extra_tests(self) -> float:

@@ -27,3 +27,5 @@ class Assumptions:
     prevalence: float | None = None
     # A threshold of zero has been in force, so it is no surprise if nobody is below it.
     zero_threshold: bool = False
+    # Xpert's false-positive rate is estimated with the risk curve, and not taken as stated.
+    fit_false_positives: bool = False

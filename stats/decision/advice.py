@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from itsc.schemas.recommendation import AuditPlan, Ground, Recommendation
 from itsc.stats.decision.assessment import Assessment
-from itsc.stats.decision.posterior import Posterior
 from itsc.stats.decision.rule import MIN_CASES, Verdict
 
 
@@ -13,14 +12,18 @@ def recommend(
 ) -> Recommendation:
     posterior, month, rule = assessment.posterior, assessment.month, assessment.rule
     now, *sides = (month.forecast(posterior, s) for s in (assessment.current, *verdict.sides))
+    if as_run := assessment.as_run:
+        now = as_run.forecast()
     advice = Recommendation(
         verdict.decision, verdict.ground, rule.goal, rule.limits, now, sides=tuple(sides)
     )
     if verdict.ground == "few_cases":
         return replace(advice, cases_needed=MIN_CASES, audit=audit)
     if verdict.decision == "collect":
-        bar = rule.barred(posterior) if verdict.ground == "raise_barred" else None
-        return replace(advice, ground=_obstacle(posterior, verdict), raise_bar=bar, audit=audit)
+        bar = rule.bar if verdict.ground == "raise_barred" else None
+        return replace(advice, ground=_obstacle(assessment, verdict), raise_bar=bar, audit=audit)
+    if verdict.decision != "conflict":
+        advice = replace(advice, strength=verdict.strength)
     if verdict.step is None:
         return replace(advice, then=now if verdict.decision == "hold" else None)
     found, current, step = posterior.yields.found, assessment.current, verdict.step
@@ -32,10 +35,10 @@ def recommend(
     )
 
 
-def _obstacle(posterior: Posterior, verdict: Verdict) -> Ground:
+def _obstacle(assessment: Assessment, verdict: Verdict) -> Ground:
     """Where the evidence is too weak, the cause that a programme can do something about."""
-    if verdict.ground not in ("unclear", "raise_unproven"):
+    if verdict.ground not in ("unclear", "raise_unproven", "false_positives"):
         return verdict.ground
-    if posterior.extrapolated:
+    if assessment.posterior.extrapolated:
         return "no_audit"
-    return "results_missing" if posterior.poorly_followed else verdict.ground
+    return "results_missing" if assessment.rule.rationed else verdict.ground

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from itsc.schemas.counts import ALL, Group
 from itsc.schemas.recommendation import Decision, Interval
+from itsc.stats.decision.as_run import AsRun
 from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.decision.posterior import Posterior
 from itsc.stats.decision.rule import Rule, Verdict
@@ -24,6 +25,7 @@ class Assessment:
     current: int
     rule: Rule
     advised: int | None = None  # an open recommendation
+    as_run: AsRun | None = None  # where thresholds differ; `current` is then their equivalent
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -38,6 +40,14 @@ class Assessment:
     @property
     def sensitivity(self) -> Interval:
         return self.posterior.sensitivity_at(self.current)
+
+    @property
+    def cuts(self) -> bool:
+        return self.destination(self.verdict) < self.current
+
+    @property
+    def raises(self) -> bool:
+        return self.destination(self.verdict) > self.current
 
     def destination(self, verdict: Verdict) -> int:
         return self.current if verdict.step is None else verdict.step
@@ -58,6 +68,8 @@ class Assessment:
         else:
             safe = self.posterior.sensitivity.best[advised] >= self.rule.least
         affordable = advised >= (self.rule.within_cap or 0)
+        if provisional := self.rule.provisional:
+            affordable &= self.month.tests(self.posterior)[advised] <= provisional.most_tests
         return bool(safe and affordable and self.rule.alike(self.posterior, advised, fresh))
 
 

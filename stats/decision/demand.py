@@ -13,7 +13,7 @@ from itsc.stats.arrays import Floats
 from itsc.stats.counts import Assumptions
 from itsc.stats.decision.posterior import Posterior
 
-RECENT_MONTHS = 3
+LATEST_MONTHS = 3
 # The last month is probably unfinished if it is under this part of the one before.
 UNFINISHED = 0.9
 
@@ -26,20 +26,25 @@ class TypicalMonth:
     # Shares of those whom the algorithm does not refer.
     audited: float = 0.0
     otherwise_tested: float = 0.0
+    follow_through: float = 1.0  # the share of the referred who have a result
 
     @classmethod
     def of(cls, timeline: pl.DataFrame, assumptions: Assumptions) -> Self:
         months = monthly(timeline, assumptions)
         if len(months) > 1 and months["people"][-1] < UNFINISHED * months["people"][-2]:
             months = months[:-1]
-        recent = months.tail(RECENT_MONTHS)
-        people, sent, picked, others = recent.drop("month").sum().row(0)
+        recent = months.tail(LATEST_MONTHS)
+        people, sent, picked, others, verified = recent.drop("month").sum().row(0)
         rest = max(people - sent, 1)
-        return cls(people / max(len(recent), 1), picked / rest, others / rest)
+        followed = verified / sent if verified else 1.0
+        return cls(people / max(len(recent), 1), picked / rest, others / rest, followed)
 
     def tests(self, posterior: Posterior) -> Floats:
         """At every threshold, with audits and clinical referrals at their present rates."""
-        sent = posterior.share_referred
+        return self.tests_for(posterior.share_referred)
+
+    def tests_for(self, sent: Floats) -> Floats:
+        """If the algorithm refers these shares of the people."""
         return self.people * (sent + (1 - sent) * (self.audited + self.otherwise_tested))
 
     def within(self, cap: int | None, posterior: Posterior) -> int | None:
@@ -76,6 +81,7 @@ def monthly(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
             referred=(pl.col("screened") * sent).sum(),
             audited=(due * audit).sum(),
             others=(due * (~sent & ~audit)).sum(),
+            verified=(pl.col("verified") * sent).sum(),
         )
         .sort("month")
     )
@@ -101,6 +107,6 @@ def present_demand(
     tests = months.select(pl.sum_horizontal("referred", "audited", "others")).to_series().to_numpy()
     if not len(tests):
         return 0.0
-    recent = months.tail(RECENT_MONTHS)["people"].sum()
-    typical = TypicalMonth.of(timeline, assumptions).people * tests[-RECENT_MONTHS:].sum() / recent
+    recent = months.tail(LATEST_MONTHS)["people"].sum()
+    typical = TypicalMonth.of(timeline, assumptions).people * tests[-LATEST_MONTHS:].sum() / recent
     return float(max(typical, tests[-1]))

@@ -8,15 +8,13 @@ import numpy as np
 from itsc.schemas.recommendation import Interval
 from itsc.stats.accuracy.intervals import TAIL, Intervals
 from itsc.stats.accuracy.measures import sensitivity
-from itsc.stats.arrays import Floats
+from itsc.stats.arrays import Flags, Floats
 from itsc.stats.estimation.draws import normals
 from itsc.stats.estimation.estimate import Estimate
 from itsc.stats.estimation.yields import Yield
 
 # A share that equals its goal must meet it, and 1 - 0.8 is under 0.2 in floating point.
 ROUNDING_ERROR = 1e-9
-# With fewer results than this share of referrals, those tested may be the sickest.
-LOW_FOLLOW_THROUGH = 0.8
 
 
 class PosteriorShare:
@@ -58,11 +56,6 @@ class Posterior:
     def extrapolated(self) -> bool:
         return self.estimate.basis == "extrapolated"
 
-    @property
-    def poorly_followed(self) -> bool:
-        shares = self.estimate.follow_through, self.estimate.audit_follow_through
-        return any(share is not None and share < LOW_FOLLOW_THROUGH for share in shares)
-
     @cached_property
     def share_referred(self) -> Floats:
         return self.yields.referred / max(self.estimate.screened, 1)
@@ -94,7 +87,7 @@ class Posterior:
 
     def sensitivity_at(self, step: int) -> Interval:
         best, low, high = (float(each[step]) for each in self.reported)
-        return self._shown(best, low, high, guessed=self.extrapolated)
+        return self.shown(best, low, high, guessed=self.extrapolated)
 
     def cases_between(self, start: int, stop: int | None, scale: float) -> Interval:
         """People with TB whom the first step refers and the second does not, times `scale`."""
@@ -105,9 +98,18 @@ class Posterior:
         # Until a case has been seen there, there may be none.
         ends = [*np.quantile(draws, [TAIL, 1 - TAIL]), best, best if seen else 0]
         guessed = self.estimate.extrapolated[start if stop is None else min(start, stop)]
-        return self._shown(float(best), float(min(ends)), float(max(ends)), guessed=guessed)
+        return self.shown(float(best), float(min(ends)), float(max(ends)), guessed=guessed)
 
-    def _shown(self, best: float, low: float, high: float, *, guessed: bool) -> Interval:
+    def shown(self, best: float, low: float, high: float, *, guessed: bool) -> Interval:
         if not self.estimate.confirmed:
             return Interval(None, None, None)
         return Interval(None if guessed else best, low, high)
+
+
+def highest(steps: Flags) -> int:
+    # Zero flags everyone, so it always keeps sensitivity.
+    return int(np.flatnonzero(steps).max(initial=0))
+
+
+def lowest(steps: Flags) -> int | None:
+    return int(steps.argmax()) if steps.any() else None

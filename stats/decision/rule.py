@@ -6,14 +6,13 @@ strict enough to bear a look every day, and the threshold is probably outside th
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from itsc.schemas.goals import Goal, Limits
 from itsc.schemas.messages import Message
-from itsc.schemas.recommendation import Decision, Ground
+from itsc.schemas.recommendation import Decision, Ground, Strength
 from itsc.stats.accuracy.intervals import TAIL
 from itsc.stats.arrays import Flags
-from itsc.stats.decision.posterior import Posterior, PosteriorShare
+from itsc.stats.decision.posterior import Posterior, PosteriorShare, highest, lowest
+from itsc.stats.decision.provisional import Provisional
 
 # Chances of being wrong that one look may take. benchmarks/calibration.py measures what they
 # add up to over two years of looks.
@@ -40,6 +39,7 @@ class Verdict:
     ground: Ground
     step: int | None = None  # to change to; in a conflict, a cut that need not wait for its end
     sides: tuple[int, ...] = ()  # of a conflict
+    strength: Strength = "firm"
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,9 @@ class Rule:
     bar: Message | None = None  # why no raise is allowed
     refining: bool = False  # an earlier recommendation has been followed
     alpha_scale: float = 1.0  # scales each alpha: down for many groups, up for a standing change
+    declined: bool = False  # a fall in sensitivity has been shown, which is evidence in itself
+    rationed: bool = False  # tests go to the sickest, which can bias the estimate either way
+    provisional: Provisional | None = None  # where firm evidence would take over a year
 
     def decide(self, posterior: Posterior, current: int) -> Verdict:
         """One look at the evidence. docs/methods/calibration.md gives the rule as a table."""
@@ -71,12 +74,6 @@ class Rule:
         """The steps that a raise may land on."""
         return posterior.sensitivity.lower(SAFETY_ALPHA * min(self.alpha_scale, 1)) >= self.least
 
-    def barred(self, posterior: Posterior) -> Message | None:
-        """Why this group's threshold may not be raised, if it may not."""
-        return self.bar or (
-            Message("advice.results_missing") if posterior.poorly_followed else None
-        )
-
     def alike(self, posterior: Posterior, one: int, other: int) -> bool:
         """Whether two steps serve the goal equally, to within its tolerance."""
         share = self._measure(posterior).best
@@ -95,8 +92,7 @@ class Rule:
         likeliest, aim = posterior.sensitivity.best, max(self.goal.target, self.least)
         to_spare = likeliest >= aim + self.goal.tolerance * SPARE
         best = highest((likeliest >= aim) & (self.safe(posterior) | to_spare))
-        # Testing only the sickest can bias the estimate either way, so a cut then needs more room.
-        short = self._ruled_out(posterior, self.least if posterior.poorly_followed else aim)
+        short = self._ruled_out(posterior, self.least if self.rationed else aim)
         short &= posterior.sensitivity.upper(TOLERANCE_ALPHA) < self.least
         if self.within_cap is None:
             return Verdict("conflict", "goal_or_cap", sides=(best,))
@@ -104,19 +100,27 @@ class Rule:
             nearer = self.within_cap if self.within_cap < current else None
             return Verdict("conflict", "goal_or_cap", nearer, (best, self.within_cap))
         wanted = max(best, self.within_cap)
+        balance = None if self.rationed or posterior.extrapolated else self.provisional
+        if balance and (short[current] or balance.short(posterior, current, self.least)):
+            step = max(balance.landing(posterior, current, aim, self.least), self.within_cap)
+            if step < current:
+                return Verdict("change", "short", step, strength="provisional")
         if short[current]:
             return Verdict("change", "short", wanted)
         if posterior.extrapolated:
             return Verdict("collect", "no_audit")
         if current < self.within_cap:
             return self._raise(posterior, current, wanted, "over_cap", self.within_cap)
-        return self._hold_or_raise(posterior, current, aim)
+        verdict = self._hold_or_raise(posterior, current, aim)
+        if verdict.ground == "unclear" and balance and balance.met(posterior, current, self.least):
+            return Verdict("hold", "met", strength="provisional")
+        return verdict
 
     def _hold_or_raise(self, posterior: Posterior, current: int, aim: float) -> Verdict:
         sensitivity, ample = posterior.sensitivity, aim + self.goal.tolerance
         today, furthest = sensitivity.best[current], highest(sensitivity.best >= aim)
         # The threshold is right unless the next one that spares anybody also meets the goal.
-        following = _lowest(posterior.share_referred < posterior.share_referred[current])
+        following = lowest(posterior.share_referred < posterior.share_referred[current])
         room = following is not None and following <= furthest
         beyond = sensitivity.lower(TOLERANCE_ALPHA)[current] > ample
         if room and beyond and self._surely(sensitivity, aim)[following]:
@@ -125,13 +129,13 @@ class Rule:
             enough = min(furthest, highest(sensitivity.best > nearly) + 1)
             return self._raise(posterior, current, furthest, "beyond", enough)
         close = self.least <= today and (today <= ample or not room)
-        sure = sensitivity.precision[current] <= PRECISION and not posterior.poorly_followed
+        sure = sensitivity.precision[current] <= PRECISION and not self.rationed
         return Verdict("hold", "met") if close and sure else Verdict("collect", "unclear")
 
     def _for_workload(self, posterior: Posterior, current: int) -> Verdict:
         """Each of these goals favours a higher threshold, so the lowest that meets it is best."""
         share, goal = self._measure(posterior), self.goal.share
-        best, under_floor = _lowest(share.best >= goal), self._ruled_out(posterior, self.least)
+        best, under_floor = lowest(share.best >= goal), self._ruled_out(posterior, self.least)
         short = share.upper(self._alpha(RAISE_ALPHA)) < goal
         short &= share.upper(TOLERANCE_ALPHA) < goal - self.goal.margin
         safest = highest(self.safe(posterior))
@@ -150,7 +154,7 @@ class Rule:
         if short[current] and best is not None:
             # Without an audit no more evidence will come, so half of the way is worth taking.
             halfway = (goal - share.best[current]) / 2 * posterior.extrapolated
-            enough = _lowest(share.best >= goal - max(self.goal.margin, halfway))
+            enough = lowest(share.best >= goal - max(self.goal.margin, halfway))
             return self._raise(posterior, current, wanted, "short", enough or 0)
         if current < self.within_cap:
             return self._raise(posterior, current, wanted, "over_cap", self.within_cap)
@@ -172,7 +176,7 @@ class Rule:
     ) -> Verdict:
         """As far toward the wanted step as is safe, provided that is far enough to be worth it."""
         step = min(wanted, highest(self.safe(posterior)))
-        if self.barred(posterior):
+        if self.bar:
             return Verdict("collect", "raise_barred")
         if step < enough or step <= current:
             return Verdict("collect", "raise_unproven")
@@ -181,21 +185,13 @@ class Rule:
     def _ruled_out(self, posterior: Posterior, sensitivity: float) -> Flags:
         if posterior.extrapolated:
             return posterior.reported.high < sensitivity
-        drawn = posterior.sensitivity.upper(self._alpha(CUT_ALPHA)) < sensitivity
+        drawn = posterior.sensitivity.upper(self._alpha(CUT_ALPHA, cut=True)) < sensitivity
         # Draws lean on a model, which must not condemn a threshold that has missed no known case.
         return drawn & (posterior.reported.high < 1)
 
-    def _alpha(self, usual: float) -> float:
-        return min(usual * self.alpha_scale * (REFINING if self.refining else 1), LARGEST_ALPHA)
+    def _alpha(self, usual: float, *, cut: bool = False) -> float:
+        relaxed = self.refining or (self.declined and cut)
+        return min(usual * self.alpha_scale * (REFINING if relaxed else 1), LARGEST_ALPHA)
 
     def _surely(self, share: PosteriorShare, goal: float) -> Flags:
         return share.lower(self._alpha(RAISE_ALPHA)) > goal
-
-
-def highest(steps: Flags) -> int:
-    # Zero flags everyone, so it always keeps sensitivity.
-    return int(np.flatnonzero(steps).max(initial=0))
-
-
-def _lowest(steps: Flags) -> int | None:
-    return int(steps.argmax()) if steps.any() else None

@@ -6,7 +6,8 @@ Such a file looks like a complete study, and would give the crude sensitivity as
 import numpy as np
 
 from itsc.stats.counts import Assumptions
-from itsc.stats.estimation.evidence import NO, PRACTICALLY_ALL, UNMARKED, YES, Tallies
+from itsc.stats.estimation.evidence import PRACTICALLY_ALL
+from itsc.stats.estimation.tallies import NO, UNMARKED, YES, Tallies
 
 # Any real product gives a score in the lowest third of its scale to some of a sample that has
 # this many people and this many different scores.

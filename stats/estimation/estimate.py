@@ -12,8 +12,12 @@ from itsc.schemas.protocol import Algorithm
 from itsc.stats.arrays import Flags, Floats
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.estimation.absence import absent_below
-from itsc.stats.estimation.evidence import SAMPLED, Evidence, Tallies, gather, unsupported_steps
-from itsc.stats.estimation.risk import Curve, Imputation, impute
+from itsc.stats.estimation.evidence import SAMPLED, Evidence, gather, unsupported_steps
+from itsc.stats.estimation.false_positives import floor_as_false
+from itsc.stats.estimation.imputation import Imputation
+from itsc.stats.estimation.logistic import FalseRate
+from itsc.stats.estimation.risk import Curve, impute
+from itsc.stats.estimation.tallies import Tallies
 from itsc.stats.estimation.yields import CompletedCounts, Yield
 
 Basis = Literal["measured", "estimated", "extrapolated"]
@@ -57,13 +61,9 @@ class Estimate:
         return int(self.evidence.sample[self.evidence.route == SAMPLED].sum())
 
     @property
-    def follow_through(self) -> float | None:
-        """The share of those the algorithm referred who have a result, leaving out the pending."""
-        return self.evidence.follow_through
-
-    @property
-    def audit_follow_through(self) -> float | None:
-        return self.evidence.audit_follow_through
+    def false_rate(self) -> float:
+        """The share of people without TB in whom Xpert detects it, as stated or as fitted."""
+        return self.completed.imputation.false_rate
 
     @property
     def people(self) -> Floats:
@@ -127,9 +127,10 @@ def _estimate(
 ) -> tuple[Estimate, Curve | None]:
     steps = len(thresholds)
     evidence = gather(cells.take(cells.screened > 0), steps, assumptions)
-    false_rate = 1 - assumptions.xpert_specificity
+    stated = FalseRate(1 - assumptions.xpert_specificity)
+    false_rate = floor_as_false(evidence) if assumptions.fit_false_positives else stated
     basis: Basis
-    if evidence.unverified.any() or (false_rate and evidence.confirmed.any()):
+    if evidence.unverified.any() or (false_rate.median and evidence.confirmed.any()):
         curve, imputation = impute(evidence, prior, false_rate)
         basis, unsupported = "estimated", unsupported_steps(evidence)
     else:

@@ -1,24 +1,15 @@
 """Sorts counts by how people came to be tested, which decides whom their results speak for."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
 
 import numpy as np
-import polars as pl
 from scipy.special import bdtr
 
-from itsc.schemas.protocol import (
-    MARKED_AUDIT,
-    MARKED_CLINICAL,
-    Algorithm,
-    apply_trace,
-    referred_on_symptoms,
-)
+from itsc.schemas.protocol import apply_trace
 from itsc.stats.arrays import Flags, Floats, Ints, at_or_above, total_by
 from itsc.stats.counts import Assumptions
+from itsc.stats.estimation.tallies import AUDIT, CLINICAL, UNKNOWN, UNMARKED, YES, Tallies
 
-NO, YES, UNKNOWN = 0, 1, 2
-UNMARKED, AUDIT, CLINICAL = 0, 1, 2
 # Routes to a test: everyone is meant to have one, a sample may, or a clinician chose.
 ROUTINE, SAMPLED, CHOSEN = 0, 1, 2
 
@@ -48,38 +39,6 @@ TOP_SCORES, PART_OF_USUAL = 0.1, 2 / 3
 UNLUCKY_SHARE, UNLUCKY_CHANCE = 0.2, 0.002
 
 
-class Tallies(NamedTuple):
-    """Rows of COUNTS as arrays of whole numbers. Keys may repeat."""
-
-    stratum: Ints
-    step: Ints
-    flagged: Ints  # NO, YES or UNKNOWN
-    referral: Ints  # UNMARKED, AUDIT or CLINICAL
-    symptoms: Ints  # NO, YES or UNKNOWN
-    on_symptoms: Ints  # 1 if referred whatever their score
-    screened: Ints
-    verified: Ints
-    confirmed: Ints
-    trace: Ints
-    pending: Ints
-
-    @classmethod
-    def of(cls, counts: pl.DataFrame, algorithm: Algorithm) -> Self:
-        on_symptoms = referred_on_symptoms(algorithm)
-        coded = counts.with_columns(
-            flagged=pl.col("flagged").cast(pl.Int8).fill_null(UNKNOWN),
-            symptoms=(pl.col("symptoms").cast(pl.Boolean) | on_symptoms)
-            .cast(pl.Int8)
-            .fill_null(UNKNOWN),
-            on_symptoms=on_symptoms,
-            referral=MARKED_AUDIT * AUDIT + MARKED_CLINICAL * CLINICAL,
-        )
-        return cls(*(coded[name].to_numpy().astype(np.int64) for name in cls._fields))
-
-    def take(self, rows: slice | Flags) -> "Tallies":
-        return Tallies(*(column[rows] for column in self))
-
-
 @dataclass(frozen=True)
 class Evidence:
     """One row for each kind of person at each step, in a fixed order."""
@@ -89,6 +48,7 @@ class Evidence:
     symptoms: Ints
     route: Ints
     on_symptoms: Flags  # referred by the algorithm whatever their score
+    flagged_today: Flags  # where thresholds differ between sites or groups
     step: Ints
     screened: Floats
     verified: Floats
@@ -96,8 +56,10 @@ class Evidence:
     # The results that speak for others on the same route, and the confirmed among them.
     sample: Floats
     sample_confirmed: Floats
-    follow_through: float | None
-    audit_follow_through: float | None
+    # Second samples from the confirmed in a random sample of the unflagged.
+    rechecked: Floats
+    upheld: Floats
+    audit_absent: float  # the share of those picked for the audit who have no result
 
     @property
     def unverified(self) -> Floats:
@@ -117,27 +79,35 @@ def gather(cells: Tallies, steps: int, assumptions: Assumptions) -> Evidence:
     verified, confirmed = apply_trace(
         assumptions.trace, cells.verified, cells.confirmed, cells.trace
     )
+    # Where trace is not TB, the second samples that followed a trace result are no rechecks.
+    rechecked = (cells.rechecked - (cells.confirmed - confirmed)).clip(min=0)
+    rechecked *= speaks & (route == SAMPLED)
+    picked = (route == SAMPLED) & (cells.referral == AUDIT)
 
-    shape = (cells.stratum.max(initial=0) + 1, 3, 3, 2, steps)
+    shape = (cells.stratum.max(initial=0) + 1, 3, 3, 2, 2, steps)
     key = np.ravel_multi_index(
-        (cells.stratum, cells.symptoms, route, on_symptoms, cells.step), shape
+        (cells.stratum, cells.symptoms, route, on_symptoms, cells.flagged_today, cells.step), shape
     )
     keys, row = np.unique(key, return_inverse=True)
-    stratum, symptoms, route, by_symptoms, step = np.unravel_index(keys, shape)
+    stratum, symptoms, route, by_symptoms, today, step = np.unravel_index(keys, shape)
     return Evidence(
         steps=steps,
         stratum=stratum,
         symptoms=symptoms,
         route=route,
         on_symptoms=by_symptoms == 1,
+        flagged_today=today == 1,
         step=step,
         screened=total_by(row, cells.screened),
         verified=total_by(row, verified),
         confirmed=total_by(row, confirmed),
         sample=total_by(row, verified * speaks),
         sample_confirmed=total_by(row, confirmed * speaks),
-        follow_through=_follow_through(cells, referred),
-        audit_follow_through=_follow_through(cells, ~referred & (cells.referral == AUDIT)),
+        rechecked=total_by(row, rechecked),
+        upheld=total_by(row, np.minimum(cells.upheld, rechecked)),
+        audit_absent=float(
+            (cells.screened - verified)[picked].sum() / max(cells.screened[picked].sum(), 1)
+        ),
     )
 
 
@@ -162,11 +132,6 @@ def unsupported_steps(evidence: Evidence) -> int:
     by_chance = (1 - share) ** evidence.sample[relevant].sum() > SKIPPED_BY_CHANCE
     minor = evidence.unverified[gap].sum() < MINOR_GAP * evidence.unverified[relevant].sum()
     return 0 if share < WIDEST_GAP and (by_chance or minor) else int(evidence.step[gap].max()) + 1
-
-
-def _follow_through(cells: Tallies, sent: Flags) -> float | None:
-    due = (cells.screened - cells.pending)[sent].sum()
-    return float(cells.verified[sent].sum() / due) if due else None
 
 
 def _flagged(cells: Tallies, steps: int) -> Flags:

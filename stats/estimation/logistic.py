@@ -11,6 +11,10 @@ from itsc.stats.estimation.draws import DRAWS, normals, single
 
 # Draws allow for a prior that is wrong by this many times its stated variance.
 PRIOR_INFLATION = 1.6
+# People whom an audit finds have few bacilli, so a second sample misses some of them.
+RECHECK_SENSITIVITY = 0.8
+# A fit ends when no row's log odds would move by this much.
+CONVERGED = 0.005
 
 
 class Mixture(NamedTuple):
@@ -30,36 +34,70 @@ class Mixture(NamedTuple):
         return np.tensordot(self.weights, self.covariances, 1) + (apart.T * self.weights) @ apart
 
 
-def fit(
-    terms: Floats, offset: Floats, tested: Floats, hits: Floats, prior: Mixture, false_rate: float
-) -> Mixture:
-    """The posterior of the coefficients b, where hits ~ Binomial(tested, seen).
+class FalseRate(NamedTuple):
+    """A log-normal prior for the share of people without TB in whom Xpert detects it."""
 
-        risk = expit(offset + terms @ b)        seen = risk + false_rate * (1 - risk)
+    median: float
+    log_sd: float = 0  # none for a rate that is known
+
+
+class Outcomes(NamedTuple):
+    """Test results, for each row of a design matrix."""
+
+    tested: Floats
+    hits: Floats
+    rechecked: Floats  # of the hits
+    upheld: Floats
+
+
+def fit(
+    terms: Floats, offset: Floats, outcomes: Outcomes, prior: Mixture, false_rate: FalseRate
+) -> Mixture:
+    """The posterior of the coefficients b. The last of them sets the false-positive rate, f.
+
+        risk = expit(offset + terms @ b)        f = median * exp(log_sd * b[-1])
+        hits ~ Binomial(tested, seen)           seen = risk + f * (1 - risk)
+        upheld ~ Binomial(rechecked, RECHECK_SENSITIVITY * risk / seen)
 
     Each component of the prior is updated by Fisher scoring to its mode, taken as normal there, and
     reweighted by its marginal likelihood: Laplace's method (Tierney and Kadane 1986).
     """
-    terms, offset, tested, hits = (each[tested > 0] for each in (terms, offset, tested, hits))
+    used = outcomes.tested > 0
+    terms, offset, tested, hits, rechecked, upheld = (x[used] for x in (terms, offset, *outcomes))
     precision = np.linalg.inv(prior.covariances)
-    means = prior.means
+    means, log_sd = prior.means, false_rate.log_sd
     for _ in range(100):
         risk = expit(np.clip(offset + means @ terms.T, -30, 30))
-        seen = risk + false_rate * (1 - risk)
-        information = tested * risk * (1 - seen) * risk / seen
-        curvature = (terms.T * information[:, None]) @ terms + precision
+        false = np.minimum(false_rate.median * np.exp(log_sd * means[:, -1:]), 1 - 1e-6)
+        seen = risk + false * (1 - risk)
+        genuine = risk / seen
+        again = RECHECK_SENSITIVITY * genuine
+        # Slopes of logit(seen) on the log odds and on b[-1], and of logit(again) on the log odds.
+        on_risk, on_false = genuine, log_sd * false / seen / (1 - false)
+        on_recheck = (1 - genuine) / (1 - again)
+        first = tested * seen * (1 - seen)
+        second = rechecked * again * (1 - again) * on_recheck**2
+        surplus, upheld_surplus = hits - tested * seen, (upheld - rechecked * again) * on_recheck
+        curvature = (terms.T * (first * on_risk**2 + second)[:, None]) @ terms + precision
         restraint = np.matvec(precision, means - prior.means)
-        pull = ((hits - tested * seen) * risk / seen) @ terms - restraint
+        pull = (surplus * on_risk + upheld_surplus) @ terms - restraint
+        if log_sd:
+            shared = (first * on_risk * on_false - log_sd * second) @ terms
+            curvature[:, -1] += shared
+            curvature[:, :, -1] += shared
+            curvature[:, -1, -1] += (first * on_false**2 + log_sd**2 * second).sum(axis=1)
+            pull[:, -1] += (surplus * on_false - log_sd * upheld_surplus).sum(axis=1)
         move = np.linalg.solve(curvature, pull[..., None])[..., 0]
-        largest = np.abs(move @ terms.T).max(initial=0)
-        if largest < 1e-3:
+        largest = np.maximum(np.abs(move @ terms.T).max(axis=1, initial=0), np.abs(move[:, -1]))
+        if largest.max() < CONVERGED:
             break
         # A full step from far away can overshoot and never return.
-        means = means + move / max(1, largest / 2)
-    likelihood = (xlogy(hits, seen) + xlogy(tested - hits, 1 - seen)).sum(axis=1)
+        means = means + move / np.maximum(1, largest / 2)[:, None]
+    likelihood = xlogy(hits, seen) + xlogy(tested - hits, 1 - seen)
+    likelihood += xlogy(upheld, again) + xlogy(rechecked - upheld, 1 - again)
     narrowing = np.linalg.slogdet(curvature @ prior.covariances)[1]
     penalty = np.vecdot(restraint, means - prior.means) + narrowing
-    weights = softmax(np.log(prior.weights) + likelihood - penalty / 2)
+    weights = softmax(np.log(prior.weights) + likelihood.sum(axis=1) - penalty / 2)
     covariances = np.linalg.inv(curvature)
     covariances += (PRIOR_INFLATION - 1) * covariances @ precision @ covariances
     return Mixture(weights, means, covariances)

@@ -5,15 +5,16 @@ are few and follows them once they are many. Priors are in log odds, and each te
 that its coefficient has unit variance.
 """
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
-from itsc.stats.arrays import Flags, Floats, Ints, divide
+from itsc.stats.arrays import Floats, Ints, divide
 from itsc.stats.estimation import priors
-from itsc.stats.estimation.draws import normals, single
-from itsc.stats.estimation.evidence import CHOSEN, NO, ROUTINE, SAMPLED, SECOND_READ, YES, Evidence
-from itsc.stats.estimation.logistic import Mixture, draw_odds, fit
+from itsc.stats.estimation.evidence import CHOSEN, ROUTINE, SAMPLED, SECOND_READ, Evidence
+from itsc.stats.estimation.imputation import Fitted, Imputation, complete
+from itsc.stats.estimation.logistic import FalseRate, Mixture, Outcomes, draw_odds, fit
+from itsc.stats.estimation.tallies import NO, YES
 
 # How a stratum, or an answer on symptoms, may differ: in level, in steepness, and among the
 # people who are not tested as a matter of course.
@@ -23,8 +24,6 @@ SECOND_READ_STEEPNESS, SECOND_READ_SD = 0.2, np.array([1.5, 0.3])
 # The share of the prior's variance that a small subgroup has in common with everyone.
 SHARED_VARIANCE = 0.25
 RANK_BORROWING = 20  # people, spread as everyone is, who steady a small subgroup's ranks
-# Those sent for a test who gave no sample may be this much healthier, or sicker, than the rest.
-ABSENT_LOWER_SD, ABSENT_HIGHER_SD = 1.0, 0.25
 
 
 class Design(NamedTuple):
@@ -42,24 +41,12 @@ class Curve(NamedTuple):
     posterior: Mixture
 
 
-class Imputation(NamedTuple):
-    """Cases in each row of evidence, once the gaps are filled."""
-
-    best: Floats
-    variance: Floats  # from chance alone, were each person's risk known
-    uncertain: Flags
-    draws: Floats  # for the uncertain rows
-
-    @classmethod
-    def as_counted(cls, evidence: Evidence) -> Self:
-        none = np.zeros_like(evidence.confirmed)
-        return cls(evidence.confirmed, none, none > 0, single(np.empty((0, 1))))
-
-
-def impute(evidence: Evidence, whole: Curve | None, false_rate: float) -> tuple[Curve, Imputation]:
+def impute(
+    evidence: Evidence, whole: Curve | None, false_rate: FalseRate
+) -> tuple[Curve, Imputation]:
     """Fits a curve to a group's random results, and fills in the missing ones from it.
 
-    A subgroup passes everyone's curve as `whole`. `false_rate` is 1 - Xpert's specificity.
+    A subgroup passes everyone's curve as `whole`.
     """
     others = evidence.by_step(evidence.screened - evidence.confirmed)
     if whole:
@@ -70,38 +57,31 @@ def impute(evidence: Evidence, whole: Curve | None, false_rate: float) -> tuple[
     terms, offset = _terms(evidence, design)
     prior = _prior(terms.shape[1], whole, others.sum())
     chosen = evidence.route == CHOSEN
-    tested, hits = evidence.sample, evidence.sample_confirmed
-    posterior = fit(terms, offset, tested * ~chosen, hits, prior, false_rate)
+    results = evidence.sample_confirmed, evidence.rechecked, evidence.upheld
+    posterior = fit(terms, offset, Outcomes(evidence.sample * ~chosen, *results), prior, false_rate)
     log_odds = offset + terms @ posterior.mean
-    rows = (evidence.unverified > 0) | (false_rate > 0)
+    rows = (evidence.unverified > 0) | (evidence.confirmed * false_rate.median > 0)
     drawn = draw_odds(terms[rows], offset[rows], posterior, stream=0)
+    false = _false_rate(posterior, false_rate)
     if (chosen & rows).any():
         # Clinical referrals get a curve of their own, so that they never move anyone else's.
-        terms = np.column_stack([chosen, chosen * priors.typical(_ranks(evidence, design)) / 4])
+        slope = priors.typical(_ranks(evidence, design)) / 4
+        terms = np.column_stack([chosen, chosen * slope, np.zeros_like(slope)])
         offset = log_odds + SYMPTOM_EFFECT * chosen
-        prior = Mixture(np.ones(1), np.zeros((1, 2)), np.eye(2)[None])
-        own = fit(terms, offset, tested * chosen, hits, prior, false_rate)
+        prior = Mixture(np.ones(1), np.zeros((1, 3)), np.eye(3)[None])
+        outcomes = Outcomes(evidence.sample * chosen, *results)
+        own = fit(terms, offset, outcomes, prior, FalseRate(float(false.best)))
         log_odds = offset + terms @ own.mean
         drawn[chosen[rows]] = draw_odds(terms[chosen & rows], offset[chosen & rows], own, stream=1)
-    return Curve(design, posterior), _imputation(
-        evidence, np.exp(log_odds), rows, drawn, false_rate
-    )
+    odds = Fitted(np.exp(log_odds), drawn)
+    return Curve(design, posterior), complete(evidence, rows, odds, false)
 
 
-def _imputation(
-    evidence: Evidence, odds: Floats, rows: Flags, drawn: Floats, false_rate: float
-) -> Imputation:
-    """Cases are the true results among the confirmed, plus the unverified who have TB.
-
-    cases = confirmed * odds / (odds + false_rate) + unverified * odds / (odds + 1)
-    """
-    confirmed, unverified = evidence.confirmed, evidence.unverified
-    genuine, risk = odds / (odds + false_rate), odds / (odds + 1)
-    variance = confirmed * genuine * (1 - genuine) + unverified * risk * (1 - risk)
-    absent = drawn * _absence(evidence, rows)
-    draws = single(unverified[rows, None]) * absent / (absent + 1)
-    draws += single(confirmed[rows, None]) * (drawn / (drawn + false_rate) if false_rate else 1)
-    return Imputation(confirmed * genuine + unverified * risk, variance, rows, draws)
+def _false_rate(posterior: Mixture, prior: FalseRate) -> Fitted:
+    """Drawn with the same random numbers as the curve, since each explains what the other cannot."""
+    term = prior.log_sd * np.eye(len(posterior.mean))[-1:]
+    factors = draw_odds(term, np.zeros(1), posterior, stream=0)
+    return Fitted(prior.median * np.exp(term[0] @ posterior.mean), prior.median * factors)
 
 
 def _prior(size: int, whole: Curve | None, others: float) -> Mixture:
@@ -148,6 +128,8 @@ def _terms(evidence: Evidence, design: Design) -> tuple[Floats, Floats]:
     for kind, kinds in (evidence.stratum, design.strata), (evidence.symptoms, design.answers):
         if len(kinds) > 1:
             columns += [KIND_SD * ways * (kind == each)[:, None] for each in kinds]
+    # The last coefficient is the false-positive rate's, and has no part in risk.
+    columns.append(np.zeros((len(ranks), 1)))
     symptoms = (evidence.symptoms == YES) / 2 - (evidence.symptoms == NO) / 2
     return np.hstack(columns), priors.LEVEL + typical + SYMPTOM_EFFECT * symptoms - depleted
 
@@ -158,13 +140,3 @@ def _share_picked(evidence: Evidence) -> float:
     unexplained = (evidence.verified - evidence.sample).sum()
     everyone = evidence.screened[evidence.route != ROUTINE].sum()
     return float((chosen + unexplained) / max(everyone, 1))
-
-
-def _absence(evidence: Evidence, rows: Flags) -> Floats:
-    """Factors on the odds, for the chance that those who gave a sample differ from those who did not."""
-    draws = normals(2, stream=2)
-    shifts = np.minimum(draws, 0) * ABSENT_LOWER_SD + np.maximum(draws, 0) * ABSENT_HIGHER_SD
-    # An audit that lost some of its sample is that much less sure of everyone it stands for.
-    shifts[1] *= max(1 - (evidence.audit_follow_through or 1), 0)
-    factors: Floats = np.exp(shifts)[(evidence.route[rows] == SAMPLED).astype(int)]
-    return factors

@@ -9,7 +9,7 @@ from scipy.special import ndtr
 from itsc.stats.arrays import Flags, Floats, at_or_above, divide, total_by
 from itsc.stats.estimation.draws import normals, resampled, single
 from itsc.stats.estimation.evidence import Evidence
-from itsc.stats.estimation.risk import Imputation
+from itsc.stats.estimation.imputation import Imputation
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,14 @@ class CompletedCounts:
         others = np.maximum(people - self._cases(rows), 0) + self._half_at_each_end()
         return self._resampled(others, rows, part=2)
 
+    def total(self, rows: Flags, part: int) -> Floats:
+        """Draws of all the cases in some rows of the evidence. Different parts are independent."""
+        draws: Floats = self._resampled(self._cases(rows), rows, part).sum(axis=0)
+        return draws
+
     def _cases(self, rows: Flags) -> Floats:
         """Cases in some rows of the evidence, under each draw of the risk among the untested."""
-        best, _, uncertain, draws = self.imputation
+        best, _, uncertain, draws, _ = self.imputation
         in_step = np.arange(self.evidence.steps)[:, None] == self.evidence.step[uncertain]
         certain = self.evidence.by_step(best * (rows & ~uncertain))
         return single(certain[:, None]) + single(in_step & rows[uncertain]) @ draws

@@ -1,53 +1,98 @@
 """Whether who was tested agrees with what the programme says it does."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from itsc.schemas.messages import Message
-from itsc.schemas.protocol import audited, referred, referred_on_symptoms
+from itsc.schemas.protocol import FLAGGED, MARKED_AUDIT, MARKED_CLINICAL, referred_on_symptoms
+from itsc.schemas.recommendation import Drift
 from itsc.stats.arrays import Floats, at_or_above, total_by
 from itsc.stats.counts import Assumptions
-from itsc.stats.decision.demand import RECENT_MONTHS
-from itsc.stats.decision.posterior import LOW_FOLLOW_THROUGH
+from itsc.stats.decision.demand import LATEST_MONTHS
+from itsc.stats.monitoring.follow_through import lately, rationing, results_awaited, stock_out
 
 # People on the wrong side of the recorded threshold, before it is called into question.
 FEWEST = 20
 # Against the usual rate of testing, the rates above and below which a stretch of scores plainly
 # is, or is not, being referred.
 PLAINLY_REFERRED, PLAINLY_NOT = 0.75, 0.25
+# Where symptoms are not recorded, clinical referral of this share of the unflagged is a routine.
+ROUTINE_REFERRAL = 0.05
 
 
-class MissingResults(NamedTuple):
-    who: Literal["referred", "audited"]
-    share: float
+@dataclass(frozen=True)
+class Practice:
+    """What a TIMELINE shows of how tests were given out. Each check is made when first needed."""
 
+    timeline: pl.DataFrame
+    thresholds: Floats
+    assumptions: Assumptions
+    drifts: tuple[Drift, ...] = ()
 
-def low_follow_through(timeline: pl.DataFrame, assumptions: Assumptions) -> MissingResults | None:
-    """Whether too many of those lately sent for a test have no result."""
-    rows = timeline.filter(~pl.col("excluded"))
-    recent = rows.filter(pl.col("month").rank("dense", descending=True) <= RECENT_MONTHS)
-    routes: dict[Literal["referred", "audited"], pl.Expr] = {
-        "referred": referred(assumptions.algorithm),
-        "audited": audited(assumptions.algorithm),
-    }
-    for who, chosen in routes.items():
-        verified, due = (
-            recent.filter(chosen)
-            .select(pl.col("verified").sum(), (pl.col("screened") - pl.col("pending")).sum())
+    @cached_property
+    def rationed(self) -> Message | None:
+        """Lately or overall. A stock-out has a remedy of its own, so it is not called this."""
+        algorithm = self.assumptions.algorithm
+        overall = rationing(self._counted, algorithm)
+        return overall or (None if self.stock_out else rationing(lately(self._counted), algorithm))
+
+    @cached_property
+    def stock_out(self) -> Message | None:
+        return stock_out(self._counted, self.assumptions.algorithm)
+
+    @cached_property
+    def other_thresholds(self) -> list[Message]:
+        return contradictions(self.timeline, self.thresholds, self.assumptions)
+
+    @cached_property
+    def symptom_referral(self) -> Message | None:
+        """Whether people are plainly referred on symptoms, though the algorithm is CAD alone."""
+        if self.assumptions.algorithm != "cad":
+            return None
+        unflagged = ~FLAGGED & ~MARKED_AUDIT
+        symptomatic = unflagged & referred_on_symptoms("symptom_or_cad")
+        recorded = symptomatic & pl.col("symptoms").is_not_null()
+        well = unflagged & ~symptomatic
+        (sick, tested), (flagged, followed), (rest, rest_tested), (known, _), (marked, _) = (
+            lately(self._counted)
+            .select(
+                pl.concat_list((pl.col(n) * who).sum() for n in ("screened", "verified")).alias(f"{i}")
+                for i, who in enumerate((symptomatic, FLAGGED, well, recorded, MARKED_CLINICAL))
+            )
             .row(0)
         )
-        if due >= FEWEST and verified < LOW_FOLLOW_THROUGH * due:
-            return MissingResults(who, 1 - verified / due)
-    return None
+        if tested < FEWEST or not (known or marked >= ROUTINE_REFERRAL * (sick + rest)):
+            return None
+        usual = followed / max(flagged, 1)
+        # In a study, those without symptoms are tested too.
+        if tested < PLAINLY_REFERRED * usual * sick or rest_tested > PLAINLY_NOT * usual * rest:
+            return None
+        return Message("caveats.referred_on_symptoms", share=tested / sick)
 
+    @cached_property
+    def bar(self) -> Message | None:
+        """Why no threshold may be raised, if none may."""
+        if self.stock_out and self.stock_out.figures["bars_raise"]:
+            return Message("advice.stock_out")
+        if self.rationed:
+            return Message("advice.results_missing")
+        if not all(drift.explained for drift in self.drifts):
+            return Message("advice.drift_unexplained")
+        if results_awaited(self._counted, self.assumptions.algorithm):
+            return Message("advice.results_awaited")
+        return Message("advice.threshold_in_doubt") if self.other_thresholds else None
 
-def results_awaited(timeline: pl.DataFrame, assumptions: Assumptions) -> bool:
-    """Whether it is too early to tell how many of those sent for a test will have a result."""
-    sent = timeline.filter(referred(assumptions.algorithm), ~pl.col("excluded"))
-    screened, verified, pending = sent.select("screened", "verified", "pending").sum().row(0)
-    return bool(pending and verified < LOW_FOLLOW_THROUGH * screened)
+    @property
+    def notes(self) -> list[Message]:
+        notes = *self.other_thresholds, self.stock_out, self.rationed, self.symptom_referral
+        return [note for note in notes if note]
+
+    @cached_property
+    def _counted(self) -> pl.DataFrame:
+        return self.timeline.filter(~pl.col("excluded"))
 
 
 def contradictions(
@@ -57,7 +102,7 @@ def contradictions(
     seeming: dict[tuple[float, bool], dict[str, float]] = {}
     for (site, recorded), rows in _latest(timeline, thresholds, assumptions).items():
         _, step, screened, tested = columns = rows.drop("site", "threshold").to_numpy().T
-        for months in (1, 2, RECENT_MONTHS):
+        for months in (1, 2, LATEST_MONTHS):
             weight = columns[0] <= months
             by_step = (total_by(step, n * weight, len(thresholds)) for n in (screened, tested))
             used = _step_in_use(*by_step, recorded=int(np.searchsorted(thresholds, recorded)))
@@ -87,7 +132,7 @@ def _latest(
     return (
         timeline.filter("decided")
         .with_columns(age=age)
-        .filter(pl.col("age") <= RECENT_MONTHS)
+        .filter(pl.col("age") <= LATEST_MONTHS)
         .filter(pl.col("age").min().over("site", "threshold") == pl.col("age").min().over("site"))
         .filter(on_score)
         .select("site", "threshold", pl.col("age", "step", "screened", "tested").cast(pl.Int64))

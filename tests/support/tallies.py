@@ -8,15 +8,16 @@ from itsc.stats.accuracy.indicators import tables
 from itsc.stats.counts import Assumptions, Counts
 
 THRESHOLDS = np.arange(101.0)
+RARER = "trace", "pending", "no_sputum", "rechecked", "upheld"
 BLANK = dict.fromkeys(COUNTS) | {"subgroup": "all", "level": "all", "child": False}
-BLANK |= {"stratum": 0, "trace": 0, "pending": 0}
+BLANK |= {"stratum": 0, "recent": True} | dict.fromkeys(RARER, 0)
 
 
 def people(scores, screened, verified=None, confirmed=0, **columns):
     """Totals spread as evenly as they can be over a range of scores."""
     totals = {"screened": screened, "verified": screened if verified is None else verified}
     totals |= {"confirmed": confirmed}
-    totals |= {name: columns.pop(name) for name in ("trace", "pending") if name in columns}
+    totals |= {name: columns.pop(name) for name in RARER if name in columns}
     # Dealing people out in turn, with a stride, keeps each count within the one before it.
     dealt = np.arange(len(scores)) * 7919 % len(scores)
     return [

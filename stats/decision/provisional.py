@@ -1,0 +1,78 @@
+"""Decisions on the balance of evidence, for programmes whose audit finds too few cases.
+
+A needless cut costs only cartridges, and the tests that it adds are the best audit of those
+scores. Nothing here raises a threshold.
+"""
+
+from dataclasses import dataclass
+
+from itsc.schemas.counts import RECENT_MONTHS
+from itsc.stats.decision.demand import TypicalMonth
+from itsc.stats.decision.posterior import Posterior, highest
+from itsc.stats.planning.study_size import precision_of
+
+# The WHO/TDR study measures sensitivity to within this.
+STUDY_PRECISION = 0.05
+# The chance of a shortfall that calls for a cut: in the first year; later, when the question has
+# been asked many times; and once a change has been made, as it was chosen on early data.
+FIRST_YEAR, LATER, REFINING = 0.67, 0.8, 0.5
+# A cut lands where a shortfall has no more than this chance, and a hold needs the same.
+RESIDUAL_CHANCE = 0.2
+# A cut multiplies the tests by no more than this.
+MOST_GROWTH = 2
+# With fewer cases found, even the part of the curve above the threshold is mostly the prior's.
+FEWEST_FOUND = 50
+
+
+@dataclass(frozen=True)
+class Provisional:
+    month: TypicalMonth
+    most_tests: float  # a month, after a cut
+    chance: float  # of a shortfall, that calls for a cut
+
+    def short(self, posterior: Posterior, current: int, least: float) -> bool:
+        # A model must not condemn a threshold that has missed no known case.
+        seen = posterior.yields.confirmed[current] < posterior.estimate.confirmed
+        likely = posterior.sensitivity.lower(self.chance)[current] < least
+        return bool(seen and likely and posterior.yields.found[current] >= FEWEST_FOUND)
+
+    def met(self, posterior: Posterior, current: int, least: float) -> bool:
+        likely = posterior.sensitivity.lower(RESIDUAL_CHANCE)[current] >= least
+        return bool(likely and posterior.yields.found[current] >= FEWEST_FOUND)
+
+    def landing(self, posterior: Posterior, current: int, aim: float, least: float) -> int:
+        """The highest step that probably meets the goal, or as near as doubling the tests goes."""
+        sensitivity = posterior.sensitivity
+        wanted = highest((sensitivity.best >= aim) & (sensitivity.lower(RESIDUAL_CHANCE) >= least))
+        affordable = self.month.tests(posterior) <= self.most_tests
+        step = max(wanted, int(affordable.argmax()))
+        # With coarse scores, a step that is affordable may flag nobody new.
+        return step if posterior.share_referred[step] > posterior.share_referred[current] else current
+
+
+def provisional_terms(
+    posterior: Posterior,
+    month: TypicalMonth,
+    current: int,
+    *,
+    goal: float,
+    tests: float,
+    first_year: bool,
+    refining: bool,
+) -> Provisional | None:
+    """None where a year of results would measure sensitivity as finely as the WHO/TDR study.
+
+    At sensitivity s, auditing a share a makes each case worth 1 / (1 + s (1/a - 1)) of one in a
+    study, by the delta method on the weighted estimate.
+    """
+    found = posterior.yields.found[current] * month.scale(posterior) * month.follow_through
+    evidence = posterior.estimate.evidence
+    below = (evidence.step < current) & ~evidence.on_symptoms
+    # A study, or an earlier and lower threshold, may have tested more than today's audit does.
+    so_far = evidence.sample[below].sum() / max(evidence.screened[below].sum(), 1)
+    audited = max(month.audited, so_far, 1e-9)
+    worth = RECENT_MONTHS * found / max(goal, 1e-9) / (1 + goal * (1 / audited - 1))
+    if worth >= 1 and precision_of(goal, int(worth)) <= STUDY_PRECISION:
+        return None
+    chance = REFINING if refining else FIRST_YEAR if first_year else LATER
+    return Provisional(month, MOST_GROWTH * tests, chance)

@@ -1,0 +1,154 @@
+"""The verdict on everyone, for one CAD version. A run and a rehearsal both decide here."""
+
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+import polars as pl
+
+from itsc.schemas.counts import ALL, EVERYONE
+from itsc.schemas.goals import Goal, Limits
+from itsc.schemas.recommendation import Drift
+from itsc.stats.counts import Assumptions, Counts
+from itsc.stats.decision.as_run import AsRun, at_own_thresholds
+from itsc.stats.decision.assessment import Assessment, History
+from itsc.stats.decision.demand import TypicalMonth
+from itsc.stats.decision.posterior import Posterior, highest
+from itsc.stats.decision.provisional import provisional_terms
+from itsc.stats.decision.readings import Finding, Readings
+from itsc.stats.decision.rule import TOLERANCE_ALPHA, Rule, Verdict
+from itsc.stats.estimation.estimate import estimate
+from itsc.stats.estimation.tallies import Tallies
+from itsc.stats.monitoring.decline import has_declined
+from itsc.stats.monitoring.practice import Practice
+
+
+@dataclass(frozen=True)
+class Review:
+    counts: Counts
+    timeline: pl.DataFrame
+    assumptions: Assumptions
+    goal: Goal
+    limits: Limits
+    history: History
+    drifts: tuple[Drift, ...] = ()
+    include_children: bool = False
+
+    @cached_property
+    def month(self) -> TypicalMonth:
+        return TypicalMonth.of(self.timeline, self.assumptions)
+
+    @cached_property
+    def practice(self) -> Practice:
+        return Practice(self.timeline, self.counts.thresholds, self.assumptions, self.drifts)
+
+    @cached_property
+    def declined(self) -> bool:
+        """Whether sensitivity has fallen, so that only the recent months count."""
+        cells = self._cells
+        usual = self.counts.thresholds[cells.step] >= self.history.in_force[ALL]
+        flagged = cells.flagged_today == 1 if self._mixed else usual
+        return has_declined(cells, flagged | (cells.on_symptoms == 1))
+
+    @cached_property
+    def readings(self) -> Readings:
+        """With the restraints that the programme's practice calls for."""
+        restraints = {"bar": self.practice.bar, "rationed": bool(self.practice.rationed)}
+
+        def restrained(each: Assessment) -> Assessment:
+            return replace(each, rule=replace(each.rule, **restraints))
+
+        plain = self._unrestrained
+        face = plain.read_at_face_value
+        return Readings(restrained(plain.corrected), face and (lambda: restrained(face())))
+
+    @cached_property
+    def on_symptoms(self) -> "Review | None":
+        """The same programme with symptom referral counted, if a cut would overlook it."""
+        assessment, verdict, _ = self.readings.finding
+        if assessment.destination(verdict) >= assessment.current:
+            return None
+        counted = replace(self.assumptions, algorithm="symptom_or_cad")
+        return replace(self, assumptions=counted) if self.practice.symptom_referral else None
+
+    @cached_property
+    def finding(self) -> Finding:
+        if self.on_symptoms:
+            found = self.on_symptoms.finding
+            if found.assessment.destination(found.verdict) < found.assessment.current:
+                return found
+            return found._replace(verdict=Verdict("collect", "symptom_referral"))
+        found = self.readings.finding
+        if found.verdict.decision == "hold" and self.practice.other_thresholds:
+            return found._replace(verdict=Verdict("collect", "other_threshold"))
+        if found.assessment.destination(found.verdict) > found.assessment.current:
+            return self._checked_against_recent(found)
+        return found
+
+    @property
+    def new_step(self) -> int | None:
+        """The finding's. Every later stage only restrains, so they are skipped when none is due."""
+        return None if self._unrestrained.corrected.verdict.step is None else self.finding.verdict.step
+
+    @property
+    def _mixed(self) -> bool:
+        return len(self.history.in_force) > 1
+
+    @cached_property
+    def _cells(self) -> Tallies:
+        if not self._mixed:
+            cells = self.counts.cells.filter(subgroup=EVERYONE)
+            return Tallies.of(cells, self.assumptions.algorithm)
+        where = self.history.in_force, self.drifts, self.include_children
+        return at_own_thresholds(self.counts, self.timeline, self.assumptions, *where)
+
+    @cached_property
+    def _unrestrained(self) -> Readings:
+        cells = self._cells.take(self._cells.recent == 1) if self.declined else self._cells
+        if self.assumptions.xpert_specificity < 1:
+            return Readings(self._assess(cells, self.assumptions), None)
+        corrected = self._assess(cells, replace(self.assumptions, fit_false_positives=True))
+
+        @cache
+        def at_face_value() -> Assessment:
+            # How soon firm evidence can come does not depend on the reading.
+            face = self._assess(cells, self.assumptions)
+            return replace(face, rule=replace(face.rule, provisional=corrected.rule.provisional))
+
+        return Readings(corrected, at_face_value)
+
+    def _assess(self, cells: Tallies, assumptions: Assumptions) -> Assessment:
+        posterior, month = Posterior(estimate(cells, self.counts.thresholds, assumptions)), self.month
+        rule = Rule(self.goal, self.limits, month.within(self.limits.tests_per_month, posterior))
+        assessment = self.history.assess(ALL, posterior, month, rule)
+        tests = float(month.tests(posterior)[assessment.current])
+        if self._mixed:
+            as_run = AsRun(posterior, month, self.history.in_force[ALL])
+            step = as_run.equivalent_step(by_sensitivity=self.goal.kind == "sensitivity")
+            assessment, tests = replace(assessment, current=step, as_run=as_run), as_run.tests
+        if self.goal.sensitivity is None:
+            return assessment
+        refining = assessment.rule.refining
+        provisional = provisional_terms(
+            posterior,
+            month,
+            assessment.current,
+            goal=self.goal.sensitivity,
+            tests=tests,
+            first_year=bool(self._cells.recent.all()),
+            refining=refining,
+        )
+        rule = replace(assessment.rule, provisional=provisional, declined=self.declined)
+        return replace(assessment, rule=rule)
+
+    def _checked_against_recent(self, found: Finding) -> Finding:
+        """A raise stands only if the recent months alone would probably allow it too."""
+        assessment, verdict, _ = found
+        if self.declined or self._cells.recent.all():
+            return found
+        stated = replace(self.assumptions, xpert_specificity=1 - assessment.posterior.estimate.false_rate)
+        cells = self._cells.take(self._cells.recent == 1)
+        recent = Posterior(estimate(cells, self.counts.thresholds, stated))
+        ceiling = highest(recent.sensitivity.lower(TOLERANCE_ALPHA) >= assessment.rule.least)
+        if assessment.destination(verdict) <= ceiling:
+            return found
+        return found._replace(verdict=Verdict("collect", "raise_unproven"))

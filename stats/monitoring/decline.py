@@ -1,0 +1,36 @@
+"""Whether the threshold has lately been missing more cases than it did before."""
+
+import numpy as np
+
+from itsc.stats.accuracy.intervals import Z
+from itsc.stats.arrays import Flags, total_by
+from itsc.stats.estimation.tallies import AUDIT, YES, Tallies
+
+
+def has_declined(cells: Tallies, referred: Flags) -> bool:
+    """Whether recent positivity has risen more among the people missed than among the referred.
+
+    On each side, the log of the ratio of recent to earlier positivity is (O - E) / V, with
+    variance 1 / V, among people alike in score, symptoms and reason for testing (Peto's one-step
+    estimate). Prevalence moves both sides alike, so their difference is tested, one-sided at 2.5%.
+    """
+    if cells.recent.all():
+        return False
+    (above, above_variance), (below, below_variance) = (
+        _excess(cells.take(side & (cells.verified > 0))) for side in (referred, ~referred)
+    )
+    if not above_variance or not below_variance:
+        return False
+    difference = below / below_variance - above / above_variance
+    return bool(difference > Z * np.sqrt(1 / below_variance + 1 / above_variance))
+
+
+def _excess(cells: Tallies) -> tuple[float, float]:
+    """Recent detections beyond those expected, and their hypergeometric variance."""
+    # The flagged and the audited are both random samples of their score.
+    chosen = (cells.referral != AUDIT) & (cells.flagged != YES)
+    kind = (cells.step * 3 + cells.symptoms) * 2 + chosen
+    tested, hits = total_by(kind, cells.verified), total_by(kind, cells.confirmed)
+    share = total_by(kind, cells.verified * cells.recent) / np.maximum(tested, 1)
+    variance = hits * share * (1 - share) * (tested - hits) / np.maximum(tested - 1, 1)
+    return float(cells.confirmed @ cells.recent - hits @ share), float(variance.sum())
