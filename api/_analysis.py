@@ -1,19 +1,18 @@
 """One study file to indicators, with no store and no settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from itsc._arguments import By, Prevalence, Scale, Signed, checked, several
+from itsc._arguments import By, Prevalence, Scale, Signed, Symptoms, checked, several
 from itsc.readers.study import read_study
 from itsc.reports.views.results import Results, VersionResults
 from itsc.schemas.messages import Message
 from itsc.schemas.scores import check_scale, check_threshold
-from itsc.stats.counts import Assumptions
 from itsc.tasks.count.indicators import named_tables
-from itsc.tasks.study.counts import problem_notes, study_counts
+from itsc.tasks.study.counts import problem_notes, study_assumptions, study_counts
 from itsc.text.catalogue import say
 from itsc.text.tables import with_notes, with_sentences
 
@@ -67,6 +66,7 @@ def analyse(
     scale: Scale = 100,
     threshold: Signed | None = None,
     referral: str | None = None,
+    symptoms: Symptoms = None,
     prevalence: Prevalence = None,
 ) -> Analysis:
     """Sensitivity, NNT and tests saved at every threshold. A score at the threshold is flagged.
@@ -87,10 +87,16 @@ def analyse(
     check_scale(scale)
     check_threshold(threshold or 0, scale)
     study = read_study(
-        data, scores=[score], result=result, by=several(by), referral=referral, scale=scale
+        data,
+        scores=[score],
+        result=result,
+        by=several(by),
+        referral=referral,
+        symptoms=symptoms,
+        scale=scale,
     )
     counts, scores = study_counts(study, scale=scale, threshold=threshold)
-    assumptions = Assumptions(prevalence=prevalence, zero_threshold=threshold == 0)
+    assumptions = replace(study_assumptions(threshold, symptoms), prevalence=prevalence)
     version = VersionResults(
         score, "", scale, threshold, *named_tables(counts, scores, assumptions, score, "")
     )
@@ -98,4 +104,4 @@ def analyse(
     if prevalence is not None:
         notes.append(Message("study.assumed_prevalence", prevalence=prevalence))
     name = Path(data).name if isinstance(data, str | Path) else say("labels.study")
-    return Analysis(Results(name, (version,), tuple(notes)), study.problems)
+    return Analysis(Results(name, (version,), tuple(notes), assumptions.algorithm), study.problems)

@@ -65,6 +65,10 @@ Prevalence = Annotated[
     Proportion | None,
     Field(description="The share with TB to assume, as for a case-control or enriched sample."),
 ]
+Symptoms = Annotated[
+    str | None,
+    Field(description="A yes-or-no column of symptoms, if they too lead to a test."),
+]
 TestCost = Annotated[NotNegative, Field(description="The cost of one confirmatory test.")]
 ScreenCost = Annotated[NotNegative, Field(description="The cost of screening one person.")]
 Product = Annotated[str | None, Field(description="The CAD product, if there is more than one.")]

@@ -7,13 +7,13 @@ import polars as pl
 from pydantic import Field
 
 from itsc._arguments import AtLeastOne, Product, ProgrammeFolder, Version, checked
-from itsc.schemas.counts import ALL
 from itsc.schemas.errors import UsageError
+from itsc.schemas.protocol import id_endings
 from itsc.stats.decision.audit import design_audit, usual_budget
 from itsc.stats.decision.calibration import posterior_of_everyone
 from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.decision.rule import PRECISION
-from itsc.tasks.programme.counted import calibration_inputs
+from itsc.tasks.programme.counted import audit_inputs
 from itsc.text.advice import instruction
 
 
@@ -36,21 +36,27 @@ def plan_audit(
     precision
         How closely the audit by itself is to measure sensitivity: 0.03 is 3 points either way.
     months
-        How long the audit may take. With a precision alone: 6.
+        How long the audit may take; no plan runs past 24. With a precision alone: 6.
     """
     if None not in (budget, precision, months):
         raise UsageError("arguments.audit_overdetermined")
-    counted, settings = calibration_inputs(Path(folder), product, version)
+    counted, settings, standing = audit_inputs(Path(folder), product, version)
     posterior = posterior_of_everyone(counted.current, counted.assumptions)
     if posterior.estimate.flagged_only:
         raise UsageError("answers.audit_needs_everyone")
     month = TypicalMonth.of(counted.timeline, counted.assumptions)
-    step = posterior.step_of(counted.in_force[ALL])
+    step = posterior.step_of(max(counted.in_force.values()))
     spend: float | None = budget
     if budget is None and precision is None:
         spend = usual_budget(posterior, month, step, settings)
     plan = design_audit(
-        posterior, month, step, budget=spend, precision=precision or PRECISION, months=months
+        posterior,
+        month,
+        step,
+        budget=spend,
+        precision=precision or PRECISION,
+        months=months,
+        previous=standing if (budget, precision) == (None, None) else None,
     )
     if plan is None:
         raise UsageError("answers.nobody_to_audit")
@@ -59,4 +65,9 @@ def plan_audit(
         months=float(plan.months),
         total_tests=pl.lit(plan.tests, pl.Int64),
         precision=pl.lit(plan.precision, pl.Float64),
+        id_endings=pl.Series([" ".join(id_endings(band.every)) for band in plan.bands]),
+        settles=plan.settles,
+        share_needed=pl.lit(plan.share_needed, pl.Float64),
+        study_tests=pl.lit(plan.study_tests, pl.Int64),
+        study_months=pl.lit(plan.study_months, pl.Int64),
     )

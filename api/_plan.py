@@ -18,6 +18,7 @@ from itsc._arguments import (
     Proportion,
     ScreenCost,
     Signed,
+    Symptoms,
     TestCost,
     Threshold,
     checked,
@@ -29,7 +30,7 @@ from itsc.stats.planning.costs import Workload, cost_table
 from itsc.stats.planning.funnel import Recruitment, cheapest, funnel, policies
 from itsc.stats.planning.study_size import size_table
 from itsc.stats.planning.trial import Trial, trial_table
-from itsc.tasks.study.cohort import DataSource, read_cohort
+from itsc.tasks.study.cohort import SCORE_ALONE, DataSource, read_cohort
 
 
 @checked
@@ -73,6 +74,7 @@ def plan_cost(
     screen_cost: ScreenCost = 0,
     prevalence: Prevalence = None,
     by: By = (),
+    symptoms: Symptoms = None,
     tested_below: Fraction = 0,
     failure_rate: Annotated[float, Field(ge=0, lt=1)] = 0,
     days: Positive = Workload.days,
@@ -86,7 +88,7 @@ def plan_cost(
     population
         How many people will be screened.
     tested_below
-        The share of the unflagged who are tested anyway, by audit or clinical referral.
+        The share of those not referred who are tested anyway, by audit or clinical referral.
     failure_rate
         The share of Xpert runs that fail and are repeated.
     days
@@ -94,12 +96,16 @@ def plan_cost(
     tests_per_day
         What one instrument can run in a day.
     """
-    cohort = read_cohort(DataSource(data, **source), by=several(by), prevalence=prevalence)
+    cohort = read_cohort(
+        DataSource(data, symptoms=symptoms, **source), by=several(by), prevalence=prevalence
+    )
     work = Workload(
         population, test_cost, screen_cost, tested_below, failure_rate, days, tests_per_day
     )
     table = cost_table(cohort.indicators, work, prevalence)
-    notes = [*cohort.notes, Message("answers.each_row", population=population)]
+    notes = [note for note in cohort.notes if note != SCORE_ALONE]
+    notes += [Message("answers.symptoms_too")] * ("algorithm_sensitivity" in cohort.indicators)
+    notes.append(Message("answers.each_row", population=population))
     notes += [Message("answers.ranges_only")] * ("extrapolated" in table["basis"])
     return Answer(table, caveats=notes, chart=lambda draw: draw.costs(table))
 

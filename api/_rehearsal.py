@@ -7,7 +7,16 @@ from typing import Annotated, Any
 import polars as pl
 from pydantic import Field
 
-from itsc._arguments import Fraction, Prevalence, Proportion, Scale, Signed, Whole, checked
+from itsc._arguments import (
+    Fraction,
+    Prevalence,
+    Proportion,
+    Scale,
+    Signed,
+    Symptoms,
+    Whole,
+    checked,
+)
 from itsc.readers.study import read_study
 from itsc.schemas.errors import UsageError
 from itsc.schemas.goals import Goal
@@ -38,6 +47,9 @@ def rehearse(
     rounds: Annotated[int, Field(gt=0, le=5_000)] = 24,
     per_round: Annotated[int, Field(gt=0, le=10_000_000)] = 2000,
     audit: Fraction = 0.1,
+    sputum: Annotated[float, Field(gt=0, le=1)] = 1.0,
+    xpert_specificity: Annotated[float, Field(ge=0.9, le=1)] = 1.0,
+    symptoms: Symptoms = None,
     repeats: Annotated[int, Field(gt=0, le=10_000)] = 100,
     prevalence: Prevalence = None,
     seed: Whole = 0,
@@ -66,6 +78,10 @@ def rehearse(
         People screened between decisions.
     audit
         The share of people below the threshold who are tested.
+    sputum
+        The share of those sent for a test who give a sample.
+    xpert_specificity
+        Under 1, Xpert gives false positives, which the strategies are not told of.
     repeats
         Programmes to simulate.
     seed
@@ -75,7 +91,7 @@ def rehearse(
     check_threshold(start, scale)
     if rounds * repeats > MOST_DECISIONS:
         raise UsageError("arguments.too_many_decisions", limit=MOST_DECISIONS)
-    study = read_study(data, scores=[score], result=result, scale=scale)
+    study = read_study(data, scores=[score], result=result, symptoms=symptoms, scale=scale)
     counts, _ = study_counts(study, scale=scale, extra=[start])
     for note in (*problem_notes(study), *_left_out(counts)):
         notify(say(note))
@@ -87,6 +103,9 @@ def rehearse(
         rounds,
         per_round,
         audit,
+        sputum,
+        xpert_specificity,
+        rehearsal.symptomatic_share(counts) if symptoms else None,
     )
     return rehearsal.rehearse(plan, repeats=repeats, seed=seed, progress=progress)
 

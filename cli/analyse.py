@@ -37,7 +37,16 @@ def _overview(analysis: Analysis) -> str:
     tenths = [version.scale * tenth / 10 for tenth in range(11)]
     curve = analysis.indicators.filter(
         pl.col("threshold").is_in([*tenths, version.threshold]), subgroup="all"
-    ).select("threshold", "flagged", "^sensitivity.*$", "specificity", "ppv", "nnt", "tests_saved")
+    ).select(
+        "threshold",
+        "flagged",
+        "^sensitivity.*$",
+        "specificity",
+        "ppv",
+        "nnt",
+        "tests_saved",
+        "^algorithm_(sensitivity|tests_saved)$",
+    )
     return "\n\n".join(
         [
             as_text(analysis.summary.drop("product", "version")),

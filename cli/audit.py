@@ -1,5 +1,8 @@
 """`itsc plan audit`: whom to test below the threshold."""
 
+import json
+from datetime import date
+
 import polars as pl
 
 import itsc
@@ -16,6 +19,23 @@ def audit(arguments: Arguments, *, format: Format = None, output: Output = None)
 
 def _sheet(plan: pl.DataFrame) -> str:
     bands = plan.to_dicts()
-    size = "terminal.audit_unsized" if bands[0]["precision"] is None else "terminal.audit_size"
-    lines = "\n".join(say("terminal.audit_band", **band) for band in bands)
-    return "\n\n".join([lines, say(size, **bands[0]), say("terminal.at_the_van")])
+    whole = bands[0]
+    paragraphs = [
+        "\n".join(say("terminal.audit_band", **band) for band in bands),
+        say("terminal.audit_size" if whole["precision"] else "terminal.audit_unsized", **whole),
+    ]
+    if not whole["settles"]:
+        paragraphs.append(say("terminal.audit_alternatives", **whole))
+    paragraphs.append(say("terminal.at_the_van"))
+    if all(band["id_endings"] for band in bands):
+        paragraphs.append(say("terminal.pick_by_id"))
+        paragraphs += [
+            say(
+                "terminal.audit_setting",
+                day=date.today(),
+                start=band["start"],
+                endings=json.dumps(band["id_endings"].split()),
+            )
+            for band in bands
+        ]
+    return "\n\n".join(paragraphs)

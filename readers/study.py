@@ -34,6 +34,7 @@ from itsc.schemas.rows import (
     REFERRAL_RULES,
     SCORE_IN_UNITS,
     SCORE_RULES,
+    SYMPTOM_RULES,
     UNREADABLE,
     RowRules,
 )
@@ -50,7 +51,7 @@ _YES_AND_NO = {
 @dataclass(frozen=True)
 class Study:
     read: int
-    # score_0, score_1..., outcome, referral, by:<name>... and people. Rows need not be distinct.
+    # score_0, score_1..., outcome, referral, symptoms, by:<name>... and people. Rows need not be distinct.
     rows: pl.DataFrame
     problems: pl.DataFrame
     scales: tuple[int, ...]
@@ -63,6 +64,7 @@ def read_study(
     result: str | None,
     by: Sequence[str] = (),
     referral: str | None = None,
+    symptoms: str | None = None,
     scale: int | Sequence[int] | None = 100,
 ) -> Study:
     """Read a path, or a Polars or pandas frame.
@@ -71,7 +73,8 @@ def read_study(
     """
     wanted = {f"score_{index}": name for index, name in enumerate(scores)}
     scales = _one_each(scale, len(scores))
-    wanted |= {role: name for role, name in (("result", result), ("referral", referral)) if name}
+    optional = {"result": result, "referral": referral, "symptoms": symptoms}
+    wanted |= {role: name for role, name in optional.items() if name}
     wanted |= {f"by:{name}": name for name in by}
     keys = {"age", *map(name_key, wanted.values())}
 
@@ -216,11 +219,14 @@ def _typed(cells: Cells, wanted: Mapping[str, str], scales: Mapping[str, int]) -
         outcome=outcome,
         is_read=outcome.ne_missing(UNREADABLE),
         referral=cells.typed("referral", values.referral_of),
+        symptoms=values.symptoms(cells),
     )
-    rows = _judged(cells, rows, {**OUTCOME_RULES, **REFERRAL_RULES}, outcome="result")
+    rows = _judged(
+        cells, rows, {**OUTCOME_RULES, **REFERRAL_RULES, **SYMPTOM_RULES}, outcome="result"
+    )
     rows = rows.with_columns(**{r: _levels(cells, r) for r in wanted if r.startswith("by:")})
     rows = cells.without_misaligned(rows.drop_nulls(list(scores)).filter("is_read"))
-    return rows.drop("line", "is_read")
+    return rows.drop("line", "is_read").with_columns(pl.col("symptoms") == "yes")
 
 
 def _judged(cells: Cells, rows: pl.DataFrame, rules: RowRules, **read_from: str) -> pl.DataFrame:

@@ -24,15 +24,14 @@ _COLUMNS_BY_STYLE = {
         "audit_verified audit_confirmed audit_cartridges other_tested other_verified "
         "other_confirmed other_cartridges rif_known rif_resistant cost cost_per_case population"
         " false_positives true_negatives tests instruments total_cost false_positive_cost read "
-        "kept repeated set_aside rows every tests_per_month"
+        "no_sputum kept repeated set_aside rows every tests_per_month"
     ),
     Style(formats.rough, "#,##0.0"): ("cases_found cases_missed"),
     Style(formats.exact, "General"): (
         "threshold current_threshold recommended_threshold start stop"
     ),
     Style(formats.FORMATS["1%"], "0.0%"): (
-        "flagged_share follow_through positivity rif_share sensitivity specificity ppv "
-        "tests_saved algorithm_sensitivity algorithm_tests_saved"
+        "flagged_share follow_through positivity rif_share sensitivity specificity ppv tests_saved"
     ),
     Style(formats.FORMATS["2%"], "0.00%"): ("npv"),
     Style(formats.decimal, "#,##0.0"): ("nns nnt with_tb"),
@@ -42,4 +41,5 @@ _STYLES = {name: style for style, names in _COLUMNS_BY_STYLE.items() for name in
 
 
 def style_of(name: str) -> Style:
-    return _STYLES.get(name.removesuffix("_low").removesuffix("_high"), _TEXT)
+    stem = name.removeprefix("algorithm_").removesuffix("_low").removesuffix("_high")
+    return _STYLES.get(stem, _TEXT)

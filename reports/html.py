@@ -17,6 +17,7 @@ from itsc.reports.views import groups, records, sections
 from itsc.reports.views.blocks import Block
 from itsc.reports.views.explorer import everyones_graphs, explorer, key
 from itsc.reports.views.headline import headlines, stamp
+from itsc.reports.views.publication import publication
 from itsc.reports.views.results import Results
 from itsc.text.catalogue import say
 from itsc.text.language import language
@@ -76,6 +77,7 @@ def _sections(results: Results) -> list[tuple[str, list[Block]]]:
     if results.records:
         parts.append(("labels.quality", records.quality(results, results.records)))
         parts.append(("labels.history", records.history(results.records)))
+    parts.append(("labels.publication", sections.each_version(results, publication)))
     return [*parts, ("labels.method", records.method(results))]
 
 

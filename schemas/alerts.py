@@ -10,6 +10,8 @@ AlertKind = Literal[
     "new_version",
     "score_drift",
     "capacity",
+    "stock_out",
+    "other_threshold",
     "feed_silent",
     "data_quality",
     "run_failed",

@@ -18,7 +18,7 @@ from itsc.schemas.alerts import AlertKind
 from itsc.schemas.counts import COUNTS, TIMELINE
 from itsc.schemas.errors import UnexpectedError
 from itsc.schemas.protocol import Algorithm
-from itsc.schemas.recommendation import Decision
+from itsc.schemas.recommendation import Decision, Strength
 from itsc.schemas.rows import RESULT_RULES, SCREENING_RULES, RowRules
 from itsc.schemas.tables import (
     ALERTS,
@@ -110,8 +110,9 @@ def export_contracts(algorithm: Algorithm) -> dict[TableName, pa.DataFrameSchema
         ),
         "recommendations": _for_table(
             RECOMMENDATIONS,
-            "recommended_threshold|data_cut_off",
+            "recommended_threshold|data_cut_off|strength",
             decision=_one_of("decision", Decision),
+            strength=_one_of("strength", Strength),
         ),
         "alerts": _for_table(
             ALERTS, kind=_one_of("kind", AlertKind), key=pl.col("key").is_unique()

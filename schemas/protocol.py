@@ -57,3 +57,14 @@ def tally_outcome(column: str) -> dict[str, pl.Expr]:
     return {
         name: outcome.is_in(among).fill_null(False).cast(pl.Int8) for name, among in counted.items()
     }
+
+
+def id_endings(every: int) -> list[str]:
+    """Last digits that pick one ID in `every`. None do, unless that divides 100.
+
+    A fuller audit holds all the endings of a thinner one. Odd and even alternate, since some
+    identity numbers give one to each sex.
+    """
+    digits = "0527491638"
+    whole, part = divmod(100 // every, 10) if 100 % every == 0 else (0, 0)
+    return sorted(digits[:whole]) + sorted(tens + digits[whole] for tens in digits[:part])

@@ -76,13 +76,16 @@ SCORE_RULES: RowRules = {
 REFERRAL_RULES: RowRules = {
     "referral": {Fault.BAD_REFERRAL: pl.col("referral").is_in(["audit", "clinical"])}
 }
+SYMPTOM_RULES: RowRules = {
+    "symptoms": {Fault.BAD_SYMPTOMS: pl.col("symptoms").is_in(["yes", "no"])}
+}
 AGE_RULES: RowRules = {"age": {Fault.BAD_AGE: pl.col("age").is_between(0, OLDEST)}}
 OUTCOME_RULES: RowRules = {"outcome": {Fault.UNKNOWN_RESULT: pl.col("outcome").is_in(OUTCOMES)}}
 SCREENING_RULES: RowRules = {
     "person_id": _PERSON,
     "screened_on": _day("screened_on"),
     **AGE_RULES,
-    "symptoms": {Fault.BAD_SYMPTOMS: pl.col("symptoms").is_in(["yes", "no"])},
+    **SYMPTOM_RULES,
     **REFERRAL_RULES,
     "product": {Fault.UNDECLARED_PRODUCT: pl.col("product") != UNREADABLE},
     "version": {Fault.BAD_VERSION: pl.col("version") != UNREADABLE},

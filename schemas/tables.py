@@ -12,7 +12,10 @@ TableName = Literal[
 
 LIMIT_ENDINGS = ("", "_low", "_high")
 OF_CAD = ("sensitivity", "specificity", "ppv", "npv", "nnt", "tests_saved")
-OF_ALGORITHM = ("algorithm_sensitivity", "algorithm_tests_saved")
+OF_ALGORITHM = tuple(
+    f"algorithm_{name}"
+    for name in ("sensitivity", "tests_saved", "specificity", "ppv", "npv", "nnt")
+)
 GROUP_COLUMNS = {"subgroup": pl.String, "level": pl.String}
 VERSION_COLUMNS = {"product": pl.String, "version": pl.String}
 TOTALS = {"screened": pl.Int64, "verified": pl.Int64, "confirmed": pl.Int64, "basis": pl.String}
@@ -36,7 +39,7 @@ RECOMMENDATIONS = pl.Schema(
         "reason": pl.String,
         "status": pl.String,
         "data_cut_off": pl.Date,
-        **dict.fromkeys(("data_digest", "settings", "software"), pl.String),
+        **dict.fromkeys(("data_digest", "settings", "software", "strength"), pl.String),
     }
 )
 ALERTS = pl.Schema(

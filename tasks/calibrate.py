@@ -9,6 +9,7 @@ from itsc.sql.store import Store, as_columns
 from itsc.stats.decision.calibration import CalibrationRound
 from itsc.tasks.alerts.announcements import circumstances, threshold_change
 from itsc.tasks.alerts.outbox import raise_alert
+from itsc.tasks.audit_plans import keep_audit_plan
 from itsc.tasks.context import Programme, digest_of, software
 from itsc.tasks.count.counts import VersionCounts
 from itsc.tasks.figures import Figures, keep_figures, latest_advice, with_advice
@@ -27,6 +28,7 @@ def calibrate(programme: Programme, figures: Figures) -> Figures:
             if counted.of.in_use:
                 for alert in circumstances(programme, advised.counted, counted, decided):
                     raise_alert(programme, alert)
+            keep_audit_plan(programme, counted.of, decided.audit)
             if news := _record(programme, counted, decided, origin):
                 raise_alert(programme, threshold_change(programme.settings, counted.of, news))
         keep_figures(programme, advised)
@@ -48,6 +50,7 @@ def _record(
             "decision": advice.decision,
             "current_threshold": advice.current_threshold,
             "recommended_threshold": advice.recommended_threshold,
+            "strength": advice.strength,
         }
         *last, last_status = latest.pop((advice.subgroup, advice.level), (None,))
         if last == list(gist.values()) and (last_status == status or answered):

@@ -10,12 +10,13 @@ import polars as pl
 
 from itsc.reports.views.headline import headline_text
 from itsc.reports.views.results import Results, VersionResults
-from itsc.schemas.counts import ALL, COUNTS, SCORES, Group
+from itsc.schemas.counts import ALL, COUNTS, EVERYONE, SCORES, Group
 from itsc.schemas.messages import Message
 from itsc.schemas.vocabulary import UNKNOWN
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.decision.calibration import CalibrationRound, calibrate
 from itsc.stats.decision.capacity import portions
+from itsc.tasks.audit_plans import standing_audit_plan
 from itsc.tasks.context import Programme
 from itsc.tasks.count.counts import VersionCounts, count
 from itsc.tasks.count.indicators import named_tables
@@ -42,6 +43,7 @@ def compute_figures(programme: Programme, linked: Linked, scope: Scope = ALL_EPI
         programme.settings.name,
         tuple(map(_version_results, counted)),
         notes=tuple(_notes(programme, linked, every)),
+        algorithm=programme.settings.algorithm,
         settings=programme.settings,
         as_of=programme.as_of,
         cut_off=linked.cut_off,
@@ -56,7 +58,13 @@ def with_advice(programme: Programme, figures: Figures) -> Figures:
         for each, share in zip(figures.counted, shares, strict=True)
     )
     versions = tuple(
-        replace(version, recommendations=each.recommendations, audit=each.audit, notes=each.notes)
+        replace(
+            version,
+            recommendations=each.recommendations,
+            audit=each.audit,
+            notes=each.notes,
+            weighted_sensitivity=each.weighted_sensitivity,
+        )
         for version, each in zip(figures.results.versions, rounds, strict=True)
     )
     return replace(figures, results=replace(figures.results, versions=versions), rounds=rounds)
@@ -86,7 +94,7 @@ def refresh_figures(programme: Programme, linked: Linked) -> None:
 
 
 def latest_advice(programme: Programme, counted: VersionCounts) -> dict[Group, Any]:
-    """Each group's last decision, thresholds in force and advised, and status."""
+    """Each group's last decision, thresholds in force and advised, strength and status."""
     return {
         (subgroup, level): tuple(rest)
         for product, version, subgroup, level, *rest in programme.store.rows("decisions.latest")
@@ -112,6 +120,7 @@ def _decide(
             "decisions.followed", product=counted.of.product, version=counted.of.version
         ),
         previous={group: row[:3] for group, row in latest_advice(programme, counted).items()},
+        previous_audit=standing_audit_plan(programme, counted.of),
     )
 
 
@@ -131,6 +140,7 @@ def _version_results(counted: VersionCounts) -> VersionResults:
         site_thresholds=counted.site_thresholds,
         drifts=counted.drifts,
         in_use=of.in_use,
+        calibrated_on=counted.current.cells.filter(subgroup=EVERYONE),
     )
 
 

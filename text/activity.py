@@ -80,4 +80,8 @@ WORDING: dict[str, Entry] = {
         'missed. Pick them as follows, and record their referral as "audit".'
     ),
     "audit_size": N_("That is about {tests:rough} tests a month."),
+    "audit_by_id": N_(
+        'People can also be picked by the last digits of their ID, with no tally. "itsc plan '
+        'audit" gives the digits.'
+    ),
 }

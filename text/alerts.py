@@ -105,6 +105,10 @@ WORDING: dict[str, Entry] = {
         "With audits and clinical referrals, about {needed:about} tests a month are needed. "
         "{reason}"
     ),
+    "stock_out.title": N_("{version}: far fewer tests than usual, as in a stock-out"),
+    "stock_out.body": "{note}",
+    "other_threshold.title": N_("{version}: the threshold in use is not the one recorded"),
+    "other_threshold.body": "{note}",
     "no_screenings.title": N_("No screenings since {since}"),
     "no_screenings.body": N_(
         "No file holds screenings dated after {since}, so the figures are out of date. If the "

@@ -101,4 +101,7 @@ WORDING: dict[str, Entry] = {
     "nobody_to_audit": N_(
         "Nobody scores below the threshold in force, so there is nobody to audit."
     ),
+    "symptoms_too": N_(
+        "People with symptoms are tested whatever their score, and count as flagged here."
+    ),
 }

@@ -54,8 +54,12 @@ def _body(
 
 def _move(advice: Recommendation) -> str:
     sentence = N_("from {now:exact} to {then:exact} where {subgroup} is {level}")
+    if advice.thresholds_in_force:
+        sentence = N_("to {then:exact} for everyone, at every site")
+    elif advice.subgroup == EVERYONE:
+        sentence = N_("from {now:exact} to {then:exact}")
     return fill(
-        N_("from {now:exact} to {then:exact}") if advice.subgroup == EVERYONE else sentence,
+        sentence,
         now=advice.current_threshold,
         then=advice.recommended_threshold,
         subgroup=advice.subgroup,

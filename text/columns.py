@@ -170,6 +170,13 @@ _GLOSSES = {
         N_("Tests saved, symptoms or CAD"),
         N_("The share of people whom neither symptoms nor CAD send for a test."),
     ),
+    **{
+        f"algorithm_{name}": Gloss(
+            N_("Symptoms or CAD"),
+            N_("The same measure, when either symptoms or CAD lead to a test."),
+        )
+        for name in ("specificity", "ppv", "npv", "nnt")
+    },
     "psi": Gloss(N_("Predictive summary index"), N_("ppv + npv - 1.")),
     "youden": Gloss(N_("Youden's index"), N_("sensitivity + specificity - 1.")),
     "geometric_mean": Gloss(
@@ -196,6 +203,11 @@ _GLOSSES = {
         N_("hold, change, collect (too little evidence) or conflict (goal against limits)."),
     ),
     "current_threshold": Gloss(N_("In force"), N_("The threshold in force on that day.")),
+    "route": Gloss(N_("People"), N_("How they came to be asked for a sample, if they were.")),
+    "no_sputum": Gloss(N_("Could not give sputum"), N_("People recorded as unable to.")),
+    "strength": Gloss(
+        N_("Strength"), N_("firm, or provisional where it rests on the balance of evidence.")
+    ),
     "recommended_threshold": Gloss(N_("Advised"), N_("The threshold recommended.")),
     "reason": Gloss(N_("Reason"), N_("Why.")),
     "status": Gloss(

@@ -62,7 +62,7 @@ def _missed(at: Forecast) -> Fact:
 
 
 def _difference(advice: Recommendation, then: Forecast, costs: Costs | None) -> list[Fact]:
-    cut, extra = then.threshold < advice.current_threshold, abs(advice.extra_tests)
+    cut, extra = advice.lowers, abs(advice.extra_tests)
     more, fewer = N_("{figure} more"), N_("{figure} fewer")
     moves = fill(N_("From {now:rough} to {then:rough}."), now=advice.now.tests, then=then.tests)
     facts = [

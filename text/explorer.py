@@ -39,4 +39,8 @@ WORDING: dict[str, Entry] = {
     "unknown": N_("Not known"),
     "likely": N_("Likely {low} to {high}"),
     "roughly": N_("Roughly {low} to {high}"),
+    "against_xpert": N_(
+        "These graphs take every Xpert result at face value. Where TB is rare, a few false "
+        "positives make them read lower than the headline, which allows for that."
+    ),
 }

@@ -56,6 +56,10 @@ WORDING: dict[str, Entry] = {
     "record_change": N_('Then have the data officer record the date with "itsc apply".'),
     "audit": N_("Test a random sample of people below the threshold. {bands}."),
     "mark_audit": N_('Record their referral as "audit".'),
+    "recheck": N_(
+        "Take a second sample, or a culture, from each person whom the audit detects, and load "
+        "those results like any others."
+    ),
     "start_audit": N_(
         "Start testing a random sample below the threshold, to learn what is missed."
     ),

@@ -55,4 +55,5 @@ WORDING: dict[str, Entry] = {
         "the columns."
     ),
     "study": N_("Study"),
+    "publication": N_("For publication"),
 }

@@ -1,6 +1,7 @@
 """What groups, goals and uncertain figures are called."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from itsc.schemas.counts import EVERYONE
 from itsc.schemas.goals import Goal
@@ -14,6 +15,18 @@ _SUBGROUPS = {
     "prior_tb": N_("Previous TB"),
     "sex": N_("Sex"),
     "site": N_("Site"),
+}
+# What a share of people with TB is measured against.
+Reference = Literal["xpert", "corrected"] | None
+_LIKELY: dict[Reference, str] = {
+    None: N_("Likely {limits}."),
+    "xpert": N_("Likely {limits}, against Xpert."),
+    "corrected": N_("Likely {limits}, allowing for Xpert's false positives."),
+}
+_ROUGH: dict[Reference, str] = {
+    None: N_("Only a rough range."),
+    "xpert": N_("Only a rough range, against Xpert."),
+    "corrected": N_("Only a rough range, allowing for Xpert's false positives."),
 }
 
 
@@ -50,17 +63,13 @@ def likely_share(found: Interval) -> str:
 
 
 def figure_and_range(
-    value: Interval, write: Callable[[float], str], *, against_xpert: bool = False
+    value: Interval, write: Callable[[float], str], reference: Reference = None
 ) -> tuple[str, str]:
     """A figure to stand alone, and a sentence on how sure it is."""
     if value.low is None or value.high is None:
         return fill(N_("Not known")) if value.estimate is None else write(value.estimate), ""
     limits = span(value.low, value.high, write)
     if value.estimate is None:
-        only = (
-            N_("Only a rough range, against Xpert.") if against_xpert else N_("Only a rough range.")
-        )
-        return limits, fill(only)
-    likely = N_("Likely {limits}, against Xpert.") if against_xpert else N_("Likely {limits}.")
+        return limits, fill(_ROUGH[reference])
     figure = write(value.estimate)
-    return figure, "" if limits == figure else fill(likely, limits=limits)
+    return figure, "" if limits == figure else fill(_LIKELY[reference], limits=limits)

@@ -68,7 +68,10 @@ def monthly_costs(version: VersionResults, results: Results) -> pl.DataFrame:
         return pl.DataFrame()
     if everyone["screened"][0] < settings.report.min_group:
         return pl.DataFrame()
-    month, costs = TypicalMonth.of(version.timeline, Assumptions()), settings.costs
+    month, costs = (
+        TypicalMonth.of(version.timeline, Assumptions(algorithm=settings.algorithm)),
+        settings.costs,
+    )
     below = min(1, month.audited + month.otherwise_tested)
     work = Workload(month.people, costs.test, costs.screen, below, days=WORKING_DAYS_A_MONTH)
     return cost_table(everyone, work)

@@ -33,8 +33,8 @@ NEEDS_NO_CASES = 1  # the place of tests saved among the four graphs
 
 
 def four_graphs(version: VersionResults, results: Results, *, with_cursor: bool) -> list[Chart]:
-    sensitivity, saved = (governed(m, results.settings) for m in ("sensitivity", "tests_saved"))
-    return framework(sensitivity, saved, version.scale, aims(results.settings), with_cursor)
+    sensitivity, saved = (governed(m, results) for m in ("sensitivity", "tests_saved"))
+    return framework(sensitivity, saved, version.scale, aims(results), with_cursor)
 
 
 def everyones_graphs(version: VersionResults, results: Results) -> list[Chart]:
@@ -59,13 +59,14 @@ def key(version: VersionResults, results: Results, *, for_all_groups: bool = Fal
     drawn = (pl.col("confirmed") > 0) & (pl.col("subgroup").eq(EVERYONE) | for_all_groups)
     if version.indicators.filter(drawn)["extrapolated"].any():
         lines.append("explorer.key_to_hatching")
-    measure = governed("sensitivity", results.settings)
+    measure = governed("sensitivity", results)
     if measure != "sensitivity":
         lines.append("explorer.key_to_lines")
     now = version.recommendations[0].now if version.recommendations else None
     everyone = standing(version, results).row(0, named=True)
     if now and everyone["confirmed"] and _differ(now.sensitivity, interval(everyone, measure)):
-        lines.append("explorer.differs_from_headline")
+        corrected = version.recommendations[0].false_positives
+        lines.append("explorer.against_xpert" if corrected else "explorer.differs_from_headline")
     return " ".join(map(say, lines))
 
 
@@ -151,10 +152,10 @@ def marks(
 
 
 def _label(measure: str, results: Results) -> str:
-    heading, alone = gloss(measure).heading, governed(measure, results.settings) != measure
+    heading, alone = gloss(measure).heading, governed(measure, results) != measure
     return say("explorer.cad_alone", measure=heading) if alone else heading
 
 
 def _measures(results: Results) -> list[str]:
     plain = ["sensitivity", "tests_saved", "nnt", "specificity", "ppv"]
-    return list(dict.fromkeys([*(governed(name, results.settings) for name in plain[:2]), *plain]))
+    return list(dict.fromkeys([*(governed(name, results) for name in plain[:2]), *plain]))

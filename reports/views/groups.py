@@ -30,8 +30,8 @@ def subgroups(version: VersionResults, results: Results) -> list[Block]:
 
 
 def _listing(groups: pl.DataFrame, version: VersionResults, results: Results) -> Table:
-    usual = [governed(m, results.settings) for m in ("sensitivity", "tests_saved", "nnt")]
-    names = [*dict.fromkeys([aims(results.settings)[0].measure, *usual])]
+    usual = [governed(m, results) for m in ("sensitivity", "tests_saved", "nnt")]
+    names = [*dict.fromkeys([aims(results)[0].measure, *usual])]
     advised = {(r.subgroup, r.level): r.recommended_threshold for r in version.recommendations}
     if len(advised) > 1:
         each = [advised.get(group) for group in groups.select("subgroup", "level").rows()]
@@ -52,7 +52,7 @@ def _listing(groups: pl.DataFrame, version: VersionResults, results: Results) ->
 def comparison(groups: pl.DataFrame, results: Results, most: int) -> list[Chart]:
     """The groups side by side, one chart for each aim. Of too many, the weakest are shown."""
     charts = []
-    for aim in aims(results.settings):
+    for aim in aims(results):
         known = groups.filter(pl.col(f"{aim.measure}_low").is_not_null())
         shown = weakest(known, aim, most)
         keys = {
@@ -72,7 +72,7 @@ def comparison(groups: pl.DataFrame, results: Results, most: int) -> list[Chart]
 def sites(version: VersionResults, results: Results) -> list[Table]:
     if results.settings is None or len(rows := activity(version, results.settings, "site")) < 2:
         return []
-    measure = aims(results.settings)[0].measure
+    measure = aims(results)[0].measure
     judged = standing(version, results).filter(subgroup="site")
     judged = judged.select(pl.col("level").alias("site"), "verdict", pl.col(f"^{measure}.*$"))
     own = [version.site_thresholds.get(site, version.threshold) for site in rows["site"]]

@@ -79,8 +79,8 @@ def _headline(version: VersionResults, results: Results) -> Headline:
         action(advice),
         reason(advice),
         advice.decision,
-        [today(version, advice, settings, everyone), *consequences(advice, settings.costs)],
-        _steps(version, advice),
+        [today(version, advice, results, everyone), *consequences(advice, settings.costs)],
+        _steps(version, advice, by_id=bool(settings.audit)),
         [*_group_advice(for_groups), *map(say, version.notes)],
     )
 
@@ -94,7 +94,7 @@ def _findings(version: VersionResults, results: Results, everyone: dict[str, Any
         return Headline(
             version.name, say("headline.no_threshold"), why[0], "plain", panels, [], notes
         )
-    measures = [governed(m, results.settings) for m in ("sensitivity", "tests_saved", "nnt")]
+    measures = [governed(m, results) for m in ("sensitivity", "tests_saved", "nnt")]
     facts = [measured(measure, interval(everyone, measure)) for measure in measures]
     finding = "headline.finds_unknown" if everyone[measures[0]] is None else "headline.finds"
     if results.settings:
@@ -106,7 +106,7 @@ def _findings(version: VersionResults, results: Results, everyone: dict[str, Any
     return Headline(version.name, title, " ".join(why), panels=panels, notes=notes)
 
 
-def _steps(version: VersionResults, advice: Recommendation) -> list[str]:
+def _steps(version: VersionResults, advice: Recommendation, *, by_id: bool) -> list[str]:
     steps = []
     if advice.new_threshold is not None:
         request = say(
@@ -115,10 +115,11 @@ def _steps(version: VersionResults, advice: Recommendation) -> list[str]:
         steps += [request, say("headline.record_change")]
     if advice.decision == "collect" and advice.audit:
         bands = ". ".join(map(instruction, advice.audit.bands))
-        steps += [say("headline.audit", bands=bands), say("headline.mark_audit")]
+        steps.append(say("headline.audit", bands=bands))
+        steps += [] if by_id else [say("headline.mark_audit")]
     elif version.audit and advice.now.sensitivity.estimate is None:
         steps.append(say("headline.start_audit"))
-    return steps
+    return steps + [say("headline.recheck")] * advice.recheck
 
 
 def _group_advice(advice: list[Recommendation]) -> list[str]:

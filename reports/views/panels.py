@@ -7,21 +7,20 @@ from itsc.reports.views.results import Results, VersionResults
 from itsc.reports.views.standing import Target, aims, governed
 from itsc.schemas.counts import EVERYONE
 from itsc.schemas.recommendation import Interval, Recommendation
-from itsc.schemas.settings import Settings
 from itsc.text import formats
 from itsc.text.catalogue import say
 from itsc.text.consequences import Fact, Panel
-from itsc.text.names import figure_and_range, goal_name
+from itsc.text.names import Reference, figure_and_range, goal_name
 
 
 def interval(row: dict[str, Any], measure: str) -> Interval:
     return Interval(row[measure], row[f"{measure}_low"], row[f"{measure}_high"])
 
 
-def measured(measure: str, value: Interval) -> Fact:
+def measured(measure: str, value: Interval, reference: Reference = "xpert") -> Fact:
     measure = measure.removeprefix("algorithm_")
     write = formats.decimal if measure == "nnt" else formats.share
-    figure = figure_and_range(value, write, against_xpert=measure == "sensitivity")
+    figure = figure_and_range(value, write, reference if measure == "sensitivity" else None)
     return Fact(say(f"headline.measure.{measure}"), *figure)
 
 
@@ -34,22 +33,23 @@ def threshold_in_force(version: VersionResults) -> Fact:
 
 
 def today(
-    version: VersionResults, advice: Recommendation, settings: Settings, everyone: dict[str, Any]
+    version: VersionResults, advice: Recommendation, results: Results, everyone: dict[str, Any]
 ) -> Panel:
-    aim = aims(settings)[0]
-    known = {each.measure: interval(everyone, each.measure) for each in aims(settings)}
+    aim = aims(results)[0]
+    known = {each.measure: interval(everyone, each.measure) for each in aims(results)}
     # The advice's own figures come first, so that the first screen agrees with its reason.
     if everyone["confirmed"]:
-        known[governed("sensitivity", settings)] = advice.now.sensitivity
+        known[governed("sensitivity", results)] = advice.now.sensitivity
     if aim.measure.endswith("tests_saved"):
         known[aim.measure] = Interval(*[advice.now.tests_saved] * 3)
     meeting = Fact(
         say("headline.meets_goal"),
         say(f"headline.met.{goal_is_met(advice, aim, known[aim.measure])}"),
-        say("headline.goal", goal=goal_name(settings.goal)),
+        say("headline.goal", goal=goal_name(advice.goal)),
     )
-    facts = [threshold_in_force(version), meeting, *map(measured, known, known.values())]
-    return Panel(say("headline.today"), facts)
+    reference: Reference = "corrected" if advice.false_positives else "xpert"
+    figures = [measured(measure, value, reference) for measure, value in known.items()]
+    return Panel(say("headline.today"), [threshold_in_force(version), meeting, *figures])
 
 
 def totals(version: VersionResults, results: Results) -> Panel:
@@ -69,7 +69,11 @@ def totals(version: VersionResults, results: Results) -> Panel:
 
 def goal_is_met(advice: Recommendation, aim: Target, value: Interval) -> str:
     if advice.decision == "hold":
-        return "yes"
+        return "probably" if advice.strength == "provisional" else "yes"
+    if advice.strength == "provisional":
+        return "probably_not"
+    if advice.ground in ("false_positives", "other_threshold", "symptom_referral"):
+        return "unknown"
     # While evidence is gathered the goal may be all but settled, as when a raise has to wait.
     unsure = advice.decision == "collect"
     met = aim.settled_by(value) if unsure or value.estimate is None else aim.met_by(value.estimate)

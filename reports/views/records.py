@@ -46,7 +46,15 @@ def files(records: Records) -> pl.DataFrame:
 def history(records: Records) -> list[Block]:
     advice = _named(records.recommendations).reverse()
     thresholds = _named(records.thresholds).sort("from", descending=True, maintain_order=True)
-    decided = ["as_of", "group", "decision", "current_threshold", "recommended_threshold", "status"]
+    decided = [
+        "as_of",
+        "group",
+        "decision",
+        "strength",
+        "current_threshold",
+        "recommended_threshold",
+        "status",
+    ]
     return [
         *_listed("records.thresholds", thresholds, ["group", "threshold", "from", "to"]),
         *_listed("records.recommendations", advice, [*decided, "reason"]),

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from itsc.schemas.messages import Message
-from itsc.schemas.recommendation import AuditPlan, Drift, Recommendation
+from itsc.schemas.protocol import Algorithm
+from itsc.schemas.recommendation import AuditPlan, Drift, Interval, Recommendation
 from itsc.text.formats import printable
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ class VersionResults:
     # The rest exists only for a programme.
     timeline: pl.DataFrame | None = None  # TIMELINE
     site_thresholds: dict[str, float] = field(default_factory=dict)
+    calibrated_on: pl.DataFrame | None = None  # everyone's COUNTS, of those whom a decision uses
+    weighted_sensitivity: Interval | None = None
     recommendations: tuple[Recommendation, ...] = ()  # everyone's first, then any subgroup's
     audit: AuditPlan | None = None
     drifts: tuple[Drift, ...] = ()
@@ -55,6 +58,7 @@ class Results:
     name: str
     versions: tuple[VersionResults, ...]  # those in use first; empty before any data arrives
     notes: tuple[Message, ...] = ()
+    algorithm: Algorithm = "cad"
     # The rest exists only for a programme.
     settings: "Settings | None" = None
     records: Records | None = None

@@ -146,6 +146,7 @@ def audit(version: VersionResults, results: Results) -> list[Block]:
         Text(say("activity.audit")),
         Bullets(list(map(instruction, plan.bands))),
         Text(say("activity.audit_size", tests=plan.tests_per_month)),
+        Text(say("activity.audit_by_id"), "aside"),
     ]
 
 

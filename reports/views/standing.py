@@ -11,7 +11,7 @@ from itsc.reports.views.results import Results, VersionResults
 from itsc.schemas.counts import EVERYONE
 from itsc.schemas.recommendation import AuditPlan, Interval
 from itsc.schemas.scores import UNIT, to_units
-from itsc.schemas.settings import Report, Settings
+from itsc.schemas.settings import Report
 from itsc.stats.accuracy.comparison import WHO_SENSITIVITY
 from itsc.text.catalogue import say
 
@@ -50,24 +50,25 @@ class Target:
         return (high, low) if self.measure == "nnt" else (low, high)
 
 
-def governed(measure: str, settings: Settings | None) -> str:
+def governed(measure: str, results: Results) -> str:
     """Where symptoms also lead to a test, the goal is about symptoms and CAD together."""
-    both = settings and settings.algorithm == "symptom_or_cad"
+    both = results.algorithm == "symptom_or_cad"
     return f"algorithm_{measure}" if both and measure in ("sensitivity", "tests_saved") else measure
 
 
-def aims(settings: Settings | None) -> list[Target]:
+def aims(results: Results) -> list[Target]:
     """The goal, then any floor on sensitivity. A study is held to WHO's minimum."""
-    if settings is None:
-        return [Target("sensitivity", WHO_SENSITIVITY, WHO_SENSITIVITY, "who_minimum")]
+    sensitivity = governed("sensitivity", results)
+    if (settings := results.settings) is None:
+        return [Target(sensitivity, WHO_SENSITIVITY, WHO_SENSITIVITY, "who_minimum")]
     goal, floor = settings.goal, settings.limits.min_sensitivity
     measure = {"testing_rate": "tests_saved", "positivity": "ppv"}.get(goal.kind, goal.kind)
     target, passable = goal.share, goal.share - goal.margin
     if goal.kind == "nnt":
         target, passable = goal.target, 1 / passable if passable > 0 else inf
-    found = [Target(governed(measure, settings), target, passable)]
+    found = [Target(governed(measure, results), target, passable)]
     if goal.kind != "sensitivity" and floor is not None:
-        found.append(Target(governed("sensitivity", settings), floor, floor, "minimum"))
+        found.append(Target(sensitivity, floor, floor, "minimum"))
     return found
 
 
@@ -101,9 +102,8 @@ def focus(version: VersionResults) -> float | None:
     """The threshold in force or, without one, the highest that reaches WHO's minimum."""
     if version.threshold is not None:
         return version.threshold
-    reaching = version.indicators.filter(
-        pl.col("subgroup") == EVERYONE, pl.col("sensitivity") >= WHO_SENSITIVITY
-    )
+    found = pl.coalesce("^algorithm_sensitivity$", "sensitivity")
+    reaching = version.indicators.filter(pl.col("subgroup") == EVERYONE, found >= WHO_SENSITIVITY)
     return max(reaching["threshold"], default=None)
 
 
@@ -119,7 +119,11 @@ def standing(version: VersionResults, results: Results) -> pl.DataFrame:
         version.indicators, on=("subgroup", "level", "threshold"), maintain_order="left"
     )
     rows = rows.sort(pl.col("subgroup") != EVERYONE, maintain_order=True)
-    return reportable(rows.with_columns(verdict=_verdict(aims(results.settings))), results)
+    verdict = _verdict(aims(results))
+    # These make a group's sensitivity read too low, so its shortfall may not be real.
+    if any(a.false_positives or a.recheck or a.symptoms_counted for a in version.recommendations):
+        verdict = verdict.replace("falls_short", "unclear")
+    return reportable(rows.with_columns(verdict=verdict), results)
 
 
 def landmarks(version: VersionResults) -> pl.DataFrame:

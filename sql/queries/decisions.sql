@@ -11,7 +11,9 @@ WHERE status = 'open' AND product = $product AND version = $version
     AND ($subgroup = 'all' OR (subgroup = $subgroup AND level = $level));
 
 -- name: latest
-SELECT product, version, subgroup, level, decision, current_threshold, recommended_threshold, status
+SELECT
+    product, version, subgroup, level,
+    decision, current_threshold, recommended_threshold, strength, status
 FROM recommendations
 QUALIFY position = max(position) OVER (PARTITION BY product, version, subgroup, level);
 
@@ -38,14 +40,20 @@ WHERE status = 'open' AND product = $product AND version = $version
 -- name: recommend
 INSERT INTO recommendations (
     position, as_of, product, version, subgroup, level, decision, current_threshold,
-    recommended_threshold, code, figures, status, announced,
+    recommended_threshold, strength, code, figures, status, announced,
     data_cut_off, data_digest, settings, software
 )
 SELECT
     count(*), $as_of, $product, $version, $subgroup, $level, $decision, $current_threshold,
-    $recommended_threshold, $code, $figures, $status, $announced,
+    $recommended_threshold, $strength, $code, $figures, $status, $announced,
     $data_cut_off, $data_digest, $settings, $software
 FROM recommendations;
+
+-- name: audit_plan
+SELECT max(plan) FROM audit_plans WHERE product = $product AND version = $version;
+
+-- name: keep_audit_plan
+INSERT OR REPLACE INTO audit_plans VALUES ($product, $version, $plan);
 
 -- name: live_data
 SELECT file, digest, records FROM live_saves ORDER BY file, save_id;

@@ -9,7 +9,7 @@ SELECT * EXCLUDE (position) FROM summary ORDER BY position;
 -- name: recommendations
 SELECT
     as_of, product, version, subgroup, level, decision, current_threshold, recommended_threshold,
-    code, figures, status, data_cut_off, data_digest, settings, software
+    code, figures, status, data_cut_off, data_digest, settings, software, strength
 FROM recommendations ORDER BY position;
 
 -- name: alerts

@@ -9,7 +9,7 @@ A person is flagged when their score is at or above the threshold.
 
 import numpy as np
 
-from itsc.schemas.tables import OF_ALGORITHM, OF_CAD
+from itsc.schemas.tables import OF_CAD
 from itsc.stats.accuracy.intervals import (
     Intervals,
     exact_share,
@@ -17,7 +17,7 @@ from itsc.stats.accuracy.intervals import (
     weighted_share,
     weighted_sum,
 )
-from itsc.stats.arrays import Flags, at_or_above, divide
+from itsc.stats.arrays import Flags, divide
 from itsc.stats.counts import Assumptions
 from itsc.stats.estimation.estimate import Estimate
 from itsc.stats.estimation.yields import Yield
@@ -25,23 +25,26 @@ from itsc.stats.estimation.yields import Yield
 
 def measures(estimate: Estimate, assumptions: Assumptions) -> dict[str, Intervals]:
     """Each measure with its limits. One that rests on extrapolation has limits but no value."""
+    found = _of_rule(estimate, estimate.cad, assumptions.prevalence)
+    if assumptions.algorithm == "symptom_or_cad":
+        both = _of_rule(estimate, estimate.algorithm, assumptions.prevalence)
+        found |= {f"algorithm_{name}": measure for name, measure in both.items()}
+    return found
+
+
+def _of_rule(estimate: Estimate, rule: Yield, prevalence: float | None) -> dict[str, Intervals]:
     # Sensitivity is most in doubt, but each of these counts the cases that were never looked for.
     guessed = np.full_like(estimate.extrapolated, estimate.basis == "extrapolated")
-    caught = sensitivity(estimate, estimate.cad)
-    specificity, ppv, npv = _from_four_cells(estimate)
-    saved = _tests_saved(estimate, estimate.cad)
-    if (prevalence := assumptions.prevalence) is not None:
+    caught = sensitivity(estimate, rule)
+    specificity, ppv, npv = _from_four_cells(estimate, rule)
+    saved = _tests_saved(estimate, rule)
+    if prevalence is not None:
         ppv = _range(weighted_share(caught, specificity.complement(), prevalence), guessed)
         npv = weighted_share(specificity, caught.complement(), 1 - prevalence)
         saved = _range(weighted_sum(caught.complement(), specificity, prevalence), guessed)
     ppv = _range(ppv, estimate.extrapolated)
     values = [_range(caught, guessed), specificity, ppv, _range(npv, guessed)]
-    found = dict(zip(OF_CAD, [*values, ppv.reciprocal(), saved], strict=True))
-    if assumptions.algorithm == "symptom_or_cad":
-        rule = estimate.algorithm
-        pair = _range(sensitivity(estimate, rule), guessed), _tests_saved(estimate, rule)
-        found.update(zip(OF_ALGORITHM, pair, strict=True))
-    return found
+    return dict(zip(OF_CAD, [*values, ppv.reciprocal(), saved], strict=True))
 
 
 def sensitivity(estimate: Estimate, rule: Yield) -> Intervals:
@@ -59,9 +62,9 @@ def sensitivity(estimate: Estimate, rule: Yield) -> Intervals:
     return Intervals(value, np.where(none_seen_above, 0, low), np.where(none_seen_below, 1, high))
 
 
-def _from_four_cells(estimate: Estimate) -> tuple[Intervals, Intervals, Intervals]:
+def _from_four_cells(estimate: Estimate, rule: Yield) -> tuple[Intervals, Intervals, Intervals]:
     """Specificity, PPV and NPV."""
-    flagged, found, confirmed = estimate.cad.referred, estimate.cad.found, estimate.cad.confirmed
+    flagged, found, confirmed = rule.referred, rule.found, rule.confirmed
     spared = flagged[0] - flagged
     cleared, without_tb = spared - (found[0] - found), flagged[0] - found[0]
     if estimate.basis == "measured":
@@ -73,7 +76,7 @@ def _from_four_cells(estimate: Estimate) -> tuple[Intervals, Intervals, Interval
     unknown = _unknown(estimate)
     if not estimate.verified:
         return unknown, unknown, unknown
-    cases, others = estimate.cad.found_draws, at_or_above(estimate.completed.others)
+    cases, others = rule.found_draws, rule.others_draws
     clear = others[0] - others
     specificity = percentile_interval(divide(cleared, without_tb), divide(clear, others[0]))
     npv = percentile_interval(divide(cleared, spared), divide(clear, clear + cases[0] - cases))

@@ -48,10 +48,19 @@ class CompletedCounts:
     @cached_property
     def others(self) -> Floats:
         """Draws of the people without TB."""
-        rows = self.evidence.screened > 0
-        people = single(self.evidence.by_step(self.evidence.screened)[:, None])
-        others = np.maximum(people - self._cases(rows), 0) + self._half_at_each_end()
-        return self._resampled(others, rows, part=2)
+        return self.others_by_score + self.others_on_symptoms
+
+    @cached_property
+    def others_by_score(self) -> Floats:
+        rows = ~self.evidence.on_symptoms
+        return self._resampled(self._others(rows) + self._half_at_each_end(), rows, part=2)
+
+    @cached_property
+    def others_on_symptoms(self) -> Floats:
+        rows = self.evidence.on_symptoms
+        if not rows.any():
+            return single(np.zeros((self.evidence.steps, 1)))
+        return self._resampled(self._others(rows), rows, part=3)
 
     def total(self, rows: Flags, part: int) -> Floats:
         """Draws of all the cases in some rows of the evidence. Different parts are independent."""
@@ -64,6 +73,10 @@ class CompletedCounts:
         in_step = np.arange(self.evidence.steps)[:, None] == self.evidence.step[uncertain]
         certain = self.evidence.by_step(best * (rows & ~uncertain))
         return single(certain[:, None]) + single(in_step & rows[uncertain]) @ draws
+
+    def _others(self, rows: Flags) -> Floats:
+        people = single(self.evidence.by_step(self.evidence.screened * rows)[:, None])
+        return np.maximum(people - self._cases(rows), 0)
 
     def _resampled(self, counts: Floats, rows: Flags, part: int) -> Floats:
         return resampled(counts, self.evidence.by_step(self.imputation.variance * rows), part)
@@ -99,10 +112,13 @@ class Yield:
     def found_draws(self) -> Floats:
         """Thresholds by draws."""
         completed = self.completed
-        if not self.on_symptoms:
-            return at_or_above(completed.cases)
-        always: Floats = completed.cases_on_symptoms.sum(axis=0)
-        return at_or_above(completed.cases_by_score) + always
+        return self._referred_draws(completed.cases_by_score, completed.cases_on_symptoms)
+
+    @property
+    def others_draws(self) -> Floats:
+        """The same, for people without TB."""
+        completed = self.completed
+        return self._referred_draws(completed.others_by_score, completed.others_on_symptoms)
 
     @property
     def sensitivity(self) -> Floats:
@@ -112,6 +128,12 @@ class Yield:
     @cached_property
     def sensitivity_draws(self) -> Floats:
         return divide(self.found_draws, self.found_draws[0])
+
+    def _referred_draws(self, by_score: Floats, on_symptoms: Floats) -> Floats:
+        if not self.on_symptoms:
+            return at_or_above(by_score + on_symptoms)
+        always: Floats = on_symptoms.sum(axis=0)
+        return at_or_above(by_score) + always
 
     def _among_referred(self, rows: Floats) -> Floats:
         evidence = self.completed.evidence

@@ -92,6 +92,7 @@ def stock_out(timeline: pl.DataFrame, algorithm: Algorithm) -> Message | None:
         "caveats.stock_out",
         sites=short["site"].unique().sort().to_list(),
         since=short["month"].min(),
+        until=short["month"].max(),
         share=possible / due,
         bars_raise=due >= MINOR_STOCK_OUT * months["due"].sum(),
     )

@@ -32,7 +32,8 @@ def cost_table(
     """One row for each row of indicators, as if the whole population were of that group.
 
     `prevalence` is the one that the indicators were adjusted to, if any. The four cells describe
-    the score alone, so cases among those tested below the threshold still count as missed.
+    referral on the score or, if the indicators have it, on symptoms or the score. Cases among
+    others who are tested still count as missed.
     """
     runs = 1 / (1 - work.failure_rate)
     flagged = _indicator(indicators, "tests_saved").complement()
@@ -97,6 +98,7 @@ def _at_prevalence(
 
 
 def _indicator(indicators: pl.DataFrame, name: str) -> Intervals:
+    name = f"algorithm_{name}" if "algorithm_sensitivity" in indicators else name
     return Intervals(*(indicators[name + end].to_numpy() for end in LIMIT_ENDINGS))
 
 

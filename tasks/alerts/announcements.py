@@ -42,7 +42,7 @@ def circumstances(
     counted: VersionCounts,
     decided: CalibrationRound,
 ) -> Iterator[Alert]:
-    """For one of the versions: its arrival, a drift in its scores, or demand above capacity."""
+    """For one of the versions: its arrival, a drift, a lapse in practice, or too much demand."""
     of = counted.of
     if arrival := _new_version(programme, versions, counted):
         yield arrival
@@ -50,6 +50,7 @@ def circumstances(
         if not drift.explained:
             message = Message("alerts.score_drift", version=of.name, since=drift.since, drift=drift)
             yield Alert("score_drift", (of.product, of.version, drift.since), message)
+    yield from _lapses(of, decided.notes)
     if decided.over_capacity is not None:
         limit = programme.settings.limits.tests_per_month
         message = Message(
@@ -62,6 +63,19 @@ def circumstances(
         )
         about = (of.product, of.version, limit, digest_of(counted.in_force), programme.as_of.year)
         yield Alert("capacity", about, message)
+
+
+def _lapses(of: CadVersion, notes: Sequence[Message]) -> Iterator[Alert]:
+    """The caveats that someone must act on, whatever the decision."""
+    for note in notes:
+        facts = note.figures
+        if note.code == "caveats.stock_out":
+            message = Message("alerts.stock_out", version=of.name, note=note)
+            yield Alert("stock_out", (of.product, of.version, facts["until"]), message)
+        elif note.code == "caveats.other_threshold_in_use":
+            message = Message("alerts.other_threshold", version=of.name, note=note)
+            about = digest_of(facts["recorded"], facts["sites"], of.history)
+            yield Alert("other_threshold", (of.product, of.version, about), message)
 
 
 def _new_version(

@@ -6,7 +6,9 @@ import polars as pl
 
 from itsc.schemas.errors import UsageError
 from itsc.schemas.protocol import apply_trace, tally_outcome
+from itsc.schemas.recommendation import AuditPlan
 from itsc.schemas.settings import Settings
+from itsc.tasks.audit_plans import standing_audit_plan
 from itsc.tasks.context import Programme
 from itsc.tasks.count.counts import VersionCounts, count
 from itsc.tasks.link.episodes import link
@@ -19,6 +21,15 @@ def calibration_inputs(
 ) -> tuple[VersionCounts, Settings]:
     with reopen_programme(folder) as programme:
         return _counted(programme, product, version), programme.settings
+
+
+def audit_inputs(
+    folder: Path, product: str | None, version: str | None
+) -> tuple[VersionCounts, Settings, AuditPlan | None]:
+    """The same, with the plan that stands."""
+    with reopen_programme(folder) as programme:
+        counted = _counted(programme, product, version)
+        return counted, programme.settings, standing_audit_plan(programme, counted.of)
 
 
 def reference_outcomes(

@@ -15,9 +15,9 @@ from itsc.schemas.scores import GRID_STEPS, check_scale, check_threshold
 from itsc.stats.accuracy.distribution import ScoreDistribution
 from itsc.stats.accuracy.indicators import indicators
 from itsc.stats.counts import Assumptions, Counts
-from itsc.tasks.study.counts import problem_notes, study_counts
+from itsc.tasks.study.counts import problem_notes, study_assumptions, study_counts
 
-ESTIMATED = Message("study.estimated")
+ESTIMATED, SCORE_ALONE = Message("study.estimated"), Message("study.score_alone")
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class DataSource:
     referral: str | None = None
     product: str | None = None
     version: str | None = None
+    symptoms: str | None = None
 
 
 @dataclass(frozen=True)
@@ -110,10 +111,11 @@ def _study(
         result=source.result,
         by=by,
         referral=source.referral,
+        symptoms=source.symptoms,
         scale=scale,
     )
     counts, _ = study_counts(study, scale=scale, threshold=threshold, extra=extra)
-    return counts, Assumptions(zero_threshold=threshold == 0), problem_notes(study)
+    return counts, study_assumptions(threshold, source.symptoms), problem_notes(study)
 
 
 def _programme(
@@ -122,7 +124,7 @@ def _programme(
     # The store and the settings would add a quarter to the time that a small file takes.
     from itsc.tasks.programme.counted import calibration_inputs  # noqa: PLC0415
 
-    for name in ("score", "result", "referral", "threshold"):
+    for name in ("score", "result", "referral", "symptoms", "threshold"):
         if getattr(source, name) is not None:
             raise UsageError("study.programme_knows", name=name)
     counted, settings = calibration_inputs(Path(source.data), source.product, source.version)
@@ -134,5 +136,5 @@ def _programme(
         raise UsageError("study.between_steps", step=counted.of.scale / GRID_STEPS)
     cells = counted.counts.cells.filter(pl.col("subgroup").is_in([EVERYONE, *by]))
     notes = [Message("study.from_programme", version=counted.of.name)]
-    notes += [Message("study.score_alone")] * (settings.algorithm != "cad")
+    notes += [SCORE_ALONE] * (settings.algorithm != "cad")
     return replace(counted.counts, cells=cells), counted.assumptions, notes

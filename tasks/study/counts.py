@@ -9,9 +9,9 @@ from itsc.readers.study import Study
 from itsc.schemas.counts import COUNTS, EVERYONE, SCORES
 from itsc.schemas.errors import UsageError
 from itsc.schemas.messages import Message
-from itsc.schemas.protocol import tally_outcome
+from itsc.schemas.protocol import Algorithm, tally_outcome
 from itsc.schemas.scores import UNIT, threshold_grid, to_units
-from itsc.stats.counts import Counts
+from itsc.stats.counts import Assumptions, Counts
 
 MOST_LINES_NAMED = 5
 
@@ -34,7 +34,7 @@ def study_counts(
     levels |= {name[3:]: pl.col(name) for name in study.rows.columns if name.startswith("by:")}
     totals = pl.sum("screened", "verified", "confirmed", "trace")
     exact = pl.concat(
-        rows.group_by("score", "referral", level=level)
+        rows.group_by("score", "referral", "symptoms", level=level)
         .agg(totals)
         .with_columns(pl.col("level").cast(pl.String), subgroup=pl.lit(name))
         for name, level in levels.items()
@@ -43,13 +43,21 @@ def study_counts(
     flagged = pl.lit(None) if threshold is None else pl.col("score") >= to_units(threshold)
     cells = (
         exact.with_columns(step=step, flagged=flagged)
-        .group_by("subgroup", "level", "step", "flagged", "referral", maintain_order=True)
+        .group_by(
+            "subgroup", "level", "step", "flagged", "referral", "symptoms", maintain_order=True
+        )
         .agg(totals)
-        .with_columns(stratum=0, recent=True, symptoms=None, child=False)
+        .with_columns(stratum=0, recent=True, child=False)
         .with_columns(pending=0, no_sputum=0, rechecked=0, upheld=0)
     )
     counts = Counts(np.array(grid) / UNIT, cells.select(COUNTS.names()).cast(COUNTS))
     return counts, exact.select(SCORES.names()).cast(SCORES).filter(pl.col("verified") > 0)
+
+
+def study_assumptions(threshold: float | None, symptoms: str | None) -> Assumptions:
+    """Naming a column of symptoms says that they too lead to a test."""
+    algorithm: Algorithm = "symptom_or_cad" if symptoms else "cad"
+    return Assumptions(algorithm=algorithm, zero_threshold=threshold == 0)
 
 
 def problem_notes(study: Study) -> list[Message]:

@@ -15,7 +15,7 @@ from itsc.reports.views.activity import (
     monthly_costs,
     programme_activity,
 )
-from itsc.reports.views.results import VersionResults
+from itsc.reports.views.results import Results, VersionResults
 from itsc.reports.views.standing import aims, standing, weakest
 
 JANUARY, FEBRUARY, MARCH = (date(2025, month, 1) for month in (1, 2, 3))
@@ -143,5 +143,5 @@ def test_of_many_sites_the_weakest_are_kept_with_every_other_group():
     subgroups = ["all", "sex", "sex", *["site"] * 8]
     best_case = [0.99, 0.99, 0.99, 0.9, 0.6, 0.9, 0.9, 0.9, 0.7, 0.9, 0.9]
     groups = pl.DataFrame({"subgroup": subgroups, "sensitivity_high": best_case})
-    kept = weakest(groups, aims(settings())[0], 5)
+    kept = weakest(groups, aims(Results("", (), settings=settings()))[0], 5)
     assert kept["sensitivity_high"].to_list() == [0.99, 0.99, 0.99, 0.6, 0.7]

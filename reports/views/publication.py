@@ -1,0 +1,58 @@
+"""What a paper needs: the flow of participants, both estimates, and a paragraph of methods."""
+
+import polars as pl
+
+from itsc.reports.views.activity import withhold_small
+from itsc.reports.views.blocks import Block, Text, table
+from itsc.reports.views.results import Results, VersionResults
+from itsc.schemas.protocol import audited, referred, with_trace_applied
+from itsc.schemas.settings import Settings
+from itsc.text.catalogue import say
+
+ROUTES = pl.Enum(["referred", "audited", "neither"])
+STEPS = ["screened", "no_sputum", "verified", "confirmed"]
+
+
+def publication(version: VersionResults, results: Results) -> list[Block]:
+    settings, cells, timeline = results.settings, version.calibrated_on, version.timeline
+    if settings is None or cells is None or timeline is None or not version.recommendations:
+        return []
+    flow = participant_flow(cells, settings)
+    totals = flow.select(STEPS).sum().row(0, named=True)
+    if totals["screened"] < settings.report.min_group:
+        return []
+    methods = say(
+        "publication.methods",
+        version=version.name,
+        first=timeline["month"].min(),
+        last=timeline["month"].max(),
+        sites=timeline["site"].n_unique(),
+        scored=timeline["screened"].sum(),
+        analysed=totals["screened"],
+        thresholds=timeline["threshold"].unique().sort().to_list(),
+        algorithm=settings.algorithm,
+        trace=settings.xpert.trace,
+        specificity=settings.xpert.specificity,
+        adults_only=not settings.calibration.include_children,
+        advice=version.recommendations[0],
+        weighted=version.weighted_sensitivity,
+    )
+    named = flow.with_columns(
+        route=pl.Series([say(f"publication.route.{route}") for route in flow["route"]])
+    )
+    shown = withhold_small(named, settings.report.min_group, keep=("route",))
+    title = say("publication.flow", count=totals["screened"])
+    return [Text(methods), table(title, shown, ["route", *STEPS], settings.report.min_group)]
+
+
+def participant_flow(cells: pl.DataFrame, settings: Settings) -> pl.DataFrame:
+    """People by how they came, or did not come, to be asked for a sample."""
+    route = (
+        pl.when(referred(settings.algorithm))
+        .then(pl.lit("referred"))
+        .when(audited(settings.algorithm))
+        .then(pl.lit("audited"))
+        .otherwise(pl.lit("neither"))
+    )
+    counted = cells.with_columns(*with_trace_applied(settings.xpert.trace))
+    return counted.group_by(route=route.cast(ROUTES)).agg(pl.sum(*STEPS)).sort("route")
