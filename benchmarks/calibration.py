@@ -13,68 +13,79 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from cohorts import THRESHOLDS, Cohort, all_cohorts, dhaka, real_cohorts
+from programmes import GOAL, UNRECORDED, Row, in_parallel, print_table, programme
 
+from itsc.schemas.counts import ALL
 from itsc.schemas.goals import Goal, Limits
-from itsc.stats.counts import Assumptions
-from itsc.stats.decision.posterior import Posterior
-from itsc.stats.decision.rule import Rule, Verdict
-from itsc.stats.estimation.estimate import estimate
+from itsc.stats.counts import Assumptions, Counts
+from itsc.stats.decision.as_run import everyone_in
+from itsc.stats.decision.assessment import History
+from itsc.stats.decision.review import Review
+from itsc.stats.decision.rule import Verdict
 from itsc.stats.monitoring.drift import find_drifts
-from itsc.stats.planning.rehearsal import Rehearsal, itsc, rehearse
+from itsc.stats.planning.rehearsal import itsc, rehearse
 
-Row = dict[str, object]
-
-GOAL = Goal(sensitivity=0.9)
 PREVALENCE = 0.15
 STARTS = (0.8, 0.9, 0.97)
+RESAMPLES = 40
 SEED = 2027
 
 
-def loop(
-    cohorts: list[Cohort], rounds: int, per_round: int, repeats: tuple[int, ...]
-) -> Iterator[Row]:
-    """Two years with a 10% audit, from each start."""
-    for number, cohort in enumerate(cohorts):
-        people = np.array([cohort.cases * PREVALENCE, cohort.others * (1 - PREVALENCE)])
-        low, right, high = (
-            rehearse(
-                Rehearsal(THRESHOLDS, people, cohort.step_for(s), GOAL, rounds, per_round, 0.1),
-                repeats=times,
-                seed=SEED + number,
-                strategies=(itsc,),
-            ).row(0, named=True)
-            for s, times in zip(STARTS, repeats, strict=True)
-        )
-        starts = {"80": low, "90": right, "97": high}
-        yield {
-            "Cohort": cohort.name,
-            "On target, changed": right["any_change"],
-            **{f"Unsafe raise, from {s}": row["unsafe_raise"] for s, row in starts.items()},
-            **{f"Ends close, from {s}": row["ends_close"] for s, row in starts.items()},
-        }
+def two_years(cohort: Cohort, seed: int, looks: int, repeats: tuple[int, ...]) -> Row:
+    """2,000 people a month with a 10% audit, from each start, with so many looks a month."""
+    low, right, high = (
+        rehearse(
+            programme(cohort, PREVALENCE, start, 24 * looks, 2000 // looks, rounds_per_month=looks),
+            repeats=times,
+            seed=seed,
+            strategies=(itsc,),
+        ).row(0, named=True)
+        for start, times in zip(STARTS, repeats, strict=True)
+    )
+    starts = {"80": low, "90": right, "97": high}
+    return {
+        "Cohort": cohort.name,
+        "On target, changed": right["any_change"],
+        **{f"Unsafe raise, from {s}": row["unsafe_raise"] for s, row in starts.items()},
+        **{f"Ends close, from {s}": row["ends_close"] for s, row in starts.items()},
+    }
 
 
-def monthly(data: Path) -> Iterator[Row]:
-    return loop(all_cohorts(data), 24, 2000, repeats=(50, 100, 50))
+def with_mean(cohorts: list[Cohort], looks: int, repeats: tuple[int, ...]) -> list[Row]:
+    tasks = [(each, SEED + number, looks, repeats) for number, each in enumerate(cohorts)]
+    rows = in_parallel(two_years, tasks)
+    return [*rows, pl.DataFrame(rows).mean().row(0, named=True) | {"Cohort": "**Mean**"}]
 
 
-def daily(data: Path) -> Iterator[Row]:
-    return loop(real_cohorts(data), 720, 67, repeats=(4, 15, 4))
+def monthly(data: Path) -> list[Row]:
+    return with_mean(all_cohorts(data), 1, repeats=(12, 25, 12))
+
+
+def daily(data: Path) -> list[Row]:
+    return with_mean(real_cohorts(data), 30, repeats=(1, 3, 1))
 
 
 def decide_once(
-    people: pl.DataFrame, step: int, tested: pl.Expr, referral: str, rule: Rule
+    people: pl.DataFrame, step: int, tested: pl.Expr, referral: str, goal: Goal, limits: Limits
 ) -> Verdict:
-    """One look at people of whom only the `tested` have a result."""
+    """One look at a year of people, of whom only the `tested` have a result."""
     flagged = pl.col("step") >= step
-    cells = people.group_by(
-        "step",
-        "symptoms",
-        flagged=flagged,
-        referral=pl.when(~flagged & tested).then(pl.lit(referral)),
-    ).agg(screened=pl.len(), verified=tested.sum(), confirmed=(pl.col("xpert") * tested).sum())
-    cells = cells.with_columns(stratum=0, trace=0, pending=0)
-    return rule.decide(Posterior(estimate(cells, THRESHOLDS, Assumptions())), step)
+    timeline = (
+        people.group_by(
+            "step",
+            "symptoms",
+            month=pl.date(2024, pl.int_range(pl.len()) % 12 + 1, 1),
+            flagged=flagged,
+            referral=pl.when(~flagged & tested).then(pl.lit(referral)),
+        )
+        .agg(screened=pl.len(), verified=tested.sum(), confirmed=(pl.col("xpert") * tested).sum())
+        .cast(dict.fromkeys(("screened", "verified"), pl.Int64))
+        .with_columns(site=pl.lit("site"), threshold=float(step), tested="verified", decided=True)
+        .with_columns(excluded=False, child=False, **dict.fromkeys(UNRECORDED, 0))
+    )
+    counts = Counts(THRESHOLDS, everyone_in(timeline, Assumptions()))
+    history = History({ALL: step}, {}, ())
+    return Review(counts, timeline, Assumptions(), goal, limits, history).finding.verdict
 
 
 def landing(cohort: Cohort, start: int, verdicts: list[Verdict]) -> np.ndarray:
@@ -85,7 +96,7 @@ def landing(cohort: Cohort, start: int, verdicts: list[Verdict]) -> np.ndarray:
 def resamples(data: Path, score: str) -> Iterator[pl.DataFrame]:
     """The Dhaka cohort drawn afresh, with a lottery ticket and a simulated cough for everyone."""
     people, rng = dhaka(data, "dhaka_cohort", score), np.random.default_rng(SEED)
-    for _ in range(100):
+    for _ in range(RESAMPLES):
         drawn = people[rng.integers(0, len(people), len(people))]
         yield drawn.with_columns(
             ticket=rng.random(len(people)),
@@ -112,7 +123,7 @@ def one_look(data: Path) -> Iterator[Row]:
                 "Only coughers anywhere": ((flagged | audited) & pl.col("cough"), "audit"),
             }
             for name, design in designs.items():
-                verdicts = [decide_once(y, step, *design, Rule(GOAL, Limits())) for y in years]
+                verdicts = [decide_once(y, step, *design, GOAL, Limits()) for y in years]
                 lands = landing(cohort, step, verdicts)
                 yield {
                     "Cohort": cohort.name,
@@ -136,9 +147,9 @@ def other_goals(data: Path) -> Iterator[Row]:
             rate, positivity = len(above) / len(years[0]), above["xpert"].to_numpy().mean()
             goals = {"tests_saved": 1 - rate, "testing_rate": rate}
             for kind, target in (goals | {"positivity": positivity, "nnt": 1 / positivity}).items():
-                rule = Rule(Goal.model_validate({kind: target}), Limits(min_sensitivity=0.7))
+                aims = Goal.model_validate({kind: target}), Limits(min_sensitivity=0.7)
                 flagged = pl.col("step") >= start
-                verdicts = [decide_once(year, start, flagged, "audit", rule) for year in years]
+                verdicts = [decide_once(year, start, flagged, "audit", *aims) for year in years]
                 lands = landing(cohort, start, verdicts)
                 yield {
                     "Cohort": cohort.name,
@@ -190,22 +201,6 @@ def drift(data: Path) -> Iterator[Row]:
         }
 
 
-def print_table(rows: Iterator[Row], *, mean: bool) -> None:
-    def line(cells: list[object]) -> None:
-        shown = (f"{c:.1%}".replace(".0%", "%") if isinstance(c, float) else str(c) for c in cells)
-        print(f"| {' | '.join(shown)} |", flush=True)
-
-    seen = []
-    for row in rows:
-        if not seen:
-            line([*row])
-            line(["---"] * len(row))
-        line([*row.values()])
-        seen.append(row)
-    if mean:
-        line(["**Mean**", *pl.DataFrame(seen).mean().row(0)[1:]])
-
-
 PARTS = {part.__name__: part for part in (monthly, daily, one_look, other_goals, drift)}
 
 if __name__ == "__main__":
@@ -214,7 +209,7 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")
     arguments = parser.parse_args()
     for name in arguments.parts or PARTS:
-        began = time.process_time()
+        began = time.perf_counter()
         print(f"\n## {name}\n")
-        print_table(PARTS[name](arguments.data), mean=name in ("monthly", "daily"))
-        print(f"\n{time.process_time() - began:.0f} s of CPU")
+        print_table(PARTS[name](arguments.data))
+        print(f"\n{time.perf_counter() - began:.0f} s")

@@ -172,7 +172,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of published cohorts")
     parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")
-    parser.add_argument("--repeats", type=int, default=20)
+    parser.add_argument("--repeats", type=int, default=16)
     given = parser.parse_args()
     for name in given.parts or PARTS:
         began = time.perf_counter()

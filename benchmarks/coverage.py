@@ -14,17 +14,18 @@ import numpy as np
 import polars as pl
 import selection
 from cohorts import THRESHOLDS, Cohort, Part, all_cohorts, dhaka_subgroups, synthetic_subgroups
+from programmes import UNRECORDED, Row
 
 from itsc.schemas.counts import EVERYONE
 from itsc.stats.accuracy.measures import sensitivity
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.estimation.estimate import Estimate, each_group, estimate
+from itsc.stats.estimation.weighting import weighted_sensitivity
 
 SEED = 2025
 STUDY_CASES = 138
 SETTINGS = ((0.15, 6_000), (0.01, 100_000))  # prevalence, and people screened
 STEPS = np.arange(len(THRESHOLDS))
-Row = dict[str, object]
 
 error = 100 * (pl.col("value") - pl.col("truth"))
 holds = 100 * pl.col("truth").is_between(pl.col("low"), pl.col("high"))
@@ -55,7 +56,8 @@ def audited_cells(
             "screened": np.append(verified, cases + others - verified),
             "verified": np.append(verified, none),
             "confirmed": np.append(confirmed, none),
-            **dict.fromkeys(("stratum", "trace", "pending"), np.tile(none, 2)),
+            **dict.fromkeys(("stratum", *UNRECORDED), np.tile(none, 2)),
+            "recent": True,
         }
     )
 
@@ -86,26 +88,28 @@ def audits(cohorts: list[Cohort], times: int, goal: float, repeats: int) -> Iter
                     "ms": 1000 * (time.process_time() - started),
                     "cohort": cohort.name + "*" * cohort.held_out,
                     "prevalence": prevalence,
-                    "weighted": weighted(found, step),
+                    **weighted(found, step),
                 }
 
 
-def weighted(found: Estimate, step: int) -> float | None:
-    """The plain alternative: each audited person stands for an equal share of the unflagged."""
-    if not found.audited:
-        return None
-    seen = found.evidence.by_step(found.evidence.confirmed)
-    missed = seen[:step].sum() * found.people[:step].sum() / found.audited
-    return float(seen[step:].sum() / (seen[step:].sum() + missed))
+def weighted(found: Estimate, step: int) -> Row:
+    """The design-weighted estimate, which needs an audit."""
+    plain = weighted_sensitivity(found.evidence, found.evidence.step >= step)
+    figures = {"weighted": plain.estimate, "weighted_low": plain.low, "weighted_high": plain.high}
+    return figures if found.audited else dict.fromkeys(figures, np.nan)
 
 
 def report_audits(cohorts: list[Cohort], repeats: int) -> None:
     weighted_rmse = 100 * ((pl.col("weighted") - pl.col("truth")) ** 2).mean().sqrt()
+    weighted_holds = 100 * pl.col("truth").is_between("weighted_low", "weighted_high")
     designs = [(1, 0.9, 1), (10, 0.9, 1), (0, 0.9, 4), (1, 0.8, 2), (1, 0.97, 2)]
     for times, goal, fewer in designs:
         rows = table(audits(cohorts, times, goal, repeats // fewer))
         scenarios = rows.group_by("cohort", "prevalence", maintain_order=True).agg(
-            **FIGURES, weighted_rmse=weighted_rmse, ms=pl.col("ms").mean()
+            **FIGURES,
+            weighted_rmse=weighted_rmse,
+            weighted_coverage=weighted_holds.mean(),
+            ms=pl.col("ms").mean(),
         )
         print(f"\n{times} times the audit, at {goal:.0%} sensitivity (* is held out)", scenarios)
         held_out = scenarios.filter(pl.col("cohort").str.ends_with("*"))
@@ -180,7 +184,7 @@ def table(rows: Iterator[Row]) -> pl.DataFrame:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path)
-    parser.add_argument("--repeats", type=int, default=400)
+    parser.add_argument("--repeats", type=int, default=160)
     parser.add_argument("--part", choices=("audit", "subgroups", "selection"))
     given = parser.parse_args()
     cohorts = all_cohorts(given.data)

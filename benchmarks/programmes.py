@@ -15,6 +15,7 @@ Row = dict[str, object]
 GOAL = Goal(sensitivity=0.9)
 AUDIT = 0.1
 WORKERS = 2
+UNRECORDED = "trace", "pending", "no_sputum", "rechecked", "upheld"
 
 
 def programme(

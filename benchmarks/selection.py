@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 from cohorts import Cohort
+from programmes import UNRECORDED
 
 from itsc.stats.counts import Assumptions
 from itsc.stats.estimation.strata import KEY, strata
@@ -120,7 +121,7 @@ def cells(selection: Selection, cohort: Cohort, everyone: pl.DataFrame) -> pl.Da
             verified=pl.col("tested").sum(),
             confirmed=(pl.col("tested") & detected).sum(),
         )
-        .with_columns(month=0, trace=0, pending=0)
+        .with_columns(month=0, recent=True, **dict.fromkeys(UNRECORDED, 0))
         .collect()
     )
     return timeline.join(strata(timeline, selection.assumptions), on=KEY)

@@ -5,78 +5,15 @@ from itsc.schemas.recommendation import (
     AuditBand,
     AuditPlan,
     Forecast,
-    Ground,
     Interval,
     Recommendation,
 )
 from itsc.text.catalogue import Entry, say
 from itsc.text.formats import about, fill, ordinal_form, span, target
+from itsc.text.grounds import CONFLICTS, EFFECTS, OBSTACLES, PROVISIONAL, STANDINGS, UNJUDGED
 from itsc.text.language import N_
 from itsc.text.names import goal_name, likely_share
-
-_STANDINGS: dict[Ground, str] = {
-    "met": N_("At a threshold of {at:exact}, screening {does}, in line with the goal of {goal}."),
-    "short": N_(
-        "At a threshold of {at:exact}, screening {does}, clearly short of the goal of {goal}."
-    ),
-    "beyond": N_(
-        "At a threshold of {at:exact}, screening {does}, which goes clearly beyond the goal of "
-        "{goal}."
-    ),
-    "under_floor": N_(
-        "At a threshold of {at:exact}, screening {does}, clearly under the minimum sensitivity of "
-        "{min_sensitivity:target}."
-    ),
-    "over_cap": N_(
-        "At a threshold of {at:exact}, screening {does}, but needs more than the limit of "
-        "{tests_per_month:count} tests a month."
-    ),
-    "best_use": N_(
-        "At a threshold of {at:exact}, screening {does}, and no other sharing of the cartridges "
-        "would clearly find more."
-    ),
-    "better_use": N_(
-        "At a threshold of {at:exact}, screening {does}, but the groups could share the "
-        "cartridges better."
-    ),
-}
-_UNJUDGED = N_("At a threshold of {at:exact}, screening {does}, against the goal of {goal}.")
-_CONFLICTS: dict[Ground, str] = {
-    "goal_or_cap": N_(
-        "No threshold meets the goal of {goal} within the limit of {tests_per_month:count} tests "
-        "a month."
-    ),
-    "goal_or_floor": N_(
-        "No threshold meets the goal of {goal} and keeps the minimum sensitivity of "
-        "{min_sensitivity:target}."
-    ),
-    "cap_or_floor": N_(
-        "No threshold keeps both the limit of {tests_per_month:count} tests a month and the "
-        "minimum sensitivity of {min_sensitivity:target}."
-    ),
-    "out_of_reach": N_("No threshold meets the goal of {goal}."),
-}
-_OBSTACLES: dict[Ground, str] = {
-    "no_audit": N_("Too few people below it are tested at random to know how many it misses."),
-    "results_missing": N_(
-        "That cannot be relied on, as too many of those sent for a test have no result."
-    ),
-    "raise_unproven": N_("A higher threshold may suit, but it is not yet shown to be safe."),
-    "unclear": N_("That is not yet sure enough either to confirm the threshold or to change it."),
-}
-_EFFECTS = {
-    "sensitivity": N_("finds {found} of people with TB"),
-    "tests_saved": N_("saves {saved:0%} of tests and finds {found} of people with TB"),
-    "testing_rate": N_(
-        "sends {tested:0%} of people for a test and finds {found} of people with TB"
-    ),
-    "positivity": N_(
-        "confirms TB in about {positivity:1%} of tests and finds {found} of people with TB"
-    ),
-    "nnt": N_(
-        "needs about {nnt:decimal} tests for each person found, and finds {found} of people with TB"
-    ),
-}
+from itsc.text.qualifiers import qualifiers, unsettled
 
 
 def action(advice: Recommendation) -> str:
@@ -86,10 +23,22 @@ def action(advice: Recommendation) -> str:
             "conflict": N_("Choose between the goal and the limits"),
             "collect": N_("Stay at {now:exact} for now, and gather more evidence"),
         }.get(advice.decision, N_("Keep the threshold at {now:exact}"))
+        if advice.strength == "provisional":
+            sentence = N_("Keep the threshold at {now:exact} (provisional)")
+        if advice.thresholds_in_force and advice.decision != "conflict":
+            sentence = N_("Keep each threshold as it is")
+            if advice.decision == "collect":
+                sentence = N_("Keep each threshold for now, and gather more evidence")
     elif advice.decision == "conflict":
         sentence = N_(
             "Lower the threshold from {now:exact} to {then:exact}, then review the limits"
         )
+    elif advice.thresholds_in_force:
+        sentence = N_("Set every threshold to {then:exact}")
+        if advice.strength == "provisional":
+            sentence = N_("Set every threshold to {then:exact} (provisional)")
+    elif advice.strength == "provisional":
+        sentence = N_("Lower the threshold from {now:exact} to {then:exact} (provisional)")
     elif then < now:
         sentence = N_("Lower the threshold from {now:exact} to {then:exact}")
     else:
@@ -99,7 +48,8 @@ def action(advice: Recommendation) -> str:
 
 def reason(advice: Recommendation) -> str:
     explain = {"hold": _hold, "change": _change, "collect": _collect, "conflict": _conflict}
-    return " ".join(explain[advice.decision](advice))
+    before, after = qualifiers(advice)
+    return " ".join([*before, *explain[advice.decision](advice), *after])
 
 
 def instruction(band: AuditBand) -> str:
@@ -120,7 +70,7 @@ def effect(goal: Goal, at: Forecast) -> str:
     """What a threshold does, by the goal's measure and by sensitivity."""
     positivity = max(at.positivity, 1e-6)
     return fill(
-        _EFFECTS[goal.kind],
+        EFFECTS[goal.kind],
         found=likely_share(at.sensitivity),
         saved=at.tests_saved,
         tested=1 - at.tests_saved,
@@ -131,8 +81,9 @@ def effect(goal: Goal, at: Forecast) -> str:
 
 def _standing(advice: Recommendation) -> str:
     goal = advice.goal
+    standings = PROVISIONAL if advice.strength == "provisional" else STANDINGS
     return fill(
-        _STANDINGS.get(advice.ground, _UNJUDGED),
+        standings.get(advice.ground, UNJUDGED),
         at=advice.current_threshold,
         does=effect(goal, advice.now),
         goal=target(goal.target) if goal.kind == "sensitivity" else goal_name(goal),
@@ -147,7 +98,7 @@ def _hold(advice: Recommendation) -> list[str]:
 def _change(advice: Recommendation) -> list[str]:
     assert advice.then
     assert advice.extra_missed
-    if advice.then.threshold < advice.current_threshold:
+    if advice.lowers:
         sentence = N_(
             "Lower it to {to:exact}, where it {does}. Each month that takes about {tests:about} "
             "more tests and misses {people} fewer people."
@@ -157,11 +108,18 @@ def _change(advice: Recommendation) -> list[str]:
             "Raise it to {to:exact}, where it {does}. Each month that saves about {tests:about} "
             "tests and misses {people} more, {lost:1%} of those found today."
         )
+    if advice.thresholds_in_force:
+        sentence = N_(
+            "Set every threshold to {to:exact}, where screening {does}. Each month that takes "
+            "about {total:about} tests, against {today:about} now."
+        )
     change = fill(
         sentence,
         to=advice.then.threshold,
         does=effect(advice.goal, advice.then),
         tests=abs(advice.extra_tests),
+        total=advice.then.tests,
+        today=advice.now.tests,
         people=_people(advice.extra_missed),
         lost=advice.share_lost,
     )
@@ -188,7 +146,7 @@ def _conflict(advice: Recommendation) -> list[str]:
             "Decide which gives way; until then, lower it to {then:exact}, as it misses too many."
         )
     return [
-        fill(_CONFLICTS[advice.ground], goal=goal_name(advice.goal), **dict(advice.limits)),
+        fill(CONFLICTS[advice.ground], goal=goal_name(advice.goal), **dict(advice.limits)),
         fill(choice, first=options[0], last=options[-1]),
         fill(meanwhile, now=advice.current_threshold, then=advice.recommended_threshold),
     ]
@@ -199,8 +157,9 @@ def _collect(advice: Recommendation) -> list[str]:
         return [say("advice.flagged_only")]
     if advice.ground == "few_cases":
         return [say("advice.few_cases", cases=advice.cases_needed), _keep_and_audit(advice.audit)]
-    obstacle = say(advice.raise_bar) if advice.raise_bar else fill(_OBSTACLES[advice.ground])
-    return [_standing(advice), obstacle, _keep_and_audit(advice.audit)]
+    obstacle = say(advice.raise_bar) if advice.raise_bar else fill(OBSTACLES[advice.ground])
+    plan = advice.audit
+    return [_standing(advice), obstacle, _keep_and_audit(plan), *(unsettled(plan) if plan else [])]
 
 
 def _keep_and_audit(plan: AuditPlan | None) -> str:
@@ -217,20 +176,6 @@ def _keep_and_audit(plan: AuditPlan | None) -> str:
     )
 
 
-def _missing_lately(who: str, share: float) -> str:
-    sentences = {
-        "referred": N_(
-            "A higher threshold may suit, but not while {share:0%} of the people lately sent for "
-            "a test have no result."
-        ),
-        "audited": N_(
-            "A higher threshold may suit, but not while {share:0%} of the people lately picked "
-            "for the audit have no result."
-        ),
-    }
-    return fill(sentences[who], share=share)
-
-
 WORDING: dict[str, Entry] = {
     "reason": reason,
     "flagged_only": N_(
@@ -243,10 +188,14 @@ WORDING: dict[str, Entry] = {
     ),
     # What may bar a raise.
     "results_missing": N_(
-        "A higher threshold may suit, but not while too many of those sent for a test have no "
-        "result."
+        "A higher threshold may suit, but not while tests seem to go to the sickest, or too few "
+        "of those sent have a result."
     ),
-    "results_missing_lately": _missing_lately,
+    "stock_out": N_("A higher threshold may suit, but not while a break in testing is undeclared."),
+    "threshold_in_doubt": N_(
+        "A higher threshold may suit, but not while some devices seem to be at another threshold "
+        "than the recorded one."
+    ),
     "drift_unexplained": N_(
         "A higher threshold may suit, but not while a shift in the scores is unexplained."
     ),

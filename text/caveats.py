@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
-from itsc.schemas.recommendation import Drift, Recommendation, Shortfall
+from itsc.schemas.recommendation import Drift, Interval, Recommendation, Shortfall
 from itsc.text.advice import effect
 from itsc.text.catalogue import Entry
 from itsc.text.formats import exact, fill, listed, span
 from itsc.text.language import N_
-from itsc.text.names import group_name
+from itsc.text.names import group_name, likely_share
 
 
 def _otherwise(opening: str) -> Callable[..., str]:
     """A note that another reading of Xpert's results would lead to another decision."""
 
-    def note(specificity: float, advice: Recommendation) -> str:
+    def note(advice: Recommendation) -> str:
         outcome = {
             "change": N_("On that reading screening {does}, and the advice would be {to:exact}."),
             "conflict": N_(
@@ -23,7 +23,7 @@ def _otherwise(opening: str) -> Callable[..., str]:
             advice.decision, N_("On that reading screening {does}, and the threshold would stay.")
         )
         sentences = (
-            fill(opening, specificity=specificity),
+            fill(opening),
             fill(outcome, does=effect(advice.goal, advice.now), to=advice.recommended_threshold),
             fill(N_("The setting is under [xpert].")),
         )
@@ -49,21 +49,50 @@ def _groups_fall_short(groups: list[Shortfall], goal: float | None, minimum: flo
     return fill(sentence, aim=goal or minimum or 0, groups=listed(names, most=3))
 
 
+_IF_RATIONED = N_(
+    "If the sickest are tested first, sensitivity reads too high, so no raise is recommended. "
+    "Offer a test to everyone who is referred, and record those who cannot give sputum."
+)
+
+
 def _low_follow_through(who: str, share: float) -> str:
     facts = {
         "referred": N_(
-            "Follow-through is low: {share:0%} of the people lately sent for a test have no result."
+            "Follow-through is low: {share:0%} of the people sent for a test have no result."
         ),
         "audited": N_(
-            "Follow-through is low: {share:0%} of the people lately picked for the audit have no "
-            "result."
+            "Follow-through is low: {share:0%} of the people picked for the audit have no result."
         ),
     }
-    consequence = N_(
-        "If the sickest are tested first, sensitivity reads too high, so no raise is recommended. "
-        "A stock-out can be left out under [[exclude]]."
+    return f"{fill(facts[who], share=share)} {fill(_IF_RATIONED)}"
+
+
+def _rationing(who: str, share: float, against: float) -> str:
+    facts = {
+        "lower_scores": N_(
+            "Of the people flagged, {against:0%} of those with the highest scores have a result, "
+            "but only {share:0%} of the rest."
+        ),
+        "no_symptoms": N_(
+            "Of the people sent for a test, {against:0%} of those with symptoms have a result, but "
+            "only {share:0%} of those without."
+        ),
+        "referred": N_(
+            "Of the people picked for the audit, {against:0%} have a result, but only {share:0%} "
+            "of those referred."
+        ),
+    }
+    return f"{fill(facts[who], share=share, against=against)} {fill(_IF_RATIONED)}"
+
+
+def _false_positives(face_value: Interval, corrected: Interval) -> str:
+    sentence = N_(
+        "The answer turns on Xpert's false positives. If everyone it detects has TB, screening "
+        "finds {face_value} of people with TB. If its detections at the lowest scores are false, "
+        "screening finds {corrected}. A second sample or a culture from each person whom the "
+        "audit detects would show which."
     )
-    return f"{fill(facts[who], share=share)} {fill(consequence)}"
+    return fill(sentence, face_value=likely_share(face_value), corrected=likely_share(corrected))
 
 
 def _other_threshold_in_use(recorded: float, sites: list[str], low: float, high: float) -> str:
@@ -109,8 +138,20 @@ WORDING: dict[str, Entry] = {
     "if_trace_confirmed": _otherwise(
         N_("The decision would be different if trace results counted as TB.")
     ),
-    "if_specificity": _otherwise(
-        N_("The decision would be different if Xpert's specificity were {specificity:target}.")
+    "if_default_specificity": _otherwise(
+        N_("The decision would be different if Xpert's specificity were not stated.")
+    ),
+    "false_positives": _false_positives,
+    "rationing": _rationing,
+    "stock_out": N_(
+        "Testing fell away at {sites:and}, first in {since:long_month}: only {share:0%} of the "
+        "people referred in the months affected have a result. If cartridges ran out, leave those "
+        "dates out under [[exclude]]. Until then a raise may be held back."
+    ),
+    "referred_on_symptoms": N_(
+        "People below the threshold are being referred on symptoms: {share:0%} of those with "
+        "symptoms have a result. If that is the programme's rule, write algorithm = "
+        '"symptom_or_cad" in programme.toml, so that the people it finds are counted.'
     ),
     "groups_fall_short": _groups_fall_short,
     "low_follow_through": _low_follow_through,

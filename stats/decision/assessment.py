@@ -52,14 +52,6 @@ class Assessment:
     def destination(self, verdict: Verdict) -> int:
         return self.current if verdict.step is None else verdict.step
 
-    def differs_from(self, other: "Assessment") -> bool:
-        """Whether the two verdicts would have a manager do different things."""
-        decisions = {self.verdict.decision, other.verdict.decision}
-        if len(decisions) > 1:
-            return decisions != {"hold", "collect"}
-        steps = self.destination(self.verdict), other.destination(other.verdict)
-        return steps[0] != steps[1] and not self.rule.alike(self.posterior, *steps)
-
     def _still_good(self, advised: int, fresh: int) -> bool:
         if (fresh - self.current) * (advised - self.current) <= 0:
             return False

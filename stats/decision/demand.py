@@ -27,6 +27,7 @@ class TypicalMonth:
     audited: float = 0.0
     otherwise_tested: float = 0.0
     follow_through: float = 1.0  # the share of the referred who have a result
+    months: int = LATEST_MONTHS  # that it is the mean of
 
     @classmethod
     def of(cls, timeline: pl.DataFrame, assumptions: Assumptions) -> Self:
@@ -37,7 +38,8 @@ class TypicalMonth:
         people, sent, picked, others, verified = recent.drop("month").sum().row(0)
         rest = max(people - sent, 1)
         followed = verified / sent if verified else 1.0
-        return cls(people / max(len(recent), 1), picked / rest, others / rest, followed)
+        count = max(len(recent), 1)
+        return cls(people / count, picked / rest, others / rest, followed, count)
 
     def tests(self, posterior: Posterior) -> Floats:
         """At every threshold, with audits and clinical referrals at their present rates."""

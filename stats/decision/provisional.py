@@ -15,7 +15,7 @@ from itsc.stats.planning.study_size import precision_of
 STUDY_PRECISION = 0.05
 # The chance of a shortfall that calls for a cut: in the first year; later, when the question has
 # been asked many times; and once a change has been made, as it was chosen on early data.
-FIRST_YEAR, LATER, REFINING = 0.67, 0.8, 0.5
+FIRST_YEAR, LATER, REFINING = 0.7, 0.8, 0.5
 # A cut lands where a shortfall has no more than this chance, and a hold needs the same.
 RESIDUAL_CHANCE = 0.2
 # A cut multiplies the tests by no more than this.
@@ -34,11 +34,11 @@ class Provisional:
         # A model must not condemn a threshold that has missed no known case.
         seen = posterior.yields.confirmed[current] < posterior.estimate.confirmed
         likely = posterior.sensitivity.lower(self.chance)[current] < least
-        return bool(seen and likely and posterior.yields.found[current] >= FEWEST_FOUND)
+        return bool(seen and likely and self._established(posterior, current))
 
     def met(self, posterior: Posterior, current: int, least: float) -> bool:
         likely = posterior.sensitivity.lower(RESIDUAL_CHANCE)[current] >= least
-        return bool(likely and posterior.yields.found[current] >= FEWEST_FOUND)
+        return bool(likely and self._established(posterior, current))
 
     def landing(self, posterior: Posterior, current: int, aim: float, least: float) -> int:
         """The highest step that probably meets the goal, or as near as doubling the tests goes."""
@@ -47,7 +47,13 @@ class Provisional:
         affordable = self.month.tests(posterior) <= self.most_tests
         step = max(wanted, int(affordable.argmax()))
         # With coarse scores, a step that is affordable may flag nobody new.
-        return step if posterior.share_referred[step] > posterior.share_referred[current] else current
+        return (
+            step if posterior.share_referred[step] > posterior.share_referred[current] else current
+        )
+
+    def _established(self, posterior: Posterior, current: int) -> bool:
+        # In its first month, even a busy programme looks too small to reach firm evidence.
+        return bool(self.month.months > 1 and posterior.yields.found[current] >= FEWEST_FOUND)
 
 
 def provisional_terms(

@@ -24,6 +24,19 @@ class Finding(NamedTuple):
     verdict: Verdict
     recheck: bool = False  # the answer turns on false positives
 
+    @property
+    def step(self) -> int:
+        """Where the threshold is left."""
+        return self.assessment.destination(self.verdict)
+
+    def differs_from(self, other: "Finding") -> bool:
+        """Whether the two would have a manager do different things."""
+        decisions = {self.verdict.decision, other.verdict.decision}
+        if len(decisions) > 1:
+            return decisions != {"hold", "collect"}
+        rule, posterior = self.assessment.rule, self.assessment.posterior
+        return self.step != other.step and not rule.alike(posterior, self.step, other.step)
+
 
 @dataclass(frozen=True)
 class Readings:
@@ -44,7 +57,9 @@ class Readings:
         corrected, face = self.corrected, self.face_value
         if face is corrected:
             return Finding(face, face.verdict)
-        minor = self._false_share <= MINOR_SHARE
+        # With no results among the lowest scores there is no floor to take as false.
+        unjudged = face.posterior.extrapolated or face.verdict.ground == "few_cases"
+        minor = unjudged or self._false_share <= MINOR_SHARE
         shown = face if minor else corrected
         if corrected.cuts:
             chosen = shown if face.cuts else corrected

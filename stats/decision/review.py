@@ -64,8 +64,8 @@ class Review:
     @cached_property
     def on_symptoms(self) -> "Review | None":
         """The same programme with symptom referral counted, if a cut would overlook it."""
-        assessment, verdict, _ = self.readings.finding
-        if assessment.destination(verdict) >= assessment.current:
+        found = self.readings.finding
+        if found.step >= found.assessment.current:
             return None
         counted = replace(self.assumptions, algorithm="symptom_or_cad")
         return replace(self, assumptions=counted) if self.practice.symptom_referral else None
@@ -74,20 +74,22 @@ class Review:
     def finding(self) -> Finding:
         if self.on_symptoms:
             found = self.on_symptoms.finding
-            if found.assessment.destination(found.verdict) < found.assessment.current:
+            if found.step < found.assessment.current:
                 return found
             return found._replace(verdict=Verdict("collect", "symptom_referral"))
         found = self.readings.finding
         if found.verdict.decision == "hold" and self.practice.other_thresholds:
             return found._replace(verdict=Verdict("collect", "other_threshold"))
-        if found.assessment.destination(found.verdict) > found.assessment.current:
+        if found.step > found.assessment.current:
             return self._checked_against_recent(found)
-        return found
+        return self._sparing_lower_thresholds(found)
 
     @property
     def new_step(self) -> int | None:
         """The finding's. Every later stage only restrains, so they are skipped when none is due."""
-        return None if self._unrestrained.corrected.verdict.step is None else self.finding.verdict.step
+        return (
+            None if self._unrestrained.corrected.verdict.step is None else self.finding.verdict.step
+        )
 
     @property
     def _mixed(self) -> bool:
@@ -117,7 +119,10 @@ class Review:
         return Readings(corrected, at_face_value)
 
     def _assess(self, cells: Tallies, assumptions: Assumptions) -> Assessment:
-        posterior, month = Posterior(estimate(cells, self.counts.thresholds, assumptions)), self.month
+        posterior, month = (
+            Posterior(estimate(cells, self.counts.thresholds, assumptions)),
+            self.month,
+        )
         rule = Rule(self.goal, self.limits, month.within(self.limits.tests_per_month, posterior))
         assessment = self.history.assess(ALL, posterior, month, rule)
         tests = float(month.tests(posterior)[assessment.current])
@@ -127,7 +132,6 @@ class Review:
             assessment, tests = replace(assessment, current=step, as_run=as_run), as_run.tests
         if self.goal.sensitivity is None:
             return assessment
-        refining = assessment.rule.refining
         provisional = provisional_terms(
             posterior,
             month,
@@ -135,20 +139,31 @@ class Review:
             goal=self.goal.sensitivity,
             tests=tests,
             first_year=bool(self._cells.recent.all()),
-            refining=refining,
+            refining=assessment.rule.refining,
         )
         rule = replace(assessment.rule, provisional=provisional, declined=self.declined)
         return replace(assessment, rule=rule)
 
+    def _sparing_lower_thresholds(self, found: Finding) -> Finding:
+        """One threshold for all raises any that were lower, which a bar to raising forbids."""
+        least = found.assessment.posterior.step_of(min(self.history.in_force.values()))
+        if found.verdict.step is None or found.step <= least or not self.practice.bar:
+            return found
+        if found.verdict.strength == "provisional":
+            return found._replace(verdict=Verdict("collect", "raise_barred"))
+        return found._replace(verdict=replace(found.verdict, step=least))
+
     def _checked_against_recent(self, found: Finding) -> Finding:
         """A raise stands only if the recent months alone would probably allow it too."""
-        assessment, verdict, _ = found
+        assessment = found.assessment
         if self.declined or self._cells.recent.all():
             return found
-        stated = replace(self.assumptions, xpert_specificity=1 - assessment.posterior.estimate.false_rate)
+        stated = replace(
+            self.assumptions, xpert_specificity=1 - assessment.posterior.estimate.false_rate
+        )
         cells = self._cells.take(self._cells.recent == 1)
         recent = Posterior(estimate(cells, self.counts.thresholds, stated))
         ceiling = highest(recent.sensitivity.lower(TOLERANCE_ALPHA) >= assessment.rule.least)
-        if assessment.destination(verdict) <= ceiling:
+        if found.step <= ceiling:
             return found
         return found._replace(verdict=Verdict("collect", "raise_unproven"))

@@ -1,5 +1,6 @@
 """Which subgroups fall short and, where a programme asks for them, thresholds of their own."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from math import inf
 
@@ -11,12 +12,13 @@ from itsc.schemas.recommendation import Interval, Recommendation, Shortfall
 from itsc.schemas.settings import Settings
 from itsc.schemas.vocabulary import UNKNOWN
 from itsc.stats.accuracy.intervals import TAIL
-from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.decision.advice import recommend
 from itsc.stats.decision.allocation import most_cases
-from itsc.stats.decision.assessment import Assessment, History
-from itsc.stats.decision.posterior import Posterior
-from itsc.stats.decision.rule import MIN_CASES, Verdict, highest
+from itsc.stats.decision.assessment import Assessment
+from itsc.stats.decision.posterior import Posterior, highest
+from itsc.stats.decision.readings import Finding
+from itsc.stats.decision.review import Review
+from itsc.stats.decision.rule import MIN_CASES, Verdict
 from itsc.stats.estimation.estimate import each_group
 
 Groups = dict[Group, Assessment]
@@ -24,54 +26,92 @@ Verdicts = dict[Group, Verdict]
 
 
 def review_subgroups(
-    counts: Counts,
-    assumptions: Assumptions,
-    settings: Settings,
-    history: History,
-    everyone: Assessment,
+    review: Review, settings: Settings
 ) -> tuple[list[Recommendation], list[Message]]:
     """Recommendations by level, and a note naming the groups that fall clearly short."""
-    by, groups, short = settings.calibration.thresholds_by, {}, {}
-    levels = dict(counts.cells.group_by("subgroup").agg(pl.col("level").n_unique()).rows())
-    for group, each in each_group(_worth_estimating(counts, by), assumptions):
-        if levels[group[0]] == 1 and (group == ALL or group not in history.in_force):
-            continue
-        people = each.screened * everyone.month.scale(everyone.posterior)
-        # The cap is on the programme's total, and many groups give chance many tries.
-        rule = replace(everyone.rule, within_cap=0, alpha_scale=1 / levels[group[0]])
-        month = replace(everyone.month, people=people)
-        assessment = history.assess(group, Posterior(each), month, rule)
-        if group in history.in_force or (group[0] == by and group[1] != UNKNOWN):
+    by, finding, in_force = (
+        settings.calibration.thresholds_by,
+        review.finding,
+        review.history.in_force,
+    )
+    everyone, groups, short = finding.assessment, {}, {}
+    for group, assessment in _assessments(review, everyone, by):
+        if group in in_force or (group[0] == by and group[1] != UNKNOWN):
             groups[group] = assessment
-        if each.screened >= settings.report.min_group and _falls_short(assessment):
+        large = assessment.posterior.estimate.screened >= settings.report.min_group
+        if large and _falls_short(assessment):
             short[group] = assessment.sensitivity
-    verdicts = _verdicts({g: s for g, s in groups.items() if g[0] == by}, everyone, settings)
+    verdicts = _verdicts({g: s for g, s in groups.items() if g[0] == by}, finding, settings)
     # Any other threshold of a group's own needs a word only if it is wrong and would stay so.
-    if everyone.verdict.decision != "change":
+    if finding.verdict.decision != "change":
         verdicts |= {
             group: each.verdict
             for group, each in groups.items()
             if group[0] != by and each.verdict.decision == "change"
         }
+    verdicts = _both_readings(review, groups, verdicts, settings)
     advice = [
         replace(recommend(groups[group], verdict), subgroup=group[0], level=group[1])
         for group, verdict in verdicts.items()
     ]
     # A site with no figures of its own is judged by everyone's.
-    for group, threshold in history.in_force.items():
+    counted = set(review.counts.cells["subgroup"].unique())
+    for group, threshold in in_force.items():
         apart = replace(everyone, current=everyone.posterior.step_of(threshold))
-        if group[0] not in levels and apart.current > everyone.current and _falls_short(apart):
+        if group[0] not in counted and threshold > in_force[ALL] and _falls_short(apart):
             short[group] = apart.sensitivity
     return advice, [_note(short, settings)] if short else []
 
 
-def _worth_estimating(counts: Counts, by: str | None) -> Counts:
+def _assessments(
+    review: Review, everyone: Assessment, by: str | None
+) -> Iterator[tuple[Group, Assessment]]:
+    """Each level worth estimating, on the same reading of Xpert and the same months as everyone."""
+    cells, history = review.counts.cells, review.history
+    cells = cells.filter("recent") if review.declined else cells
+    levels = dict(cells.group_by("subgroup").agg(pl.col("level").n_unique()).rows())
     enough = pl.col("confirmed").sum().over("subgroup", "level") >= MIN_CASES
-    wanted = pl.col("subgroup").is_in([EVERYONE, by or EVERYONE])
-    return replace(counts, cells=counts.cells.filter(enough | wanted))
+    cells = cells.filter(enough | pl.col("subgroup").is_in([EVERYONE, by or EVERYONE]))
+    false_rate = everyone.posterior.estimate.false_rate
+    assumptions = replace(
+        (review.on_symptoms or review).assumptions, xpert_specificity=1 - false_rate
+    )
+    for group, each in each_group(replace(review.counts, cells=cells), assumptions):
+        if levels[group[0]] == 1 and (group == ALL or group not in history.in_force):
+            continue
+        # The cap is on the programme's total, and many groups give chance many tries.
+        share = 1 / levels[group[0]]
+        rule = replace(everyone.rule, within_cap=0, alpha_scale=share, provisional=None)
+        people = each.screened * everyone.month.scale(everyone.posterior)
+        month = replace(everyone.month, people=people)
+        yield group, history.assess(group, Posterior(each), month, rule)
 
 
-def _verdicts(groups: Groups, everyone: Assessment, settings: Settings) -> Verdicts:
+def _both_readings(
+    review: Review, groups: Groups, verdicts: Verdicts, settings: Settings
+) -> Verdicts:
+    """As for everyone, a cut must survive the corrected reading, and a raise the face value."""
+    moves = {g: groups[g].destination(v) - groups[g].current for g, v in verdicts.items()}
+    readings, by = (review.on_symptoms or review).readings, settings.calibration.thresholds_by
+    corrected = review.finding.assessment is readings.corrected
+    other = readings.face_value if corrected else readings.corrected
+    doubted = {g for g, move in moves.items() if (move > 0 if corrected else move < 0)}
+    if not doubted or other is review.finding.assessment:
+        return verdicts
+    checked = dict(verdicts)
+    for group, each in _assessments(review, other, by):
+        # A sharing of cartridges is not a claim that a group falls short of the goal.
+        if group in doubted and verdicts[group].ground != "better_use":
+            step = groups[group].destination(verdicts[group])
+            if not (each.rule.safe(each.posterior)[step] if corrected else each.cuts):
+                checked[group] = Verdict("collect", "false_positives")
+    return checked
+
+
+def _verdicts(groups: Groups, finding: Finding, settings: Settings) -> Verdicts:
+    everyone = finding.assessment
+    if everyone.as_run:
+        everyone = replace(everyone, current=everyone.posterior.step_of(everyone.as_run.usual))
     if settings.calibration.subgroup_aim == "goal_in_each":
         return _goal_in_each(groups, everyone)
     judged = {g: s for g, s in groups.items() if s.posterior.estimate.confirmed >= MIN_CASES}
@@ -81,7 +121,7 @@ def _verdicts(groups: Groups, everyone: Assessment, settings: Settings) -> Verdi
     shared = most_cases(
         [each.posterior for each in judged.values()],
         [each.current for each in judged.values()],
-        everyone.destination(everyone.verdict),
+        everyone.destination(finding.verdict),
         [_ceiling(each) for each in judged.values()],
     )
     return verdicts | dict(zip(judged, shared, strict=True))
@@ -106,7 +146,7 @@ def _goal_in_each(groups: Groups, everyone: Assessment) -> Verdicts:
 def _ceiling(assessment: Assessment) -> int:
     """The highest step that a group may be given for the sake of the others."""
     posterior, rule = assessment.posterior, assessment.rule
-    if rule.barred(posterior) or posterior.extrapolated:
+    if rule.bar or posterior.extrapolated:
         return assessment.current
     floor = posterior.sensitivity.lower(TAIL) >= (rule.limits.min_sensitivity or 0)
     return max(highest(floor), assessment.current)

@@ -11,6 +11,10 @@ from itsc.stats.estimation.logistic import RECHECK_SENSITIVITY, FalseRate
 
 # The floor is read from this share of the people: few have TB, and an audit tests many.
 LOWEST_SCORES = 0.5
+# With no results at those scores, this puts the floor at 0.2%.
+FEWEST_TESTED = 250
+# TB alone gives a floor of up to this, so only a part of one so low is taken as false.
+LOW_FLOOR, FALSE_PART_OF_LOW = 0.001, 0.25
 # Where TB is common a floor of 1% is ordinary TB, so less of it may be put down to Xpert.
 RARE_TB = 0.03
 MOST_WHERE_RARE, MOST_WHERE_COMMON = 0.02, 0.005
@@ -33,7 +37,10 @@ def floor_as_false(evidence: Evidence) -> FalseRate:
     lowest = (people.cumsum() - people / 2 <= LOWEST_SCORES * people.sum())[evidence.step]
     upheld = evidence.upheld[lowest].sum() / RECHECK_SENSITIVITY
     doubtful = max(evidence.sample_confirmed[lowest].sum() - upheld, 0) + 0.5
-    floor = doubtful / max(evidence.sample[lowest].sum(), 1)
+    tested = max(evidence.sample[lowest].sum(), FEWEST_TESTED)
+    floor = doubtful / tested
+    if doubtful + 0.5 <= LOW_FLOOR * tested:
+        floor *= FALSE_PART_OF_LOW
     rare = evidence.confirmed.sum() < RARE_TB * people.sum()
     return FalseRate(
         float(min(floor, MOST_WHERE_RARE if rare else MOST_WHERE_COMMON)),

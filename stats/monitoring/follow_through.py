@@ -84,7 +84,9 @@ def stock_out(timeline: pl.DataFrame, algorithm: Algorithm) -> Message | None:
     )
     months = lately(months, RECENT_MONTHS)
     tallies = months.select("possible", "due", "others", "others_due").iter_rows()
-    short = months.filter(pl.Series([_falls_short(*t, STOCK_OUT) for t in tallies], dtype=pl.Boolean))
+    short = months.filter(
+        pl.Series([_falls_short(*t, STOCK_OUT) for t in tallies], dtype=pl.Boolean)
+    )
     if short.is_empty():
         return None
     possible, due = short.select("possible", "due").sum().row(0)
@@ -112,6 +114,10 @@ def _falls_short(verified: int, due: int, others: int, others_due: int, part: fl
     """Whether one share is under `part` of another, and beyond chance by the two-sample z test."""
     if min(due, others_due) < FEWEST_DUE:
         return False
-    share, usual, pooled = verified / due, others / others_due, (verified + others) / (due + others_due)
+    share, usual, pooled = (
+        verified / due,
+        others / others_due,
+        (verified + others) / (due + others_due),
+    )
     variance = pooled * (1 - pooled) * (1 / due + 1 / others_due)
     return share < part * usual and (usual - share) ** 2 > BEYOND_CHANCE**2 * variance

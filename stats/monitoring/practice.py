@@ -59,7 +59,9 @@ class Practice:
         (sick, tested), (flagged, followed), (rest, rest_tested), (known, _), (marked, _) = (
             lately(self._counted)
             .select(
-                pl.concat_list((pl.col(n) * who).sum() for n in ("screened", "verified")).alias(f"{i}")
+                pl.concat_list((pl.col(n) * who).sum() for n in ("screened", "verified")).alias(
+                    f"{i}"
+                )
                 for i, who in enumerate((symptomatic, FLAGGED, well, recorded, MARKED_CLINICAL))
             )
             .row(0)

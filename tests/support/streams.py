@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtr
 
-from itsc.schemas.counts import CELL, COUNTS, TIMELINE
+from itsc.schemas.counts import COUNTS, TIMELINE
 from itsc.schemas.settings import Settings
 from itsc.stats.counts import Assumptions, Counts
+from itsc.stats.decision.as_run import everyone_in
 from itsc.stats.decision.calibration import calibrate
 
 THRESHOLDS = np.arange(101.0)
@@ -42,6 +43,7 @@ class Population:
 
 
 USUAL = Population()
+RARE = Population(prevalence=0.005)
 
 
 def month(index):
@@ -57,6 +59,8 @@ def stream(
     site="A",
     audit=0.1,
     attend=1.0,
+    specificity=1.0,
+    rechecked=False,
     recorded=None,
     referral="audit",
     seed=0,
@@ -71,12 +75,16 @@ def stream(
     frames = []
     for reason, who, due in (None, everyone - picked, sent), (referral, picked, True):
         tested = rng.binomial(who * due, attend)
+        false = rng.binomial(tested[:, 1], 1 - specificity)
+        again = rechecked and reason is not None
         columns = {
             "month": np.repeat([np.datetime64(month(index)) for index in months], 101),
             "step": np.tile(np.arange(101), len(months)),
             "screened": who.sum(axis=1).ravel(),
             "verified": tested.sum(axis=1).ravel(),
-            "confirmed": tested[:, 0].ravel(),
+            "confirmed": (tested[:, 0] + false).ravel(),
+            "rechecked": again * (tested[:, 0] + false).ravel(),
+            "upheld": rng.binomial(again * tested[:, 0], 0.8).ravel(),
         }
         frames.append(pl.DataFrame(columns).with_columns(referral=pl.lit(reason, pl.String)))
     return (
@@ -91,34 +99,43 @@ def stream(
             tested="verified",
             cartridges="verified",
             **dict.fromkeys(["excluded", "child"], False),
-            **dict.fromkeys(["trace", "pending", "rif_known", "rif_resistant"], 0),
+            **dict.fromkeys(["trace", "pending", "no_sputum", "rif_known", "rif_resistant"], 0),
         )
         .select(TIMELINE.names())
         .cast(TIMELINE)
     )
 
 
-def counts_of(timeline):
-    groups = [
-        timeline.select(*CELL, subgroup=pl.lit(subgroup), level=level, stratum=0)
-        for subgroup, level in [("all", pl.lit("all")), ("site", pl.col("site"))]
-    ]
-    return Counts(THRESHOLDS, pl.concat(groups).select(COUNTS.names()).cast(COUNTS))
+def counts_of(timeline, algorithm="cad", by_site=True):
+    everyone = everyone_in(timeline, Assumptions(algorithm))
+    sites = everyone.with_columns(subgroup=pl.lit("site"), level="site")
+    cells = pl.concat([everyone, sites] if by_site else [everyone])
+    return Counts(THRESHOLDS, cells.select(COUNTS.names()).cast(COUNTS))
 
 
-def calibrated(timeline, threshold, *, own=None, drifts=(), previous=None, followed=(), **tables):
+def calibrated(
+    timeline, threshold, *, own=None, drifts=(), previous=None, followed=(), audit=None, **tables
+):
     """One round. `own` gives sites their own thresholds, and `tables` are programme.toml's."""
     cad = {"product": "CAD", "version": "1", "scale": 100, "threshold": threshold}
     given = {"name": "Test", "subgroups": ["site"], "goal": {"sensitivity": 0.9}, "cad": [cad]}
+    settings = Settings.model_validate(given | tables)
     return calibrate(
-        counts_of(timeline.filter(~pl.col("excluded"))),
+        counts_of(
+            timeline.filter(~pl.col("excluded")), settings.algorithm, bool(settings.subgroups)
+        ),
         timeline,
-        settings=Settings.model_validate(given | tables),
-        assumptions=Assumptions(zero_threshold=threshold == 0),
+        settings=settings,
+        assumptions=Assumptions(
+            algorithm=settings.algorithm,
+            xpert_specificity=settings.xpert.specificity,
+            zero_threshold=threshold == 0,
+        ),
         in_force={("all", "all"): threshold} | {("site", s): t for s, t in (own or {}).items()},
         drifts=drifts,
         previous=previous,
         followed=followed,
+        previous_audit=audit,
     )
 
 

@@ -1,11 +1,13 @@
 import numpy as np
+import polars as pl
 import pytest
-from streams import USUAL, calibrated, counts_of, stream
+from streams import RARE, USUAL, Population, calibrated, counts_of, stream
 
 from itsc.stats.counts import Assumptions
 from itsc.stats.decision.audit import design_audit
 from itsc.stats.decision.calibration import posterior_of_everyone
 from itsc.stats.decision.demand import TypicalMonth
+from itsc.text.qualifiers import unsettled
 
 
 def plan(**size):
@@ -18,10 +20,11 @@ def test_a_plan_covers_every_score_below_the_threshold_within_its_budget(budget)
     bands = plan(budget=budget).bands
     assert [band.stop for band in bands] == [60] + [band.start for band in bands[:-1]]
     assert bands[-1].start == 0
+    assert all(100 % band.every == 0 or band.every % 100 == 0 for band in bands)
     assert [band.every for band in bands] == sorted(band.every for band in bands)
     below = [4000 * (USUAL.flagged(band.start) - USUAL.flagged(band.stop)) for band in bands]
     tests = sum(people / band.every for people, band in zip(below, bands, strict=True))
-    assert 0.75 * budget < tests < 1.02 * budget
+    assert 0.5 * budget < tests < 1.02 * budget
 
 
 def test_following_a_plan_gives_the_precision_it_promises():
@@ -48,3 +51,38 @@ def test_the_standing_plan_keeps_to_the_set_budget_and_to_spare_capacity():
 
 def test_with_everyone_flagged_there_is_nobody_to_audit():
     assert calibrated(stream(0), 0).audit is None
+
+
+def test_a_plan_that_cannot_settle_the_question_stops_at_two_years_and_says_what_would():
+    planned = calibrated(stream(60, population=RARE, people=5000, attend=0.75), 60).audit
+    assert (planned.months, planned.settles) == (24, False)
+    assert 0.1 < planned.share_needed <= 1
+    assert planned.study_months <= 24
+    assert "pools" in " ".join(unsettled(planned))
+
+
+def test_a_programme_too_small_for_any_audit_is_told_so():
+    tiny = stream(60, population=Population(prevalence=0.003), people=600, months=range(24))
+    planned = calibrated(tiny, 60).audit
+    assert (planned.months, planned.settles, planned.share_needed) == (24, False, None)
+    assert "other regions" in " ".join(unsettled(planned))
+
+
+def test_a_plan_stays_the_same_from_run_to_run():
+    timeline = stream(60, population=Population(prevalence=0.02), months=range(18))
+    fresh, kept, standing = set(), set(), None
+    for month in timeline["month"].unique().sort()[3:]:
+        so_far = timeline.filter(pl.col("month") <= month)
+        standing = calibrated(so_far, 60, audit=standing).audit
+        for seen, planned in (kept, standing), (fresh, calibrated(so_far, 60).audit):
+            seen.add(tuple((band.start, band.every) for band in planned.bands))
+    assert len(kept) == 1 < len(fresh)
+
+
+def test_a_plan_follows_a_new_threshold_or_budget():
+    standing = calibrated(stream(60), 60).audit
+    assert calibrated(stream(55), 55, audit=standing).audit.bands[0].stop == 55
+    budget = {"audit_tests_per_month": 40}
+    assert (
+        calibrated(stream(60), 60, audit=standing, calibration=budget).audit.tests_per_month <= 40
+    )

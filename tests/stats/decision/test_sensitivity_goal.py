@@ -1,6 +1,5 @@
 from datetime import date
 
-import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given, settings
@@ -95,19 +94,6 @@ def test_files_that_hold_only_the_flagged_decide_nothing():
     assert waiting.ground == "flagged_only"
 
 
-def test_low_follow_through_stops_a_raise_and_a_hold_but_not_a_clear_cut():
-    rationed = {start: calibrated(stream(start, attend=0.6), start) for start in (48, 60, 72)}
-    decisions = [each.recommendations[0].decision for each in rationed.values()]
-    assert decisions == ["collect", "collect", "change"]
-    assert notes(rationed[48])["low_follow_through"]["share"] == pytest.approx(0.4, abs=0.03)
-
-
-def test_a_recent_stock_out_stops_a_raise_until_it_is_excluded():
-    good, bad = stream(48), stream(48, attend=0.2, months=[12])
-    assert advice(pl.concat([good, bad]), 48).decision == "collect"
-    assert advice(pl.concat([good, bad.with_columns(excluded=True)]), 48).decision == "change"
-
-
 def test_a_raise_waits_for_results_that_are_still_to_come():
     timeline = stream(48, attend=0.6, people=60_000, months=[0])
     sent = pl.col("flagged") | pl.col("referral").is_not_null()
@@ -183,15 +169,6 @@ def test_a_note_says_when_trace_results_decide_the_matter():
     timeline = stream(68).with_columns(trace=pl.col("confirmed") * ~pl.col("flagged"))
     assert "if_trace_negative" in notes(calibrated(timeline, 68))
     assert not any(code.startswith("if_") for code in notes(calibrated(stream(68), 68)))
-
-
-def test_a_note_says_when_xperts_false_results_could_explain_a_shortfall():
-    rare = Population(prevalence=0.005)
-    timeline = stream(60, population=rare, people=200_000, audit=0.3)
-    false = np.random.default_rng(0).binomial(timeline["verified"], 0.001)
-    decided = calibrated(timeline.with_columns(confirmed=pl.col("confirmed") + false), 60)
-    assert decided.recommendations[0].decision == "change"
-    assert notes(decided)["if_specificity"]["specificity"] == 0.999
 
 
 @settings(max_examples=25)

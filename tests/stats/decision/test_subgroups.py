@@ -1,6 +1,6 @@
 import polars as pl
 import pytest
-from streams import USUAL, Population, calibrated, notes, stream
+from streams import RARE, USUAL, Population, calibrated, notes, stream
 
 from itsc.schemas.recommendation import Drift
 
@@ -75,12 +75,21 @@ def test_sharing_the_cartridges_finds_nearly_as_many_as_the_best_pair_of_thresho
     assert populations["B"].sensitivity(floored["B"].recommended_threshold) >= 0.85
 
 
-def test_a_site_on_a_wrong_threshold_of_its_own_gets_its_own_change():
-    timeline = pl.concat([stream(60), stream(75, site="B")])
+def test_a_small_site_on_a_wrong_threshold_of_its_own_gets_its_own_change():
+    timeline = pl.concat([stream(60, people=40_000), stream(75, site="B", people=1500)])
     everyone, site = calibrated(timeline, 60, own={"B": 75}).recommendations
     assert everyone.decision == "hold"
     assert (site.level, site.decision, site.current_threshold) == ("B", "change", 75)
     assert USUAL.sensitivity(site.recommended_threshold) > 0.88
+
+
+def test_false_positives_do_not_make_a_group_fall_short():
+    rare = {"population": RARE, "people": 40_000, "specificity": 0.995}
+    timeline = pl.concat(stream(58, site=site, **rare) for site in "AB")
+    assert "groups_fall_short" not in notes(calibrated(timeline, 58))
+    assert "change" not in {
+        each.decision for each in by_site(timeline, 58, "goal_in_each").values()
+    }
 
 
 @pytest.mark.parametrize("used", [50, 70])

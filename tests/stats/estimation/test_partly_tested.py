@@ -3,7 +3,6 @@
 import polars as pl
 import pytest
 from tallies import (
-    THRESHOLDS,
     at,
     audit,
     below,
@@ -16,8 +15,6 @@ from tallies import (
     with_subgroups,
 )
 
-from itsc.stats.counts import Assumptions
-from itsc.stats.estimation.estimate import estimate
 from itsc.stats.estimation.evidence import SECOND_READ
 
 AUDITED = flagged(), audit(8_000, 100), below(72_000)
@@ -232,11 +229,12 @@ def test_trace_is_read_as_the_programme_reads_it(trace, basis, verified, expecte
     assert row["sensitivity"] == pytest.approx(expected, abs=0.002)
 
 
-def test_pending_results_do_not_count_against_follow_through():
-    sample = below(100, 40, referral="audit", pending=50)
-    cells = frame(flagged(1_000, 810, 100, pending=100), sample, below(900))
-    found = estimate(cells, THRESHOLDS, Assumptions())
-    assert (found.follow_through, found.audit_follow_through, found.audited) == (0.9, 0.8, 40)
+def test_missing_sputum_shared_by_the_flagged_and_the_audit_mostly_cancels():
+    # The same results, from programmes in which everyone, or 70%, gave a sample.
+    partial = flagged(28_570, 20_000), below(11_430, 8_000, 100, referral="audit"), below(102_860)
+    row = at(frame(*partial))
+    assert row["sensitivity"] == pytest.approx(0.8, abs=0.01)
+    assert width(row) < 1.5 * width(at(frame(*AUDITED)))
 
 
 @pytest.mark.parametrize("low", [below(50, 50), below(50), audit(50, 0) + below(450)])

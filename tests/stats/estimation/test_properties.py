@@ -13,7 +13,7 @@ from itsc.schemas.tables import OF_CAD
 from itsc.stats.accuracy.measures import sensitivity
 from itsc.stats.counts import Assumptions
 from itsc.stats.estimation.estimate import estimate
-from itsc.stats.estimation.evidence import AUDIT, UNKNOWN, Tallies
+from itsc.stats.estimation.tallies import AUDIT, UNKNOWN, Tallies
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -92,19 +92,11 @@ def test_the_interval_holds_the_truth_in_repeated_programmes(look_healthy, audit
         cases, others = rng.poisson(900 * ill), rng.poisson(5_100 * well)
         confirmed = rng.binomial(cases, chance)
         verified = confirmed + rng.binomial(others, chance)
-        keys = zero, step, (step >= cut) * 1
-        tested = (
-            *keys,
-            zero + AUDIT,
-            zero + UNKNOWN,
-            zero,
-            verified,
-            verified,
-            confirmed,
-            zero,
-            zero,
-        )
-        rest = *keys, zero, zero + UNKNOWN, zero, cases + others - verified, *[zero] * 4
+        columns = dict.fromkeys(Tallies._fields, zero)
+        columns |= {"step": step, "flagged": (step >= cut) * 1, "symptoms": zero + UNKNOWN}
+        results = {"screened": verified, "verified": verified, "confirmed": confirmed}
+        tested = Tallies(**columns | results | {"referral": zero + AUDIT})
+        rest = Tallies(**columns | {"screened": cases + others - verified})
         found = estimate(Tallies(*np.hstack([tested, rest])), THRESHOLDS, Assumptions())
         _, low, high = np.array(sensitivity(found, found.cad))[:, cut]
         held.append(low <= truth <= high)

@@ -1,0 +1,73 @@
+"""What a reason adds about the evidence: what it covers, how firm it is, and what would settle it."""
+
+from itsc.schemas.recommendation import AuditPlan, Recommendation
+from itsc.text.formats import exact, fill
+from itsc.text.language import N_
+
+_SEVERAL = N_(
+    "Thresholds of {thresholds:and} are in force, and the figures for {usual:exact} are for all "
+    "of them together."
+)
+_RECENT = N_("Sensitivity has fallen, so only the last 12 months count.")
+_SYMPTOMS = N_(
+    "People are also referred on symptoms, and are counted here. In programme.toml, write "
+    'algorithm = "symptom_or_cad".'
+)
+_FALSE = N_(
+    "These figures take {rate:2%} of Xpert tests on people without TB to be false positives."
+)
+_PROVISIONAL = {
+    "change": N_(
+        "This advice is provisional: firm evidence would take over a year. Keep the audit going, "
+        "and the results of the added tests will refine it."
+    ),
+    "hold": N_("This advice is provisional: keep the audit going."),
+}
+_RECHECK = N_("Take a second sputum sample, or a culture, from each person whom the audit detects.")
+
+
+def qualifiers(advice: Recommendation) -> tuple[list[str], list[str]]:
+    """The sentences that go before a reason, and those that go after it."""
+    before = {
+        _SEVERAL: advice.thresholds_in_force,
+        _RECENT: advice.recent_only,
+        _SYMPTOMS: advice.symptoms_counted,
+    }
+    after = {
+        _PROVISIONAL.get(advice.decision, ""): advice.strength == "provisional",
+        _FALSE: advice.false_positives,
+        _RECHECK: advice.recheck,
+    }
+    figures = {
+        "thresholds": [exact(each) for each in advice.thresholds_in_force],
+        "usual": advice.current_threshold,
+        "rate": advice.false_positives,
+    }
+    first, last = ([fill(s, **figures) for s in each if each[s]] for each in (before, after))
+    return first, last
+
+
+def unsettled(plan: AuditPlan) -> list[str]:
+    """What would settle a question that this audit cannot. Nothing, if it can."""
+    if plan.settles:
+        return []
+    sentences = [N_("An audit of this size will not settle the question within two years.")]
+    if plan.share_needed is None:
+        sentences.append(
+            N_(
+                "Nor would testing everyone here. Combining results with other regions that use "
+                "the same software could."
+            )
+        )
+    else:
+        sentences += [
+            N_(
+                "Auditing {share_needed:0%} of the people below the threshold would, and so would a "
+                "study that tests about {study_tests:about} of them over {study_months:duration}."
+            ),
+            N_(
+                "Testing sputum in pools would take fewer cartridges, as would combining results "
+                "with other regions that use the same software."
+            ),
+        ]
+    return [fill(each, **vars(plan)) for each in sentences]
