@@ -168,7 +168,8 @@ def _keep_and_audit(plan: AuditPlan | None) -> str:
     # The table of recommendations has only this sentence to carry the plan.
     return fill(
         N_(
-            "Keep it for now, and audit about {tests:about} people over {months:duration} ({bands})."
+            "Keep it for now, and audit about {tests:about} people over {months:duration} "
+            "({bands})."
         ),
         tests=plan.tests,
         months=plan.months,

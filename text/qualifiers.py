@@ -1,5 +1,6 @@
-"""What a reason adds about the evidence: what it covers, how firm it is, and what would settle it."""
+"""What a reason adds about the evidence: its scope, its strength, and what would settle it."""
 
+from itsc.schemas.counts import RECENT_MONTHS
 from itsc.schemas.recommendation import AuditPlan, Recommendation
 from itsc.text.formats import exact, fill
 from itsc.text.language import N_
@@ -8,7 +9,7 @@ _SEVERAL = N_(
     "Thresholds of {thresholds:and} are in force, and the figures for {usual:exact} are for all "
     "of them together."
 )
-_RECENT = N_("Sensitivity has fallen, so only the last 12 months count.")
+_RECENT = N_("Sensitivity has fallen, so only the last {months:count} months count.")
 _SYMPTOMS = N_(
     "People are also referred on symptoms, and are counted here. In programme.toml, write "
     'algorithm = "symptom_or_cad".'
@@ -41,6 +42,7 @@ def qualifiers(advice: Recommendation) -> tuple[list[str], list[str]]:
     figures = {
         "thresholds": [exact(each) for each in advice.thresholds_in_force],
         "usual": advice.current_threshold,
+        "months": RECENT_MONTHS,
         "rate": advice.false_positives,
     }
     first, last = ([fill(s, **figures) for s in each if each[s]] for each in (before, after))
@@ -62,8 +64,8 @@ def unsettled(plan: AuditPlan) -> list[str]:
     else:
         sentences += [
             N_(
-                "Auditing {share_needed:0%} of the people below the threshold would, and so would a "
-                "study that tests about {study_tests:about} of them over {study_months:duration}."
+                "Auditing {share_needed:0%} of the people below the threshold would, and so would "
+                "a study that tests about {study_tests:about} of them over {study_months:duration}."
             ),
             N_(
                 "Testing sputum in pools would take fewer cartridges, as would combining results "

@@ -9,6 +9,7 @@ from itsc.schemas.recommendation import Decision, Interval
 from itsc.stats.decision.as_run import AsRun
 from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.decision.posterior import Posterior
+from itsc.stats.decision.provisional import EVEN_CHANCE
 from itsc.stats.decision.rule import Rule, Verdict
 
 # A change that has been recommended stays so with this many times the usual alpha.
@@ -31,7 +32,9 @@ class Assessment:
     def verdict(self) -> Verdict:
         """The rule's, except that an open recommendation stays while it is still a good one."""
         if self.advised is not None:
-            lenient = replace(self.rule, alpha_scale=self.rule.alpha_scale * STANDING)
+            scale, terms = self.rule.alpha_scale * STANDING, self.rule.provisional
+            terms = terms and replace(terms, chance=EVEN_CHANCE)
+            lenient = replace(self.rule, alpha_scale=scale, provisional=terms)
             verdict = lenient.decide(self.posterior, self.current)
             if self._still_good(self.advised, self.destination(verdict)):
                 return replace(verdict, step=self.advised)

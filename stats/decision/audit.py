@@ -81,7 +81,7 @@ def _standing(
     fresh_every: Floats,
     budget: float | None,
 ) -> tuple[Bands, Floats] | None:
-    """The previous plan's bands and rates on today's figures, unless there is a gain in changing."""
+    """The previous plan's bands and rates on today's figures, unless a change gains enough."""
     rising = previous.bands[::-1]
     edges = (0, *(posterior.step_of(band.stop) for band in rising))
     if edges[-1] != fresh.edges[-1]:

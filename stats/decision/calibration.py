@@ -140,7 +140,7 @@ def _false_positives(review: Review) -> list[Message]:
 
 
 def _other_readings(counts: Counts, assumptions: Assumptions) -> Iterator[tuple[str, Assumptions]]:
-    """Other fair ways to read Xpert's results than the settings', each with the code of its note."""
+    """Other fair ways to read Xpert's results, each with the code of its note."""
     if counts.cells["trace"].sum():
         if assumptions.trace == "confirmed":
             yield "caveats.if_trace_negative", replace(assumptions, trace="negative")

@@ -52,10 +52,10 @@ class Review:
     @cached_property
     def readings(self) -> Readings:
         """With the restraints that the programme's practice calls for."""
-        restraints = {"bar": self.practice.bar, "rationed": bool(self.practice.rationed)}
+        bar, rationed = self.practice.bar, bool(self.practice.rationed)
 
         def restrained(each: Assessment) -> Assessment:
-            return replace(each, rule=replace(each.rule, **restraints))
+            return replace(each, rule=replace(each.rule, bar=bar, rationed=rationed))
 
         plain = self._unrestrained
         face = plain.read_at_face_value
@@ -119,10 +119,8 @@ class Review:
         return Readings(corrected, at_face_value)
 
     def _assess(self, cells: Tallies, assumptions: Assumptions) -> Assessment:
-        posterior, month = (
-            Posterior(estimate(cells, self.counts.thresholds, assumptions)),
-            self.month,
-        )
+        posterior = Posterior(estimate(cells, self.counts.thresholds, assumptions))
+        month = self.month
         rule = Rule(self.goal, self.limits, month.within(self.limits.tests_per_month, posterior))
         assessment = self.history.assess(ALL, posterior, month, rule)
         tests = float(month.tests(posterior)[assessment.current])

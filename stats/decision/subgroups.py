@@ -100,11 +100,16 @@ def _both_readings(
         return verdicts
     checked = dict(verdicts)
     for group, each in _assessments(review, other, by):
-        # A sharing of cartridges is not a claim that a group falls short of the goal.
-        if group in doubted and verdicts[group].ground != "better_use":
-            step = groups[group].destination(verdicts[group])
-            if not (each.rule.safe(each.posterior)[step] if corrected else each.cuts):
-                checked[group] = Verdict("collect", "false_positives")
+        if group not in doubted:
+            continue
+        step = groups[group].destination(verdicts[group])
+        if verdicts[group].ground == "better_use":
+            # A sharing of cartridges claims no shortfall, but must keep each group's floor.
+            stands = step <= _ceiling(each)
+        else:
+            stands = each.rule.safe(each.posterior)[step] if corrected else each.cuts
+        if not stands:
+            checked[group] = Verdict("collect", "false_positives")
     return checked
 
 

@@ -78,7 +78,7 @@ def impute(
 
 
 def _false_rate(posterior: Mixture, prior: FalseRate) -> Fitted:
-    """Drawn with the same random numbers as the curve, since each explains what the other cannot."""
+    """Drawn with the curve's random numbers, since the higher one is, the lower the other."""
     term = prior.log_sd * np.eye(len(posterior.mean))[-1:]
     factors = draw_odds(term, np.zeros(1), posterior, stream=0)
     return Fitted(prior.median * np.exp(term[0] @ posterior.mean), prior.median * factors)

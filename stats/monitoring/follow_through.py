@@ -4,6 +4,8 @@ Many people cannot give sputum, and that alone bars nothing. Those recorded as u
 out of every share here.
 """
 
+from collections.abc import Sequence
+
 import polars as pl
 
 from itsc.schemas.counts import RECENT_MONTHS
@@ -17,6 +19,8 @@ FEWEST_DUE = 20
 LOW_FOLLOW_THROUGH = 0.5
 # One group is passed over if its follow-through is under this part of another's.
 PASSED_OVER = 0.75
+# This share of the flagged holds most of their TB, and is served first when tests are short.
+TOP_SCORES = 0.25
 # A site's month is a stock-out if its follow-through is under this part of the site's usual.
 STOCK_OUT = 2 / 3
 # Standard errors by which a share must also fall short of the other: many are compared each run.
@@ -37,8 +41,10 @@ def rationing(timeline: pl.DataFrame, algorithm: Algorithm) -> Message | None:
     rows = rows.filter(pl.col("sent") | pl.col("picked")).sort("step")
     sent, symptoms = pl.col("sent"), pl.col("symptoms")
     flagged = _DUE * pl.col("flagged").fill_null(False)
-    # The top quarter of the flagged holds most of the TB, and is served first.
-    top = pl.col("step") >= pl.col("step").filter(flagged.cum_sum() >= 0.75 * flagged.sum()).min()
+    top = (
+        pl.col("step")
+        >= pl.col("step").filter(flagged.cum_sum() >= (1 - TOP_SCORES) * flagged.sum()).min()
+    )
     groups = {
         "referred": sent,
         "audited": pl.col("picked"),
@@ -58,7 +64,7 @@ def rationing(timeline: pl.DataFrame, algorithm: Algorithm) -> Message | None:
     pairs = ("lower_scores", "top_scores"), ("no_symptoms", "symptoms"), ("referred", "audited")
     for who, favoured in pairs:
         (verified, due, _), (others, others_due, _) = totals[who], totals[favoured]
-        if _falls_short(verified, due, others, others_due, PASSED_OVER):
+        if _falls_short((verified, due), (others, others_due), PASSED_OVER):
             shares = {"share": verified / due, "against": others / others_due}
             return Message("caveats.rationing", who=who, **shares)
     return None
@@ -83,10 +89,9 @@ def stock_out(timeline: pl.DataFrame, algorithm: Algorithm) -> Message | None:
         )
     )
     months = lately(months, RECENT_MONTHS)
-    tallies = months.select("possible", "due", "others", "others_due").iter_rows()
-    short = months.filter(
-        pl.Series([_falls_short(*t, STOCK_OUT) for t in tallies], dtype=pl.Boolean)
-    )
+    tallies = months.select("possible", "due", "others", "others_due").rows()
+    fell = [_falls_short(each[:2], each[2:], STOCK_OUT) for each in tallies]
+    short = months.filter(pl.Series(fell, dtype=pl.Boolean))
     if short.is_empty():
         return None
     possible, due = short.select("possible", "due").sum().row(0)
@@ -95,7 +100,7 @@ def stock_out(timeline: pl.DataFrame, algorithm: Algorithm) -> Message | None:
         sites=short["site"].unique().sort().to_list(),
         since=short["month"].min(),
         share=possible / due,
-        bars_raise=due >= MINOR_STOCK_OUT * months["due"].sum(),
+        bars_raise=due >= MINOR_STOCK_OUT * float(months["due"].sum()),
     )
 
 
@@ -110,14 +115,15 @@ def results_awaited(timeline: pl.DataFrame, algorithm: Algorithm) -> bool:
     return bool(pending and verified < PASSED_OVER * due * (usual / usual_due if usual_due else 1))
 
 
-def _falls_short(verified: int, due: int, others: int, others_due: int, part: float) -> bool:
-    """Whether one share is under `part` of another, and beyond chance by the two-sample z test."""
+def _falls_short(one: Sequence[int], other: Sequence[int], part: float) -> bool:
+    """Whether one share is under `part` of another, and beyond chance by the two-sample z test.
+
+    Each is given as the people with a result, and the people due one.
+    """
+    (verified, due), (others, others_due) = one, other
     if min(due, others_due) < FEWEST_DUE:
         return False
-    share, usual, pooled = (
-        verified / due,
-        others / others_due,
-        (verified + others) / (due + others_due),
-    )
+    share, usual = verified / due, others / others_due
+    pooled = (verified + others) / (due + others_due)
     variance = pooled * (1 - pooled) * (1 / due + 1 / others_due)
     return share < part * usual and (usual - share) ** 2 > BEYOND_CHANCE**2 * variance

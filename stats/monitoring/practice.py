@@ -37,7 +37,9 @@ class Practice:
         """Lately or overall. A stock-out has a remedy of its own, so it is not called this."""
         algorithm = self.assumptions.algorithm
         overall = rationing(self._counted, algorithm)
-        return overall or (None if self.stock_out else rationing(lately(self._counted), algorithm))
+        return overall or (
+            None if self._stocked_out else rationing(lately(self._counted), algorithm)
+        )
 
     @cached_property
     def stock_out(self) -> Message | None:
@@ -56,15 +58,10 @@ class Practice:
         symptomatic = unflagged & referred_on_symptoms("symptom_or_cad")
         recorded = symptomatic & pl.col("symptoms").is_not_null()
         well = unflagged & ~symptomatic
+        rows = lately(self._counted)
         (sick, tested), (flagged, followed), (rest, rest_tested), (known, _), (marked, _) = (
-            lately(self._counted)
-            .select(
-                pl.concat_list((pl.col(n) * who).sum() for n in ("screened", "verified")).alias(
-                    f"{i}"
-                )
-                for i, who in enumerate((symptomatic, FLAGGED, well, recorded, MARKED_CLINICAL))
-            )
-            .row(0)
+            rows.filter(who).select("screened", "verified").sum().row(0)
+            for who in (symptomatic, FLAGGED, well, recorded, MARKED_CLINICAL)
         )
         if tested < FEWEST or not (known or marked >= ROUTINE_REFERRAL * (sick + rest)):
             return None
@@ -77,7 +74,7 @@ class Practice:
     @cached_property
     def bar(self) -> Message | None:
         """Why no threshold may be raised, if none may."""
-        if self.stock_out and self.stock_out.figures["bars_raise"]:
+        if self._stocked_out:
             return Message("advice.stock_out")
         if self.rationed:
             return Message("advice.results_missing")
@@ -91,6 +88,10 @@ class Practice:
     def notes(self) -> list[Message]:
         notes = *self.other_thresholds, self.stock_out, self.rationed, self.symptom_referral
         return [note for note in notes if note]
+
+    @property
+    def _stocked_out(self) -> bool:
+        return bool(self.stock_out and self.stock_out.figures["bars_raise"])
 
     @cached_property
     def _counted(self) -> pl.DataFrame:

@@ -20,7 +20,7 @@ NEVER_RECORDED = "trace", "no_sputum", "rif_known", "rif_resistant"
 
 
 class Register:
-    """Counts for each month and threshold, as TALLIES by (not audited, audited) by symptoms by step."""
+    """For each month and threshold: TALLIES by (not audited, audited) by symptoms by step."""
 
     def __init__(self, trajectory: Trajectory) -> None:
         self.trajectory, self.rehearsal = trajectory, trajectory.rehearsal

@@ -107,3 +107,12 @@ def test_all_of_it_can_be_put_in_words(start, specificity):
     assert ("provisional" in reason) == (said.strength == "provisional")
     assert ("second sputum sample" in reason) == said.recheck
     assert all(say(note) for note in decided.notes)
+
+
+def test_an_open_provisional_cut_does_not_flicker():
+    timelines = [stream(64, seed=seed, **COMMUNITY) for seed in range(12)]
+    fresh, standing = (
+        sum(advice(each, 64, previous=previous).decision == "change" for each in timelines)
+        for previous in (None, {("all", "all"): ("change", 64, 58)})
+    )
+    assert fresh < standing
