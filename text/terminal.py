@@ -1,7 +1,17 @@
 """What commands print around their tables, and while they work."""
 
+from itsc.schemas.recommendation import AuditPlan
 from itsc.text.catalogue import Entry
 from itsc.text.language import N_, Plural
+from itsc.text.qualifiers import unsettled
+
+
+def _alternatives(
+    share_needed: float | None, study_tests: int | None, study_months: int | None
+) -> str:
+    plan = AuditPlan((), 0, 0, None, False, share_needed, study_tests, study_months)
+    return " ".join(unsettled(plan))
+
 
 WORDING: dict[str, Entry] = {
     # Progress.
@@ -70,6 +80,7 @@ WORDING: dict[str, Entry] = {
         "and ends close within 3 points of {goal:1%}. Extra tests are those below the threshold."
     ),
     "audit_setting": "[[audit]]\nfrom = {day}\nlowest_score = {start:setting}\nid_endings = {endings}",
+    "audit_alternatives": _alternatives,
     "pick_by_id": N_(
         "Or pick by how each person's ID ends, which needs no tally and no referral column.\n"
         "Add this to programme.toml, with the day on which you start:"
