@@ -12,7 +12,12 @@ from itsc.reports.views.results import Results, VersionResults
 from itsc.schemas.messages import Message
 from itsc.schemas.scores import check_scale, check_threshold
 from itsc.tasks.count.indicators import named_tables
-from itsc.tasks.study.counts import problem_notes, study_assumptions, study_counts
+from itsc.tasks.study.counts import (
+    EVERYONE_SCREENED,
+    problem_notes,
+    study_assumptions,
+    study_counts,
+)
 from itsc.text.catalogue import say
 from itsc.text.tables import with_notes, with_sentences
 
@@ -101,6 +106,7 @@ def analyse(
         score, "", scale, threshold, *named_tables(counts, scores, assumptions, score, "")
     )
     notes = problem_notes(study)
+    notes += [EVERYONE_SCREENED] * (version.summary["note"][0] != "notes.flagged_only")
     if prevalence is not None:
         notes.append(Message("study.assumed_prevalence", prevalence=prevalence))
     name = Path(data).name if isinstance(data, str | Path) else say("labels.study")

@@ -13,6 +13,7 @@ from itsc.stats.decision.audit import design_audit, usual_budget
 from itsc.stats.decision.calibration import posterior_of_everyone
 from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.decision.rule import PRECISION
+from itsc.stats.monitoring.strays import without_strays
 from itsc.tasks.programme.counted import audit_inputs
 from itsc.text.advice import instruction
 
@@ -44,7 +45,7 @@ def plan_audit(
     posterior = posterior_of_everyone(counted.current, counted.assumptions)
     if posterior.estimate.flagged_only:
         raise UsageError("answers.audit_needs_everyone")
-    month = TypicalMonth.of(counted.timeline, counted.assumptions)
+    month = TypicalMonth.of(without_strays(counted.timeline), counted.assumptions)
     step = posterior.step_of(max(counted.in_force.values()))
     spend: float | None = budget
     if budget is None and precision is None:

@@ -15,7 +15,7 @@ from itsc.stats.accuracy.comparison import WHO_SENSITIVITY, matching, paired_tes
 from itsc.stats.accuracy.indicators import tables
 from itsc.stats.counts import Assumptions
 from itsc.tasks.study.cohort import cohort_of
-from itsc.tasks.study.counts import problem_notes, study_counts
+from itsc.tasks.study.counts import EVERYONE_SCREENED, problem_notes, study_counts
 from itsc.text.tables import with_notes
 
 
@@ -74,7 +74,13 @@ def compare(
         "matching": pl.concat(matching(whole[0], other) for other in whole[1:]),
     }
     findings = _findings(table.filter(subgroup=EVERYONE).to_dicts())
-    return Answer(table, findings, notes, details, lambda draw: draw.comparison(pl.concat(whole)))
+    return Answer(
+        table,
+        findings,
+        [*notes, EVERYONE_SCREENED],
+        details,
+        lambda draw: draw.comparison(pl.concat(whole)),
+    )
 
 
 def _findings(rows: list[dict[str, Any]]) -> list[Message]:

@@ -23,8 +23,10 @@ from itsc.schemas.goals import Goal
 from itsc.schemas.messages import Message
 from itsc.schemas.progress import Progress, silent
 from itsc.schemas.scores import check_scale, check_threshold, threshold_grid, to_units
-from itsc.stats.counts import Counts
+from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.decision.rule import MIN_CASES
+from itsc.stats.estimation.absence import absent_below
+from itsc.stats.estimation.tallies import Tallies
 from itsc.stats.planning import rehearsal
 from itsc.tasks.study.counts import problem_notes, study_counts
 from itsc.text.catalogue import say
@@ -115,6 +117,8 @@ def _left_out(counts: Counts) -> list[Message]:
     screened, verified, cases = (
         counts.cells.select("screened", "verified", "confirmed").sum().row(0)
     )
+    if absent_below(Tallies.of(counts.cells, "cad"), len(counts.thresholds), Assumptions()):
+        raise UsageError("study.register_to_rehearse")
     gap = {"untested": screened - verified, "screened": screened}
     if verified < FULLY_TESTED * screened:
         raise UsageError("study.too_few_tested_to_rehearse", **gap)

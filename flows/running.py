@@ -20,9 +20,10 @@ from itsc.tasks.alerts.failures import (
 )
 from itsc.tasks.alerts.outbox import alerts_so_far, raised_since
 from itsc.tasks.context import Programme, open_programme
+from itsc.tasks.count.problems import problems
 from itsc.tasks.freshness import REPORTS, kept_figures
 from itsc.tasks.ingest.step import Ingested
-from itsc.tasks.programme.tables import problems, worded_table
+from itsc.tasks.programme.tables import worded_table
 from itsc.text.notices import Notice
 
 Result = TypeVar("Result")

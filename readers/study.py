@@ -51,7 +51,8 @@ _YES_AND_NO = {
 @dataclass(frozen=True)
 class Study:
     read: int
-    # score_0, score_1..., outcome, referral, symptoms, by:<name>... and people. Rows need not be distinct.
+    # score_0, score_1..., outcome, referral, symptoms, by:<name>... and people.
+    # Rows need not be distinct.
     rows: pl.DataFrame
     problems: pl.DataFrame
     scales: tuple[int, ...]

@@ -12,7 +12,6 @@ from xlsxwriter import Workbook
 from itsc.reports.columns import style_of
 from itsc.reports.views.activity import activity, failed_checks, monthly_costs, programme_activity
 from itsc.reports.views.headline import headline_text
-from itsc.reports.views.records import files
 from itsc.reports.views.results import Results, VersionResults
 from itsc.reports.views.standing import (
     GROUP,
@@ -74,7 +73,7 @@ def _tables(results: Results) -> dict[str, pl.DataFrame]:
             "labels.recommendations": records.recommendations,
             "labels.thresholds": records.thresholds,
             "labels.alerts": records.alerts,
-            "labels.files": files(records),
+            "labels.files": records.intake,
             "labels.problems": records.problem_counts,
             "labels.failed_checks": failed_checks(results, records)[0],
         }
@@ -98,11 +97,12 @@ def _labelled(frame: pl.DataFrame, version: VersionResults) -> pl.DataFrame:
 def _noted(frame: pl.DataFrame, minimum: int) -> pl.DataFrame:
     if "too_small" not in frame.columns:
         return frame
-    if frame["too_small"].any():
+    if (frame["too_small"] | frame["rounded"]).any():
         note = pl.col("note") if "note" in frame.columns else None
         small = pl.when("too_small").then(pl.lit(say("groups.too_small", minimum=minimum)))
-        frame = frame.with_columns(note=small.otherwise(note))
-    return frame.drop("too_small")
+        rounded = small.when("rounded").then(pl.lit(say("groups.rounded")))
+        frame = frame.with_columns(note=rounded.otherwise(note))
+    return frame.drop("too_small", "rounded")
 
 
 def _glossary(tables: dict[str, pl.DataFrame]) -> pl.DataFrame:

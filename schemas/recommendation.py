@@ -5,10 +5,11 @@ from datetime import date
 from typing import Literal
 
 from itsc.schemas.counts import EVERYONE
+from itsc.schemas.doubts import Doubt
 from itsc.schemas.goals import Goal, Limits
 from itsc.schemas.messages import Message
 
-Decision = Literal["hold", "change", "collect", "conflict"]
+Decision = Literal["hold", "change", "collect", "conflict", "fix_data"]
 Strength = Literal["firm", "provisional"]
 Ground = Literal[
     "met",
@@ -17,6 +18,7 @@ Ground = Literal[
     "under_floor",
     "over_cap",
     "few_cases",
+    "implausible",  # the counts are
     "flagged_only",
     "no_audit",
     "unclear",
@@ -100,6 +102,7 @@ class Recommendation:
     audit: AuditPlan | None = None
     subgroup: str = EVERYONE
     level: str = EVERYONE
+    doubts: tuple[Doubt, ...] = ()  # the causes of `fix_data`
     strength: Strength | None = None  # of a change or a hold
     # Where sites or groups differ, all the thresholds in force. `now` is then their joint effect.
     thresholds_in_force: tuple[float, ...] = ()

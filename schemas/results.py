@@ -57,8 +57,8 @@ _LOAD = _any_of(
     "muy, bajo, очень, низкий, средний, высокий, низкая, средняя, высокая"
 )
 _TRACE = _any_of("trace, traces, traço, traços, traza, trazas, следы, следовые количества")
-_RIFAMPICIN = re.compile(r"\b(?:rif|риф)")
-_ABOUT_RESISTANCE = re.compile(r"\b(?:rif|риф|resist|устоичив|резистент)")
+_RIFAMPICIN = re.compile(r"\b(?:rif|риф|rr\b)")
+_ABOUT_RESISTANCE = re.compile(r"\b(?:rif|риф|rr\b|resist|устоичив|резистент)")
 _UNDECIDED = re.compile(r"indeterm|неопредел|не определ|unknown|invalid|not done|result")
 _SENSITIVE = re.compile(r"sensi|suscep|чувствит|\bneg")
 _RESISTANT = re.compile(r"resistant|resistente|detect|обнаруж|устоичив\b|\bpos")

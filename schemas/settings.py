@@ -64,6 +64,10 @@ class Exclusion(Span):
     reason: str = ""
 
 
+class Study(Span):
+    """Everyone screened then was meant to be tested."""
+
+
 class Audit(Span):
     """People are picked for the audit by how their ID ends, from some score up."""
 
@@ -120,6 +124,7 @@ class Settings(Section):
     linkage: Linkage = Linkage()
     xpert: Xpert = Xpert()
     audit: tuple[Audit, ...] = ()
+    study: tuple[Study, ...] = ()
     exclude: tuple[Exclusion, ...] = ()
     sources: dict[str, Source] = Field(default_factory=dict)
     schedule: Schedule = Schedule()
@@ -187,7 +192,12 @@ def _cause(fault: ErrorDetails) -> Message:
     # The fault also holds the input, and an alert address may hold a password.
     if isinstance(ours := fault.get("ctx", {}).get("error"), UsageError):
         return ours.message
-    if fault["type"] == "tuple_type" and fault["loc"] in (("cad",), ("audit",), ("exclude",)):
+    if fault["type"] == "tuple_type" and fault["loc"] in (
+        ("cad",),
+        ("audit",),
+        ("study",),
+        ("exclude",),
+    ):
         return Message("settings.double_brackets", heading=fault["loc"][0])
     code = {"missing": "settings.needed", "tuple_type": "settings.not_a_list"}.get(fault["type"])
     return Message(code) if code else Message("verbatim.text", text=fault["msg"])

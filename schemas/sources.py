@@ -81,4 +81,5 @@ class Wording(Section):
 class Xpert(Section):
     trace: TracePolicy = "confirmed"
     specificity: Share = 1.0
+    positives_only: bool = False
     wording: Wording = Wording()

@@ -8,6 +8,7 @@ from functools import lru_cache
 import polars as pl
 
 UNKNOWN = "unknown"
+SMALL_GROUPS = "small_groups"  # the level that stands for those with too few people to be named
 MAX_LEVELS = 2_000
 
 

@@ -1,6 +1,6 @@
 """Counts to indicators and decisions. Nothing here records a decision or raises an alert."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 from typing import Any
@@ -16,6 +16,8 @@ from itsc.schemas.vocabulary import UNKNOWN
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.decision.calibration import CalibrationRound, calibrate
 from itsc.stats.decision.capacity import portions
+from itsc.stats.decision.unbelievable import fix_data, withheld
+from itsc.stats.monitoring.strays import without_strays
 from itsc.tasks.audit_plans import standing_audit_plan
 from itsc.tasks.context import Programme
 from itsc.tasks.count.counts import VersionCounts, count
@@ -36,8 +38,13 @@ class Figures:
     rounds: tuple[CalibrationRound, ...] = ()  # one for each version, once it is calibrated
 
 
-def compute_figures(programme: Programme, linked: Linked, scope: Scope = ALL_EPISODES) -> Figures:
-    every = count(programme, linked, scope)
+def compute_figures(
+    programme: Programme,
+    linked: Linked,
+    scope: Scope = ALL_EPISODES,
+    whole: Sequence[VersionCounts] = (),
+) -> Figures:
+    every = count(programme, linked, scope, whole)
     counted = tuple(each for each in every if each.counts.cells.height)
     results = Results(
         programme.settings.name,
@@ -52,7 +59,11 @@ def compute_figures(programme: Programme, linked: Linked, scope: Scope = ALL_EPI
 
 
 def with_advice(programme: Programme, figures: Figures) -> Figures:
-    shares = portions([each.timeline for each in figures.counted]) if figures.counted else []
+    shares = (
+        portions([without_strays(each.timeline) for each in figures.counted])
+        if figures.counted
+        else []
+    )
     rounds = tuple(
         _decide(programme, each, *share)
         for each, share in zip(figures.counted, shares, strict=True)
@@ -105,6 +116,9 @@ def latest_advice(programme: Programme, counted: VersionCounts) -> dict[Group, A
 def _decide(
     programme: Programme, counted: VersionCounts, timeline: pl.DataFrame, share: float
 ) -> CalibrationRound:
+    if counted.plausibility.blocks:
+        advice = fix_data(counted.plausibility.doubts, programme.settings, counted.in_force[ALL])
+        return CalibrationRound((advice,), None, (), None)
     cap = programme.settings.limits.tests_per_month
     limits = programme.settings.limits.model_copy(
         update={"tests_per_month": cap and ceil(cap * share)}
@@ -129,6 +143,9 @@ def _version_results(counted: VersionCounts) -> VersionResults:
     indicators, summary = named_tables(
         counted.counts, counted.scores, counted.assumptions, of.product, of.version
     )
+    if counted.plausibility.blocks:
+        doubts, highest = counted.plausibility.doubts, max(counted.timeline["threshold"])
+        indicators, summary = (withheld(each, doubts, highest) for each in (indicators, summary))
     return VersionResults(
         of.product,
         of.version,
@@ -140,6 +157,7 @@ def _version_results(counted: VersionCounts) -> VersionResults:
         site_thresholds=counted.site_thresholds,
         drifts=counted.drifts,
         in_use=of.in_use,
+        doubts=counted.plausibility.doubts * counted.plausibility.blocks,
         calibrated_on=counted.current.cells.filter(subgroup=EVERYONE),
     )
 
@@ -150,6 +168,9 @@ def _notes(programme: Programme, linked: Linked, counted: list[VersionCounts]) -
     if linked.later_rows:
         yield Message("notes.later_records", count=linked.later_rows, as_of=programme.as_of)
     for each in counted:
+        if not each.plausibility.blocks:
+            for doubt in each.plausibility.doubts:
+                yield Message("doubts.left_out", version=each.of.name, doubt=doubt)
         if left_out := each.timeline.filter("excluded")["screened"].sum():
             yield Message("notes.excluded", count=left_out, version=each.of.name)
     if not counted:
@@ -159,7 +180,9 @@ def _notes(programme: Programme, linked: Linked, counted: list[VersionCounts]) -
         yield Message("notes.empty_subgroups", subgroups=empty)
     known = set(map(key_of, profiles["by:site"].unique()))
     named = {
-        site for span in (*settings.cad, *settings.audit, *settings.exclude) for site in span.sites
+        site
+        for span in (*settings.cad, *settings.audit, *settings.study, *settings.exclude)
+        for site in span.sites
     }
     if strangers := sorted(site for site in named if key_of(site) not in known):
         yield Message("notes.unknown_sites", sites=strangers)

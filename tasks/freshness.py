@@ -24,6 +24,7 @@ def figure_inputs(programme: Programme, linked: Linked) -> str:
     """Changes whenever the figures could. A new day with no new data does not change it."""
     return digest_of(
         linked.revision,
+        programme.store.rows("plausibility.rebuilt"),
         [(change, change.start <= programme.as_of) for change in all_changes(programme)],
         programme.settings.model_dump_json(exclude={"alerts", "schedule", "quality"}),
         software(),

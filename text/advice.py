@@ -9,6 +9,7 @@ from itsc.schemas.recommendation import (
     Recommendation,
 )
 from itsc.text.catalogue import Entry, say
+from itsc.text.doubts import explanation
 from itsc.text.formats import about, fill, ordinal_form, span, target
 from itsc.text.grounds import CONFLICTS, EFFECTS, OBSTACLES, PROVISIONAL, STANDINGS, UNJUDGED
 from itsc.text.language import N_
@@ -18,6 +19,8 @@ from itsc.text.qualifiers import qualifiers, unsettled
 
 def action(advice: Recommendation) -> str:
     now, then = advice.current_threshold, advice.new_threshold
+    if advice.decision == "fix_data":
+        return say("headline.fix_data")
     if then is None:
         sentence = {
             "conflict": N_("Choose between the goal and the limits"),
@@ -47,6 +50,8 @@ def action(advice: Recommendation) -> str:
 
 
 def reason(advice: Recommendation) -> str:
+    if advice.decision == "fix_data":
+        return explanation(list(advice.doubts))
     explain = {"hold": _hold, "change": _change, "collect": _collect, "conflict": _conflict}
     before, after = qualifiers(advice)
     return " ".join([*before, *explain[advice.decision](advice), *after])

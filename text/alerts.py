@@ -123,9 +123,14 @@ WORDING: dict[str, Entry] = {
     ),
     "silent_sites.title": _silent_title,
     "silent_sites.body": _silent_body,
-    "file_refused.title": N_("{name} was refused"),
+    "file_refused.title": N_("A file in the inbox was refused"),
     "file_refused.body": N_(
-        "None of its rows were loaded. `itsc status` gives the reason and the remedy."
+        "None of its rows were loaded. `itsc status` gives its name, the reason and the remedy."
+    ),
+    "rows_set_aside.title": N_("Most rows of a file in the inbox could not be used"),
+    "rows_set_aside.body": N_(
+        "Of its {read:count} rows, {set_aside:count} were set aside. `itsc status` gives its name "
+        "and the reasons, and `itsc lists` the rows."
     ),
     "check_failed.title": _check_title,
     "check_failed.body": _check_body,

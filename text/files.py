@@ -59,6 +59,11 @@ WORDING: dict[str, Entry] = {
         "a subgroup has {amount:count} levels; the limit is {limit:count}. Group the values of "
         '"{column}" more coarsely, or do not make it a subgroup.'
     ),
+    "levels_are_names": N_(
+        'nearly every row has its own value in "{column}", so it cannot be a site or a subgroup. '
+        "It "
+        "may hold names or IDs. Correct the column, or name the right one under [sources]."
+    ),
     "too_many_levels_in_all": N_(
         '{name} takes "{column}" past the limit of {limit:count} different values. Check that '
         "it is not an ID or free text."

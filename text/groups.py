@@ -10,6 +10,10 @@ WORDING: dict[str, Entry] = {
     "rough_range": N_("rough range"),
     "too_small": N_("Too few to report (under {minimum:count} screened)"),
     "too_small_alone": N_("Too few to report (under {minimum:count} screened)."),
+    "withheld": N_("withheld"),
+    "rounded": N_(
+        "Counts are withheld and figures rounded, or a smaller group's could be worked out."
+    ),
     "listing": N_("Each group at its threshold, with likely ranges"),
     "chart": N_("{measure}, by group"),
     "key_to_dots": N_("A dot is the best estimate and its line the likely range."),

@@ -15,6 +15,8 @@ WORDING: dict[str, Entry] = {
     "no_screenings_why": N_("No X-ray with a valid score was found."),
     "too_few": N_("Too few people to report"),
     "too_few_why": N_("Figures appear once {minimum:count} people have been screened."),
+    "fix_data": N_("Fix the data before judging the threshold"),
+    "keep_meanwhile": N_("Until then, leave the threshold as it is."),
     "no_threshold": N_("These data cannot set a threshold"),
     "finds": N_("A threshold of {threshold:exact} finds {found} of people with TB"),
     "finds_unknown": N_("The share of TB found at a threshold of {threshold:exact} is not known"),

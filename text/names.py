@@ -6,6 +6,7 @@ from typing import Literal
 from itsc.schemas.counts import EVERYONE
 from itsc.schemas.goals import Goal
 from itsc.schemas.recommendation import Interval
+from itsc.schemas.vocabulary import SMALL_GROUPS
 from itsc.text.formats import fill, percent, printable, span
 from itsc.text.language import N_
 
@@ -30,6 +31,10 @@ _ROUGH: dict[Reference, str] = {
 }
 
 
+def level_name(level: str) -> str:
+    return fill(N_("groups too small to name")) if level == SMALL_GROUPS else level
+
+
 def group_name(subgroup: str, level: str) -> str:
     if subgroup == EVERYONE:
         return fill(N_("Everyone"))
@@ -37,7 +42,7 @@ def group_name(subgroup: str, level: str) -> str:
     name = fill(_SUBGROUPS[subgroup]) if subgroup in _SUBGROUPS else own
     if level.casefold().startswith(f"{name.casefold()} "):
         return printable(level)
-    return fill(N_("{subgroup:name}: {level:name}"), subgroup=name, level=level)
+    return fill(N_("{subgroup:name}: {level:name}"), subgroup=name, level=level_name(level))
 
 
 def goal_name(goal: Goal) -> str:

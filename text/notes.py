@@ -9,6 +9,7 @@ WORDING: dict[str, Entry] = {
         "People with low scores are missing from the data, so the cases missed are unknown. Add "
         "everyone who was screened or, if nobody was left out, state a threshold of 0."
     ),
+    "fix_data": N_("The data cannot be believed yet. The advice gives the cause and the remedy."),
     "no_results": N_("Nobody in this group has a valid result."),
     "no_cases": N_("Nobody in this group has confirmed TB."),
     "only_cases": N_("Everyone in this group has confirmed TB."),

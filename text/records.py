@@ -48,7 +48,10 @@ WORDING: dict[str, Entry] = {
         "shift in scores. Raising the threshold needs stronger evidence than lowering it."
     ),
     "small_groups": N_(
-        "Groups of under {minimum:count} people show no figures. This report supports a decision: "
-        "it is not a medical device, and it changes no threshold."
+        "Groups of under {minimum:count} people show no figures, and the next smallest may show no "
+        "counts. This report supports a decision: it is not a medical device, and it changes no "
+        "threshold."
     ),
+    "unnamed": N_("(a file with no usable data)"),
+    "unnamed_alert": N_('An alert about the data. "itsc status" has its title.'),
 }

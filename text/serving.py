@@ -24,5 +24,8 @@ WORDING: dict[str, Entry] = {
     "cut_short": N_("itsc serve stopped during this run."),
     "loaded": Plural("{count:count} file loaded.", "{count:count} files loaded."),
     "problems": Plural("{count:count} row needs a look.", "{count:count} rows need a look."),
-    "refused": N_("{name} was refused."),
+    "refused": Plural(
+        "{count:count} file was refused. `itsc status` names it.",
+        "{count:count} files were refused. `itsc status` names them.",
+    ),
 }

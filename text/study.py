@@ -105,4 +105,15 @@ WORDING: dict[str, Entry] = {
     "too_few_cases_to_rehearse": N_(
         "A rehearsal needs at least {cases} people with TB, and some without."
     ),
+    "everyone_screened": N_(
+        "This takes the file to hold everyone who was screened, or a sample not chosen by score."
+    ),
+    "positives_only": N_(
+        "Of {verified:count} results, {confirmed:count} are positive, and the other people have "
+        "none. A blank means not tested, so write in the negative results."
+    ),
+    "register_to_rehearse": N_(
+        "People with low scores seem to be missing from the file, as from a register of those "
+        "tested. A rehearsal needs everyone who was screened."
+    ),
 }

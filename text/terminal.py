@@ -79,7 +79,8 @@ WORDING: dict[str, Entry] = {
         "above that,\n"
         "and ends close within 3 points of {goal:1%}. Extra tests are those below the threshold."
     ),
-    "audit_setting": "[[audit]]\nfrom = {day}\nlowest_score = {start:setting}\nid_endings = {endings}",
+    "audit_setting": "[[audit]]\nfrom = {day}\nlowest_score = {start:setting}\nid_endings = "
+    "{endings}",
     "audit_alternatives": _alternatives,
     "pick_by_id": N_(
         "Or pick by how each person's ID ends, which needs no tally and no referral column.\n"

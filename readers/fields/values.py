@@ -20,6 +20,8 @@ from itsc.schemas.rows import ADULT, OLDEST, UNREADABLE, UNREADABLE_AGE
 from itsc.schemas.vocabulary import fold, name_key
 
 _NEARLY_ALL = 0.98
+# A column with this many values, and one for this share of its rows, is no site or subgroup.
+_FEWEST_NAMES, _NEARLY_EACH = 20, 0.8
 _EDGES = " \t\n\xa0\u2007\u202f\u200b\u200e\u200f\u3000"
 _NO_ID = sorted({s for word in words.MISSING for s in (word, word.upper(), word.title())})
 _AGE = re.compile(
@@ -127,6 +129,7 @@ def levels(cells: Cells, name: str, *, limited: bool = True) -> pl.Series:
     distinct = column.unique()
     if limited:
         check_level_count(distinct, cells.headers.get(name, name))
+    _refuse_names(cells, name, distinct)
     seen = [_word(cell or "") for cell in distinct]
     known = _known_levels(name_key(name.split(":", 1)[-1]), set(seen))
     spellings = [
@@ -134,6 +137,16 @@ def levels(cells: Cells, name: str, *, limited: bool = True) -> pl.Series:
         for cell, word in zip(distinct, seen, strict=True)
     ]
     return for_each_cell(column, distinct, pl.Series(spellings, dtype=pl.String))
+
+
+def _refuse_names(cells: Cells, name: str, distinct: pl.Series) -> None:
+    """A column that differs from row to row describes people, not groups."""
+    if len(distinct) < _FEWEST_NAMES:
+        return
+    filled = cells[name].is_not_null()
+    people = cells.frame["people"].filter(filled).sum() if "people" in cells.frame else filled.sum()
+    if len(distinct) > _NEARLY_EACH * float(people):
+        raise RefusedFileError("files.levels_are_names", column=cells.headers.get(name, name))
 
 
 def _known_levels(about: str, seen: set[str]) -> Mapping[str, str]:

@@ -2,7 +2,7 @@
 #let content = json(bytes(sys.inputs.content))
 #let labels = content.labels
 #let (ink, grey, line, wash, blue) = ("#1b2733", "#55616c", "#d9dfe4", "#f3f6f9", "#0072b2").map(rgb)
-#let tones = (hold: "#00609a", change: "#a84700", conflict: "#7a2a5c")
+#let tones = (hold: "#00609a", change: "#a84700", conflict: "#7a2a5c", fix_data: "#a61c1c")
 #let (side, top-margin, foot) = (16mm, 15mm, 19mm)
 #let aside(body) = text(size: 8.5pt, fill: grey, body)
 

@@ -61,7 +61,7 @@ async function explore(root) {
     slider.setAttribute("aria-valuetext", threshold);
     if (!curve) return;
     for (const { name } of data.measures) show(name, ...inWords(curve[step], name, data));
-    show("flagged", group.curve.flagged[step].toLocaleString(data.locale));
+    show("flagged", group.curve.flagged[step]?.toLocaleString(data.locale) ?? "–");
     find(".note").textContent = group.notes.find(([, steps]) => steps.includes(step))?.[0] ?? "";
     for (const view of views) view.signal("chosen", threshold).runAsync();
   }

@@ -5,12 +5,14 @@ from datetime import date
 
 import polars as pl
 
+from itsc.reports.views.disclosure import withhold_small
 from itsc.reports.views.results import Records, Results, VersionResults
 from itsc.schemas.counts import EVERYONE
 from itsc.schemas.protocol import FLAGGED, MARKED_AUDIT, referred, with_trace_applied
 from itsc.schemas.settings import Costs, Settings
 from itsc.stats.counts import Assumptions
 from itsc.stats.decision.demand import TypicalMonth
+from itsc.stats.monitoring.strays import without_strays
 from itsc.stats.planning.costs import Workload, cost_table
 
 WORKING_DAYS_A_MONTH = 21
@@ -42,7 +44,7 @@ def programme_activity(
     totals = _totals(settings)
     counted = cells.group_by(by).agg(**totals).sort(by) if by else cells.select(**totals)
     table = counted.with_columns(**_rates(settings.costs)).collect()
-    return withhold_small(table, settings.report.min_group, keep=by)
+    return withhold_small(table, settings.report.min_group, by, parts=by)
 
 
 def calendar(months: pl.Series) -> list[date]:
@@ -50,15 +52,6 @@ def calendar(months: pl.Series) -> list[date]:
     if months.is_empty():
         return []
     return pl.date_range(min(months), max(months), "1mo", eager=True).to_list()
-
-
-def withhold_small(
-    table: pl.DataFrame, minimum: int | pl.Expr, keep: tuple[str, ...]
-) -> pl.DataFrame:
-    """Blanks the rows that count so few people that one of them might be recognised."""
-    small = pl.col("screened") < minimum
-    figures = [name for name in table.columns if name not in keep]
-    return table.with_columns(*(pl.when(~small).then(name) for name in figures), too_small=small)
 
 
 def monthly_costs(version: VersionResults, results: Results) -> pl.DataFrame:
@@ -69,7 +62,9 @@ def monthly_costs(version: VersionResults, results: Results) -> pl.DataFrame:
     if everyone["screened"][0] < settings.report.min_group:
         return pl.DataFrame()
     month, costs = (
-        TypicalMonth.of(version.timeline, Assumptions(algorithm=settings.algorithm)),
+        TypicalMonth.of(
+            without_strays(version.timeline), Assumptions(algorithm=settings.algorithm)
+        ),
         settings.costs,
     )
     below = min(1, month.audited + month.otherwise_tested)

@@ -83,6 +83,8 @@ def _cell(row: dict[str, Any], name: str) -> Cell:
     write = style_of(name).write
     value, low, high = row[name], row.get(f"{name}_low"), row.get(f"{name}_high")
     limits = "" if low is None or high is None else span(low, high, write)
+    if value is None and row.get("rounded") and not limits:
+        return say("groups.withheld"), ""
     if value is None:
         return (say("groups.rough_range"), limits) if limits else (gloss(name).blank, "")
     return write(value), "" if limits == write(value) else limits

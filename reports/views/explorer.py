@@ -124,8 +124,10 @@ def _group(
     named = marks(version, row["subgroup"], row["level"], row["threshold"])
     return {
         "name": name,
-        "about": say("explorer.about", basis=basis, **totals),
-        "onlyChart": None if row["confirmed"] else NEEDS_NO_CASES,
+        "about": say(
+            "groups.rounded" if row["rounded"] else "explorer.about", basis=basis, **totals
+        ),
+        "onlyChart": None if row["confirmed"] != 0 else NEEDS_NO_CASES,
         "threshold": row["threshold"],
         "marks": list(named.items()),
         "notes": [(say(note), steps) for note, steps in notes.items()],

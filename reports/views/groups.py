@@ -8,9 +8,10 @@ from itsc.reports.views.blocks import Block, Chart, Table, table
 from itsc.reports.views.results import Results, VersionResults
 from itsc.reports.views.standing import aims, focus, governed, min_group, standing, weakest
 from itsc.schemas.counts import EVERYONE
+from itsc.schemas.vocabulary import SMALL_GROUPS
 from itsc.text.catalogue import say
 from itsc.text.columns import gloss
-from itsc.text.names import group_name
+from itsc.text.names import group_name, level_name
 
 MOST_CHARTED_GROUPS = 32
 
@@ -87,6 +88,7 @@ def sites(version: VersionResults, results: Results) -> list[Table]:
     names = ["site", "verdict", measure] if len(judged) else ["site"]
     names += ["threshold"] if len(set(own)) > 1 else []
     names += ["screened", "flagged_share", "follow_through", "confirmed", "nns"]
+    rows = rows.with_columns(pl.col("site").replace(SMALL_GROUPS, level_name(SMALL_GROUPS)))
     worst_first = "falls_short" in judged["verdict"]
     title = say("groups.worst_first" if worst_first else "groups.largest_first")
     return [table(title, rows, names, min_group(results))]

@@ -12,6 +12,7 @@ from itsc.stats.accuracy.comparison import WHO_SENSITIVITY
 from itsc.text.advice import action, instruction, reason
 from itsc.text.catalogue import say
 from itsc.text.consequences import Panel, as_paragraphs, as_plain_text, consequences
+from itsc.text.doubts import cause, remedies
 from itsc.text.names import goal_name, group_name
 
 
@@ -70,6 +71,11 @@ def _headline(version: VersionResults, results: Results) -> Headline:
         why = say("headline.too_few_why", minimum=min_group(results))
         panels = [Panel(say("headline.today"), [threshold_in_force(version)])]
         return Headline(version.name, say("headline.too_few"), why, panels=panels)
+    if version.doubts:
+        why = " ".join(map(cause, version.doubts))
+        panels = [Panel(say("headline.today"), [threshold_in_force(version)])]
+        steps = [*remedies(version.doubts), say("headline.keep_meanwhile")]
+        return Headline(version.name, say("headline.fix_data"), why, "fix_data", panels, steps)
     if not (results.settings and version.recommendations):
         return _findings(version, results, everyone)
     settings = results.settings

@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from itsc.reports.views.activity import withhold_small
 from itsc.reports.views.blocks import Block, Text, table
 from itsc.reports.views.results import Results, VersionResults
 from itsc.schemas.protocol import audited, referred, with_trace_applied
@@ -15,7 +14,13 @@ STEPS = ["screened", "no_sputum", "verified", "confirmed"]
 
 def publication(version: VersionResults, results: Results) -> list[Block]:
     settings, cells, timeline = results.settings, version.calibrated_on, version.timeline
-    if settings is None or cells is None or timeline is None or not version.recommendations:
+    if (
+        settings is None
+        or cells is None
+        or timeline is None
+        or not version.recommendations
+        or version.doubts
+    ):
         return []
     flow = participant_flow(cells, settings)
     totals = flow.select(STEPS).sum().row(0, named=True)
@@ -40,9 +45,8 @@ def publication(version: VersionResults, results: Results) -> list[Block]:
     named = flow.with_columns(
         route=pl.Series([say(f"publication.route.{route}") for route in flow["route"]])
     )
-    shown = withhold_small(named, settings.report.min_group, keep=("route",))
     title = say("publication.flow", count=totals["screened"])
-    return [Text(methods), table(title, shown, ["route", *STEPS], settings.report.min_group)]
+    return [Text(methods), table(title, named, ["route", *STEPS])]
 
 
 def participant_flow(cells: pl.DataFrame, settings: Settings) -> pl.DataFrame:

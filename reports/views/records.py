@@ -21,7 +21,7 @@ def quality(results: Results, records: Records) -> list[Block]:
     summary = [say("records.rows", **rows | came)]
     if results.period:
         summary.append(say("records.whole_programme"))
-    if len(unused := files(records).filter(pl.col("status") != "loaded")):
+    if len(unused := records.intake.filter(pl.col("status") != "loaded")):
         summary.append(say("records.unused", count=len(unused)))
     failed, made = failed_checks(results, records)
     if made:
@@ -36,11 +36,6 @@ def quality(results: Results, records: Records) -> list[Block]:
             ["site", "month", "check", "value", "expected"],
         ),
     ]
-
-
-def files(records: Records) -> pl.DataFrame:
-    # Why a file was refused may quote its first line, which in a file with no header is a person.
-    return records.intake.drop("note")
 
 
 def history(records: Records) -> list[Block]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from itsc.schemas.doubts import Doubt
 from itsc.schemas.messages import Message
 from itsc.schemas.protocol import Algorithm
 from itsc.schemas.recommendation import AuditPlan, Drift, Interval, Recommendation
@@ -32,6 +33,7 @@ class VersionResults:
     weighted_sensitivity: Interval | None = None
     recommendations: tuple[Recommendation, ...] = ()  # everyone's first, then any subgroup's
     audit: AuditPlan | None = None
+    doubts: tuple[Doubt, ...] = ()  # those that keep every estimate from being shown
     drifts: tuple[Drift, ...] = ()
     notes: tuple[Message, ...] = ()  # a subgroup falls short, trace sways the decision
     in_use: bool = True  # False once a newer version has replaced it at every site

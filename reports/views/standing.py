@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import polars as pl
 
-from itsc.reports.views.activity import withhold_small
+from itsc.reports.views.disclosure import withhold_small
 from itsc.reports.views.results import Results, VersionResults
 from itsc.schemas.counts import EVERYONE
 from itsc.schemas.recommendation import AuditPlan, Interval
@@ -81,7 +81,9 @@ def reportable(table: pl.DataFrame, results: Results) -> pl.DataFrame:
     # A study has no settings to change, so the file as a whole is shown however short it is.
     exempt = pl.col("subgroup").eq(EVERYONE) & pl.lit(results.settings is None)
     minimum = pl.when(exempt).then(0).otherwise(min_group(results))
-    return withhold_small(table, minimum, keep=(*GROUP, "threshold"))
+    shown = withhold_small(table, minimum, (*GROUP, "threshold"), parts=("subgroup", "level"))
+    # A programme's rare levels have lost their names already. A study's have not.
+    return shown if results.settings else shown.filter(~pl.col("too_small"))
 
 
 def retired(version: VersionResults, results: Results) -> bool:

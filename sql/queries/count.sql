@@ -1,10 +1,14 @@
 -- Episodes to counts. Nothing that leaves these queries describes one person.
 
 -- name: versions
-SELECT version_id, product, version, min(screened_on) AS first_day, max(screened_on) AS last_day,
-    profile_id
+SELECT
+    version_id, product, version, profile_id, min(screened_on) AS first_day,
+    least(max(screened_on), (SELECT cut_off FROM last_link)) AS last_day
 FROM episodes JOIN versions USING (version_id)
 GROUP BY ALL;
+
+-- name: people
+SELECT profile_id, count(*) AS people FROM episodes WHERE deciding_version_id IS NULL GROUP BY ALL;
 
 -- name: prepare
 CREATE OR REPLACE TEMP TABLE spans AS FROM incoming_spans;
@@ -23,7 +27,8 @@ SELECT
     if(outcome = 'no_sputum'::outcome, true, NULL) AS no_sputum,
     upheld AS rechecked,
     nullif(upheld, false) AS upheld,
-    screened_on, score, referral, symptoms, xpert, culture, rif_resistant, cartridges
+    screened_on, score, referral, symptoms, xpert, culture, rif_resistant, cartridges,
+    days_to_result, repeat_score, found_later, numbered
 FROM episodes
 JOIN spans AS own
     ON own.profile_id = episodes.profile_id AND own.version_id = episodes.version_id
@@ -56,7 +61,7 @@ SELECT * REPLACE (referral::VARCHAR AS referral) FROM tallies;
 -- Each subgroup column is counted on its own, which keeps the result small.
 WITH tallies AS (
     SELECT
-        profile_id, stratum, superseded, recent, step, flagged, referral, symptoms, child,
+        profile_id, stratum, superseded, recent, study, step, flagged, referral, symptoms, child,
         count(*) AS screened,
         count(COLUMNS('^(verified|confirmed|trace|no_sputum|rechecked|upheld)$')),
         count(if(coalesce(verified, no_sputum) IS NULL AND screened_on > $settled, true, NULL))
@@ -66,7 +71,7 @@ WITH tallies AS (
     GROUP BY ALL
 )
 SELECT
-    subgroup, level, stratum, superseded, recent, step, flagged,
+    subgroup, level, stratum, superseded, recent, study, step, flagged,
     referral::VARCHAR AS referral, symptoms, child,
     sum(COLUMNS('^(screened|verified|confirmed|trace|pending|no_sputum|rechecked|upheld)$'))::BIGINT
 FROM tallies JOIN memberships USING (profile_id)

@@ -1,6 +1,9 @@
 -- name: inbox
 SELECT file, signature, reading, digest, status FROM inbox;
 
+-- name: as_before
+FROM inbox WHERE file = $file AND digest = $digest AND status = $status;
+
 -- name: note_state
 INSERT OR REPLACE INTO inbox VALUES ($file, $signature, $reading, $digest, $status, $code, $figures);
 

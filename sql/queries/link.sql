@@ -2,7 +2,9 @@
 -- rows changed are linked again, a batch at a time.
 
 -- name: dates
-SELECT max(dated) FILTER (dated <= $as_of), count(*) FILTER (dated > $as_of)
+SELECT
+    min(dated), max(dated, $strays + 1) FILTER (dated <= $as_of), count(*),
+    count(*) FILTER (dated > $as_of)
 FROM (
     SELECT save_id, screened_on AS dated FROM screening_rows
     UNION ALL
@@ -187,6 +189,7 @@ SELECT
     max(symptoms) OVER (PARTITION BY visit) AS symptoms,
     max(referral) OVER (PARTITION BY visit) AS referral,
     NOT copy AND row_number() OVER reads = 1 AS scores,
+    lead(if(copy, NULL, score)) OVER reads AS repeat_score,
     CASE
         WHEN copy AND (contradicts OR (profile_id <> original AND list_bool_or(
             list_transform(list_zip(own.levels, theirs.levels), lambda pair: pair[1] <> pair[2])
@@ -217,7 +220,7 @@ WHERE version_id IS NOT NULL
 UNION ALL BY NAME
 SELECT
     visit, person_id, place, sex, age, screened_on, profile_id, version_id, score,
-    symptoms, referral, scores, false AS alone
+    symptoms, referral, scores, repeat_score, false AS alone
 FROM judged WHERE finding IS NULL;
 
 -- name: results
@@ -324,7 +327,9 @@ WITH tests AS (
             WHEN max(by_culture) = 'not_detected'::outcome
                 OR max(if(by_xpert = 'not_detected'::outcome, tested_on, NULL)) >= min(found_on)
                 THEN false
-        END AS upheld
+        END AS upheld,
+        min(if(by_xpert = 'not_detected'::outcome, tested_on, NULL)) < min(found_on) AS found_later,
+        max(if(cartridge IS NULL, NULL, by_xpert)) IS NOT DISTINCT FROM max(by_xpert) AS numbered
     FROM (
         SELECT *,
             if(NOT culture AND outcome >= 'failed'::outcome, outcome, NULL) AS by_xpert,
@@ -344,7 +349,8 @@ SELECT
     person_id, screened_on, screened_on - (day(screened_on) - 1)::INTEGER,
     profile_id, version_id, score, by_version, by_profile, by_score,
     symptoms, referral, outcome, xpert, culture, rif_resistant,
-    coalesce(cartridges, 0), coalesce(failed_runs, 0), verified_on - screened_on, upheld
+    coalesce(cartridges, 0), coalesce(failed_runs, 0), verified_on - screened_on, upheld,
+    repeat_score, found_later, numbered
 FROM images
 LEFT JOIN tests USING (visit)
 LEFT JOIN deciding ON deciding.visit = images.visit AND by_version <> version_id

@@ -4,6 +4,9 @@
 INSERT OR IGNORE INTO alerts (position, key, kind, raised_on, code, figures)
 SELECT count(*), $key, $kind, $raised_on, $code, $figures FROM alerts;
 
+-- name: raised_on
+SELECT max(raised_on) FROM alerts WHERE key = $key;
+
 -- name: alerts_so_far
 SELECT count(*) FROM alerts;
 

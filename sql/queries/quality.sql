@@ -1,10 +1,12 @@
 -- Each site's month. Nothing that leaves these queries describes one person.
 
 -- name: last_screenings
-SELECT profile_id, min(screened_on) AS first, max(screened_on) AS latest FROM episodes GROUP BY ALL;
+SELECT profile_id, min(screened_on) AS first, max(screened_on, $strays + 1) AS last, count(*) AS rows
+FROM episodes GROUP BY ALL;
 
 -- name: last_result
-SELECT max(tested_on) FROM result_rows SEMI JOIN live_saves USING (save_id)
+SELECT min(tested_on), max(tested_on, $strays + 1), count(*)
+FROM result_rows SEMI JOIN live_saves USING (save_id)
 WHERE tested_on <= $as_of AND outcome <> 'no_sputum';
 
 -- name: named_sites

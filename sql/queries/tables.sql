@@ -74,7 +74,7 @@ WITH standing AS (
     WHERE latest
         OR (records > 0 AND save_id NOT IN (SELECT save_id FROM findings WHERE finding = 'replaced'))
 )
-SELECT file, earlier, sheet, line, "column", code, figures, person_id, value
+SELECT file, earlier, sheet, line, "column", code, figures, person_id, value, dated
 FROM (
     FROM row_problems
     UNION ALL BY NAME

@@ -14,7 +14,7 @@ from itsc.stats.counts import Assumptions
 from itsc.stats.decision.posterior import Posterior
 
 LATEST_MONTHS = 3
-# The last month is probably unfinished if it is under this part of the one before.
+# The first or last month is probably not a whole one if it is under this part of its neighbour.
 UNFINISHED = 0.9
 
 
@@ -34,6 +34,8 @@ class TypicalMonth:
         months = monthly(timeline, assumptions)
         if len(months) > 1 and months["people"][-1] < UNFINISHED * months["people"][-2]:
             months = months[:-1]
+        if len(months) > 1 and months["people"][0] < UNFINISHED * months["people"][1]:
+            months = months[1:]
         recent = months.tail(LATEST_MONTHS)
         people, sent, picked, others, verified = recent.drop("month").sum().row(0)
         rest = max(people - sent, 1)

@@ -10,7 +10,7 @@ from itsc.schemas.counts import ALL, EVERYONE, Group
 from itsc.schemas.messages import Message
 from itsc.schemas.recommendation import Interval, Recommendation, Shortfall
 from itsc.schemas.settings import Settings
-from itsc.schemas.vocabulary import UNKNOWN
+from itsc.schemas.vocabulary import SMALL_GROUPS, UNKNOWN
 from itsc.stats.accuracy.intervals import TAIL
 from itsc.stats.decision.advice import recommend
 from itsc.stats.decision.allocation import most_cases
@@ -36,7 +36,7 @@ def review_subgroups(
     )
     everyone, groups, short = finding.assessment, {}, {}
     for group, assessment in _assessments(review, everyone, by):
-        if group in in_force or (group[0] == by and group[1] != UNKNOWN):
+        if group in in_force or (group[0] == by and group[1] not in (UNKNOWN, SMALL_GROUPS)):
             groups[group] = assessment
         large = assessment.posterior.estimate.screened >= settings.report.min_group
         if large and _falls_short(assessment):

@@ -50,6 +50,11 @@ def circumstances(
         if not drift.explained:
             message = Message("alerts.score_drift", version=of.name, since=drift.since, drift=drift)
             yield Alert("score_drift", (of.product, of.version, drift.since), message)
+    for doubt in counted.plausibility.doubts:
+        blocks = counted.plausibility.blocks
+        message = Message("doubts.alert", version=of.name, doubt=doubt, blocks=blocks)
+        where = digest_of(doubt.first, blocks or doubt.sites)
+        yield Alert("data_quality", (doubt.cause, of.product, of.version, where), message)
     yield from _lapses(of, decided.notes)
     if decided.over_capacity is not None:
         limit = programme.settings.limits.tests_per_month
@@ -97,12 +102,13 @@ def _new_version(
     declared = bool(matching(cads, of.product, of.version))
     if declared and not earlier:
         return None
+    doubted = any(each.plausibility.blocks for each in (counted, *earlier[-1:]))
     message = Message(
         "alerts.new_version",
         version=of.name,
         since=of.first_day,
         assumed_threshold=None if declared else counted.in_force[ALL],
-        match=_match(programme, earlier[-1], counted) if earlier else None,
+        match=_match(programme, earlier[-1], counted) if earlier and not doubted else None,
     )
     return Alert("new_version", (of.product, of.version), message)
 

@@ -1,6 +1,7 @@
 """Episodes to counts, for each CAD product and version."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -8,13 +9,17 @@ import numpy as np
 import polars as pl
 
 from itsc.schemas.counts import ALL, COUNTS, EVERYONE, RECENT_MONTHS, SCORES, TIMELINE
+from itsc.schemas.protocol import referred
 from itsc.schemas.recommendation import Drift
 from itsc.schemas.scores import UNIT
 from itsc.schemas.settings import Settings
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.estimation.strata import strata
 from itsc.stats.monitoring.drift import find_drifts, superseded
+from itsc.stats.monitoring.plausibility import Plausibility
+from itsc.stats.monitoring.strays import stray_months
 from itsc.tasks.context import Programme
+from itsc.tasks.count.plausibility import plausibilities
 from itsc.tasks.count.spans import ALL_EPISODES, CadVersion, Scope, prepare_counting
 from itsc.tasks.count.thresholds import in_force
 from itsc.tasks.link.episodes import Linked
@@ -31,28 +36,40 @@ class VersionCounts:
     assumptions: Assumptions
     site_thresholds: dict[str, float]
     in_force: dict[tuple[str, str], float]
+    plausibility: Plausibility
 
 
-def count(programme: Programme, linked: Linked, scope: Scope = ALL_EPISODES) -> list[VersionCounts]:
-    """Versions in use come first."""
+def count(
+    programme: Programme,
+    linked: Linked,
+    scope: Scope = ALL_EPISODES,
+    whole: Sequence[VersionCounts] = (),
+) -> list[VersionCounts]:
+    """Versions in use come first. A narrower scope takes its doubts from the `whole`."""
     versions, spans = prepare_counting(programme, scope)
     if not versions:
         return []
-    settled = (linked.cut_off or programme.as_of) - timedelta(programme.settings.linkage.days_after)
+    settings, today = programme.settings, min(scope.last, programme.as_of)
+    settled = (linked.cut_off or programme.as_of) - timedelta(settings.linkage.days_after)
     tallies = programme.store.frame("count.timeline", settled=settled)
     tallies = tallies.join(spans, on=["version_id", "span_id"]).sort(TIMELINE.names())
-    counted = []
-    for version in versions:
-        own = tallies.filter(version_id=version.version_id)
-        if not own.is_empty():
-            counted.append(
-                _count_version(programme, version, own, settled, min(scope.last, programme.as_of))
-            )
-    return counted
+    tallies = _with_negatives(tallies, settings)
+    judged = {each.of.version_id: each.plausibility for each in whole}
+    judged = judged or plausibilities(programme, versions, spans, tallies)
+    return [
+        _count_version(programme, version, own, judged[version.version_id], settled, today)
+        for version in versions
+        if not (own := tallies.filter(version_id=version.version_id)).is_empty()
+    ]
 
 
 def _count_version(
-    programme: Programme, version: CadVersion, tallies: pl.DataFrame, settled: date, today: date
+    programme: Programme,
+    version: CadVersion,
+    tallies: pl.DataFrame,
+    plausibility: Plausibility,
+    settled: date,
+    today: date,
 ) -> VersionCounts:
     settings = programme.settings
     assumptions = Assumptions(
@@ -62,16 +79,21 @@ def _count_version(
         xpert_specificity=settings.xpert.specificity,
         zero_threshold=any(change.threshold == 0 for change in version.history),
     )
+    if plausibility.doubts and not plausibility.blocks:
+        doubted = pl.struct("site", "month").is_in(plausibility.site_months.to_struct().implode())
+        tallies = tallies.with_columns(excluded=pl.col("excluded") | doubted)
     timeline = tallies.select(TIMELINE.names()).cast(TIMELINE)
-    drifts = find_drifts(timeline, explained=settings.calibration.drift_explained)
+    explained = settings.calibration.drift_explained
+    drifts = () if plausibility.blocks else find_drifts(timeline, explained=explained)
+    month, stray = pl.col("month"), pl.col("month").is_in(stray_months(timeline))
     outdated = superseded(timeline, drifts).with_columns(superseded=True)
-    memberships = _memberships(settings, version.profiles)
+    memberships = _memberships(settings, version.shown)
     arguments = {
         "version_id": version.version_id,
         "settled": settled,
         "memberships": memberships,
         "strata": tallies.filter(~pl.col("excluded"))
-        .select("span_id", "site", "month", "threshold")
+        .select("span_id", "site", "month", "threshold", "study")
         .unique()
         .join(
             strata(timeline.filter(~pl.col("excluded")), assumptions),
@@ -80,10 +102,11 @@ def _count_version(
         .join(outdated, on=["site", "month"], how="left")
         .with_columns(
             pl.col("superseded").fill_null(False),
-            recent=pl.col("month") > pl.max("month").dt.offset_by(f"-{RECENT_MONTHS}mo"),
+            recent=stray | (month > month.filter(~stray).max().dt.offset_by(f"-{RECENT_MONTHS}mo")),
         ),
     }
-    cells = programme.store.frame("count.groups", **arguments)
+    recorded = programme.store.frame("count.groups", **arguments)
+    cells = _with_negatives(recorded, settings)
     adult = ~pl.col("child") | settings.calibration.include_children
     thresholds = np.array(version.grid) / UNIT
     counts, current = (
@@ -91,7 +114,7 @@ def _count_version(
         for each in (cells, cells.filter(adult & ~pl.col("superseded")))
     )
     # Exact scores matter only where everyone has a result.
-    groups = cells.group_by("subgroup", "level").agg(pl.sum("verified", "screened"))
+    groups = recorded.group_by("subgroup", "level").agg(pl.sum("verified", "screened"))
     wanted = groups.filter(pl.col("verified") == pl.col("screened")).select("subgroup", "level")
     scores = SCORES.to_frame()
     if not wanted.is_empty():
@@ -109,6 +132,18 @@ def _count_version(
         assumptions,
         by_site,
         _in_force(version, by_site, today),
+        plausibility,
+    )
+
+
+def _with_negatives(counts: pl.DataFrame, settings: Settings) -> pl.DataFrame:
+    """Where only positives are recorded, anyone else who was due a test had a negative one."""
+    if not settings.xpert.positives_only:
+        return counts
+    due = referred(settings.algorithm) | pl.col("referral").is_not_null() | pl.col("study")
+    negatives = (pl.col("screened") - pl.col("no_sputum") - pl.col("verified")) * due
+    return counts.with_columns(
+        pl.col("^(verified|tested|cartridges)$") + negatives, pending=pl.col("pending") * ~due
     )
 
 
@@ -130,9 +165,10 @@ def _in_force(
     wide = in_force(version.history, {}, today).threshold
     uses = Counter(by_site.values())
     usual = wide if wide in uses else max(uses, key=lambda threshold: (uses[threshold], threshold))
-    own = {("site", site): threshold for site, threshold in by_site.items()} | {
+    own = {("site", site): each for site, each in by_site.items()} | {
         (c.subgroup, c.level): in_force(version.history, {c.subgroup: c.level}, today).threshold
         for c in version.history
         if c.subgroup not in (EVERYONE, "site")
+        and c.level in version.shown.get_column(f"by:{c.subgroup}", default=[])
     }
     return {ALL: usual} | {group: each for group, each in own.items() if each != usual}

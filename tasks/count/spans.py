@@ -9,6 +9,7 @@ import polars as pl
 from itsc.schemas.scores import GRID_STEPS, UNIT, threshold_grid, to_units
 from itsc.schemas.settings import Settings
 from itsc.tasks.context import Programme
+from itsc.tasks.count.levels import shown_levels
 from itsc.tasks.count.thresholds import Change, history_of, in_force
 from itsc.tasks.ingest.profiles import covers
 from itsc.tasks.link.versions import scale_of, stretches, turning_days, versions_seen
@@ -36,6 +37,7 @@ class CadVersion:
     history: list[Change]
     grid: list[int]
     profiles: pl.DataFrame
+    shown: pl.DataFrame  # the same profiles, by the names that their counts go under
 
     @property
     def name(self) -> str:
@@ -53,7 +55,7 @@ def prepare_counting(programme: Programme, scope: Scope) -> tuple[list[CadVersio
     if not versions:
         return [], pl.DataFrame()
     spans = pl.concat(_spans(programme.settings, version, scope) for version in versions)
-    kinds = ["version_id", "site", "threshold", "excluded"]
+    kinds = ["version_id", "site", "threshold", "excluded", "study"]
     spans = spans.with_columns(span_id=pl.struct(kinds).rank("dense"))
     programme.store.run(
         "count.prepare",
@@ -64,7 +66,7 @@ def prepare_counting(programme: Programme, scope: Scope) -> tuple[list[CadVersio
 
 
 def find_versions(programme: Programme) -> list[CadVersion]:
-    seen = versions_seen(programme)
+    seen, levels = versions_seen(programme), shown_levels(programme)
     versions = []
     for (number, product, name), own in seen.group_by("version_id", "product", "version"):
         first_day = own.select(pl.min("first_day")).item()
@@ -72,8 +74,9 @@ def find_versions(programme: Programme) -> list[CadVersion]:
         history = history_of(programme, product, name, first_day=first_day)
         grid = threshold_grid(scale, (change.threshold for change in history))
         in_use = own["in_use"].any()
+        shown = own.select("profile_id", "child").join(levels, on="profile_id")
         versions.append(
-            CadVersion(number, product, name, scale, first_day, in_use, history, grid, own)
+            CadVersion(number, product, name, scale, first_day, in_use, history, grid, own, shown)
         )
     return sorted(versions, key=lambda v: (not v.in_use, -v.first_day.toordinal(), v.name))
 
@@ -86,20 +89,23 @@ def _spans(settings: Settings, version: CadVersion, scope: Scope) -> pl.DataFram
         levels = {name.removeprefix("by:"): level for name, level in group.items()}
         site = levels["site"]
         changes = {change.start for change in version.history if change.reaches(levels)}
-        for first, last in stretches(changes | turning_days(settings.exclude, site)):
+        for first, last in stretches(
+            changes | turning_days((*settings.exclude, *settings.study), site)
+        ):
             threshold = in_force(version.history, levels, first).threshold
-            excluded = any(
-                span.start <= first <= span.end and covers(span.sites, site)
-                for span in settings.exclude
+            excluded, study = (
+                any(span.start <= first <= span.end and covers(span.sites, site) for span in spans)
+                for spans in (settings.exclude, settings.study)
             )
             days = {"first_day": max(first, scope.first), "last_day": min(last, scope.last)}
-            facts = {"threshold": threshold, "units": to_units(threshold), "excluded": excluded}
-            rows.append(group | days | facts)
+            facts = {"threshold": threshold, "units": to_units(threshold)}
+            rows.append(group | days | facts | {"excluded": excluded, "study": study})
     return (
         version.profiles.select("profile_id", "version_id", "child", *keys)
         .join(pl.DataFrame(rows), on=keys)
-        .with_columns(site="by:site", bucket_size=version.bucket_size)
-        .filter(scope.site is None or pl.col("site") == scope.site)
+        .filter(scope.site is None or pl.col("by:site") == scope.site)
+        .join(version.shown.select("profile_id", site="by:site"), on="profile_id")
+        .with_columns(bucket_size=version.bucket_size)
         .drop(keys)
     )
 

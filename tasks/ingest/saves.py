@@ -7,6 +7,7 @@ import polars as pl
 from itsc.readers.programme import Export
 from itsc.schemas.alerts import Alert
 from itsc.schemas.errors import RefusedFileError
+from itsc.schemas.faults import Fault
 from itsc.schemas.messages import Message
 from itsc.sql.store import Store, as_columns
 from itsc.tasks.alerts.outbox import raise_alert
@@ -33,11 +34,27 @@ def _record(programme: Programme, file: ReadFile) -> None:
     with programme.store.transaction():
         if export:
             _load(programme.store, name, state.digest, export)
+        # Neither a file's name nor the reason is sent, as either may be a patient's name.
+        trouble = _trouble(file)
+        if trouble and not programme.store.rows("ingest.as_before", file=name, **state._asdict()):
+            raise_alert(
+                programme, Alert("data_quality", ("file", digest_of(state.digest)), trouble)
+            )
         programme.store.run("ingest.note_state", file=name, **state._asdict(), **as_columns(note))
-        if state.status == "refused":
-            # The reason may list a file's first line, and alerts leave the machine.
-            message = Message("alerts.file_refused", name=name)
-            raise_alert(programme, Alert("data_quality", (name, digest_of(state.digest)), message))
+
+
+def _trouble(file: ReadFile) -> Message | None:
+    if file.export is None:
+        return Message("alerts.file_refused") if file.state.status == "refused" else None
+    # Other assays, and X-rays that CAD rejected, are set aside with nothing to mend.
+    faulty = pl.col("set_aside") & ~pl.col("invalid_image") & (pl.col("code") != Fault.OTHER_TEST)
+    read, lost = file.export.read, file.export.problems.filter(faulty).height
+    unused = read and file.export.screenings.is_empty() and file.export.results.is_empty()
+    if lost > read / 2 or (unused and file.export.problems["set_aside"].sum() >= read):
+        return Message(
+            "alerts.rows_set_aside", read=read, set_aside=file.export.problems["set_aside"].sum()
+        )
+    return None
 
 
 def _load(store: Store, name: str, digest: str | None, export: Export) -> None:

@@ -15,6 +15,8 @@ class Ingested:
 def ingest(programme: Programme) -> Ingested:
     """Load the inbox files that are new or changed."""
     files, store = inbox_files(programme.folder), programme.store
+    has_reports = (programme.folder / "reports" / "latest.html").exists()
+    store.run("plausibility.note_rebuilding", reports=has_reports, as_of=programme.as_of)
     states = {name: FileState(*state) for name, *state in store.rows("ingest.inbox")}
     store.run("ingest.forget_absent", present=list(files))
     reading = digest_of(reading_settings(programme.settings), software())

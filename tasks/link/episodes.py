@@ -14,6 +14,7 @@ from itsc.schemas.settings import Audit
 from itsc.schemas.vocabulary import UNKNOWN, level_key
 from itsc.sql.opening import MEGABYTES
 from itsc.sql.store import Store
+from itsc.stats.monitoring.strays import MOST_STRAYS, last_day
 from itsc.tasks.context import Programme, digest_of, software
 from itsc.tasks.ingest.profiles import covers, load_profiles
 from itsc.tasks.link.versions import read_by, stretches, turning_days
@@ -40,7 +41,7 @@ class Linked:
     """What the episodes cover."""
 
     as_of: date
-    cut_off: date | None = None  # the latest date in the data, up to `as_of`
+    cut_off: date | None = None  # the last day of the data, strays aside, up to `as_of`
     later_rows: int = 0  # dated after `as_of`
     revision: int = 0  # goes up whenever the episodes may have changed
     rules: str | None = None  # a digest of the settings and software that linked them
@@ -53,7 +54,10 @@ def link(programme: Programme) -> Linked:
     rules = digest_of(cads, settings.linkage, settings.audit, software())
     last = last_link(store) or Linked(programme.as_of)
     [(new_saves, new_rows, all_rows)] = store.rows("link.workload")
-    [(cut_off, later)] = store.rows("link.dates", as_of=programme.as_of)
+    [(first, latest, records, later)] = store.rows(
+        "link.dates", as_of=programme.as_of, strays=MOST_STRAYS
+    )
+    cut_off = last_day(first, latest, records - later)
     # Past a third of the rows, picking people out costs more than linking them all.
     everyone = rules != last.rules or new_rows > all_rows / 3
     changed = bool(everyone or new_saves or later != last.later_rows)

@@ -52,5 +52,7 @@ def _counted(programme: Programme, product: str | None, version: str | None) -> 
     product, version = choose_version(programme, product, version)
     for counted in count(programme, linked):
         if (counted.of.product, counted.of.version) == (product, version):
+            if counted.plausibility.blocks:
+                raise UsageError("doubts.refusal", doubts=counted.plausibility.doubts)
             return counted
     raise UsageError("programme.no_screenings", product=product, version=version)

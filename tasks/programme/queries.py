@@ -8,11 +8,12 @@ from itsc.reports.views.results import Records
 from itsc.schemas.scores import UNIT
 from itsc.schemas.tables import TableName
 from itsc.tasks.context import Programme
+from itsc.tasks.count.problems import problems
 from itsc.tasks.count.spans import ALL_EPISODES, prepare_counting
 from itsc.tasks.freshness import figure_inputs, kept_figures
 from itsc.tasks.link.episodes import Linked, link
 from itsc.tasks.programme.reopening import reopen_programme
-from itsc.tasks.programme.tables import check_results, problems, records, worded_table
+from itsc.tasks.programme.tables import check_results, records, worded_table
 from itsc.text.tables import in_words, with_sentences
 
 

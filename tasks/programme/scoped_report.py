@@ -13,6 +13,7 @@ from itsc.tasks.figures import compute_figures, with_advice
 from itsc.tasks.link.episodes import link
 from itsc.tasks.programme.choosing import choose_level
 from itsc.tasks.programme.reopening import reopen_programme
+from itsc.tasks.programme.sharing import for_reports
 from itsc.tasks.programme.tables import records
 from itsc.tasks.reporting import write_reports
 
@@ -31,9 +32,9 @@ def write_scoped_report(
             opened = min((counted.of.first_day for counted in whole.counted), default=as_of)
             period = (first or opened, last or as_of)
             name = "report-{}-to-{}".format(*period) + (f"-{_file_word(site)}" if site else "")
-            part = compute_figures(programme, linked, Scope(*period, site)).results
+            part = compute_figures(programme, linked, Scope(*period, site), whole.counted).results
             results = replace(part, period=period, site=site, notes=part.notes + _advice(results))
-        results = replace(results, records=records(programme))
+        results = replace(results, records=for_reports(programme, records(programme)))
         return write_reports(results, output or folder / "reports", [name])
 
 

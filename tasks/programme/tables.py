@@ -3,10 +3,9 @@
 import polars as pl
 
 from itsc.reports.views.results import Records
-from itsc.schemas.faults import FINDINGS
 from itsc.schemas.tables import TableName
-from itsc.sql.store import Store
 from itsc.tasks.context import Programme
+from itsc.tasks.count.problems import problems
 from itsc.tasks.count.thresholds import thresholds_table
 from itsc.text.tables import in_words, with_sentences
 
@@ -39,10 +38,3 @@ def records(programme: Programme) -> Records:
         ),
         quality=check_results(programme),
     )
-
-
-def problems(store: Store, query: str) -> pl.DataFrame:
-    """A query on the view of rows that reading or linking found fault with."""
-    columns = pl.DataFrame({"finding": FINDINGS.keys(), "column": FINDINGS.values()})
-    store.run("tables.prepare_problems", incoming_columns=columns)
-    return store.frame(query)

@@ -15,7 +15,7 @@ from itsc.tasks.alerts.feeds import Watched
 from itsc.tasks.alerts.outbox import first_mentions, raise_alert
 from itsc.tasks.context import Programme, digest_of
 from itsc.tasks.files import keep_privately
-from itsc.tasks.ingest.profiles import covers
+from itsc.tasks.ingest.profiles import covers, load_profiles
 from itsc.tasks.quality.site_months import SITE_MONTH, site_months
 from itsc.tasks.quality.suite import failures_in, validate
 
@@ -35,7 +35,7 @@ CHECK_RESULTS = pl.Schema(
 def check_quality(programme: Programme) -> Watched:
     """Check each site's month, keep the results, and announce what newly fails."""
     results = CHECK_RESULTS.to_frame()
-    if programme.store.rows("quality.last_screenings"):
+    if programme.store.rows("count.people"):
         results = _judge(programme, site_months(programme))
     failed = results.filter(~pl.col("passed")).sort("month", "site", descending=[True, False])
     subjects = failed.select(pl.concat_str("check", "month", "site", separator=":")).to_series()
@@ -52,6 +52,10 @@ def _judge(programme: Programme, months: pl.DataFrame) -> pl.DataFrame:
     """A row for each value that some expectation limits."""
     rows, validations = [], []
     expectations = (*DEFAULTS, *programme.settings.quality.expect)
+    known = {*months["site"], *load_profiles(programme.store, ())["by:site"]}
+    for name in {name for each in expectations for name in each.sites}:
+        if not any(covers([name], site) for site in known):
+            raise UsageError("programme.no_such_site_to_check", site=name)
     for sites, suite in _suites(months["site"].unique().sort().to_list(), expectations).items():
         batch = months.filter(pl.col("site").is_in(sites))
         validation = validate(batch, suite)
@@ -81,9 +85,6 @@ def _suites(
     sites: list[str], expectations: Sequence[Expectation]
 ) -> dict[tuple[str, ...], list[Expectation]]:
     """The expectations that set limits, by the sites at which they hold."""
-    for name in {name for each in expectations for name in each.sites}:
-        if not any(covers([name], site) for site in sites):
-            raise UsageError("programme.no_such_site_to_check", site=name)
     # The last expectation to cover a site is the one that holds there.
     ruling = {(e.check, site): e for e in expectations for site in sites if covers(e.sites, site)}
     suites: dict[tuple[str, ...], list[Expectation]] = {}

@@ -8,6 +8,7 @@ from itsc.schemas.expectations import Check
 from itsc.schemas.faults import UNLINKED
 from itsc.schemas.protocol import with_trace_applied
 from itsc.schemas.vocabulary import UNKNOWN, level_key, unify
+from itsc.tasks.alerts.feeds import last_result
 from itsc.tasks.context import Programme
 from itsc.tasks.count.spans import ALL_EPISODES, prepare_counting
 from itsc.tasks.ingest.profiles import load_profiles
@@ -55,9 +56,9 @@ def _tallies(programme: Programme) -> pl.DataFrame:
     # One export may simply come later than the other, so each is judged only as far as the
     # other has reached, until a result would be too late to link.
     overdue = programme.as_of - timedelta(programme.settings.linkage.days_after)
-    results_to = store.value("quality.last_result", as_of=programme.as_of) or date.min
-    screenings_to = store.frame("quality.last_screenings").select(pl.max("latest")).item()
-    return store.frame(
+    results_to = last_result(programme) or date.min
+    screenings_to = store.frame("count.versions").select(pl.max("last_day")).item()
+    tallies = store.frame(
         "quality.tallies",
         profile_sites=profiles,
         spellings=_spellings(store.frame("quality.named_sites"), profiles["level"]),
@@ -66,6 +67,9 @@ def _tallies(programme: Programme) -> pl.DataFrame:
         screenings_to=max(screenings_to, overdue),
         unlinked=list(UNLINKED),
     )
+    # A site with so few people may be a person's name in the wrong column.
+    people = pl.max_horizontal(pl.sum("screened", "results").over("site"))
+    return tallies.filter(people >= programme.settings.report.min_group)
 
 
 def _spellings(named: pl.DataFrame, levels: pl.Series) -> pl.DataFrame:

@@ -15,7 +15,12 @@ from itsc.schemas.scores import GRID_STEPS, check_scale, check_threshold
 from itsc.stats.accuracy.distribution import ScoreDistribution
 from itsc.stats.accuracy.indicators import indicators
 from itsc.stats.counts import Assumptions, Counts
-from itsc.tasks.study.counts import problem_notes, study_assumptions, study_counts
+from itsc.tasks.study.counts import (
+    EVERYONE_SCREENED,
+    problem_notes,
+    study_assumptions,
+    study_counts,
+)
 
 ESTIMATED, SCORE_ALONE = Message("study.estimated"), Message("study.score_alone")
 
@@ -64,7 +69,7 @@ class Cohort:
 
     def refusal(self, code: str, **figures: object) -> UsageError:
         # Rows set aside may be the cause.
-        notes = [note for note in self.notes if note != ESTIMATED]
+        notes = [note for note in self.notes if note not in (ESTIMATED, EVERYONE_SCREENED)]
         return UsageError("study.refused", causes=[Message(code, **figures), *notes])
 
 
@@ -115,7 +120,11 @@ def _study(
         scale=scale,
     )
     counts, _ = study_counts(study, scale=scale, threshold=threshold, extra=extra)
-    return counts, study_assumptions(threshold, source.symptoms), problem_notes(study)
+    return (
+        counts,
+        study_assumptions(threshold, source.symptoms),
+        [*problem_notes(study), EVERYONE_SCREENED],
+    )
 
 
 def _programme(

@@ -14,6 +14,9 @@ from itsc.schemas.scores import UNIT, threshold_grid, to_units
 from itsc.stats.counts import Assumptions, Counts
 
 MOST_LINES_NAMED = 5
+FEWEST_RESULTS, NEARLY_ALL = 10, 0.95
+# No check is sure to catch a small file of the tested alone.
+EVERYONE_SCREENED = Message("study.everyone_screened")
 
 
 def study_counts(
@@ -39,6 +42,7 @@ def study_counts(
         .with_columns(pl.col("level").cast(pl.String), subgroup=pl.lit(name))
         for name, level in levels.items()
     ).collect()
+    _refuse_positives_only(exact.filter(subgroup=EVERYONE))
     step = pl.Series(grid, dtype=pl.Int32).search_sorted(exact["score"], "right") - 1
     flagged = pl.lit(None) if threshold is None else pl.col("score") >= to_units(threshold)
     cells = (
@@ -52,6 +56,14 @@ def study_counts(
     )
     counts = Counts(np.array(grid) / UNIT, cells.select(COUNTS.names()).cast(COUNTS))
     return counts, exact.select(SCORES.names()).cast(SCORES).filter(pl.col("verified") > 0)
+
+
+def _refuse_positives_only(everyone: pl.DataFrame) -> None:
+    screened, verified, confirmed = (
+        everyone.select("screened", "verified", "confirmed").sum().row(0)
+    )
+    if FEWEST_RESULTS <= verified < screened * NEARLY_ALL and confirmed >= verified * NEARLY_ALL:
+        raise UsageError("study.positives_only", verified=verified, confirmed=confirmed)
 
 
 def study_assumptions(threshold: float | None, symptoms: str | None) -> Assumptions:
