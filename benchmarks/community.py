@@ -113,19 +113,19 @@ def fall(cohort: Cohort, rng: Generator, *, hidden: bool) -> Row:
     return {"Cut within a year": ours.step < before.start}
 
 
-def _community(play: Callable[..., Row]) -> dict[str, Play]:
-    plays = {f"Xpert {each:.1%}": {"specificity": each} for each in SPECIFICITIES}
-    return {name: partial(play, **COMMUNITY, **more) for name, more in plays.items()}
+def _community(play: Callable[..., Row], **more: float) -> dict[str, Play]:
+    return {
+        f"Xpert {each:.1%}": partial(play, **COMMUNITY, **more, specificity=each)
+        for each in SPECIFICITIES
+    }
 
 
-RECHECKED = COMMUNITY | {"specificity": 0.995, "rechecked": 1.0}
 PARTS: dict[str, dict[str, Play]] = {
     "too_high": _community(too_high),
     "on_target": _community(on_target),
-    "variants": {
-        "Xpert 99.5%, second samples": partial(too_high, **RECHECKED),
-        "2,000 a month, 0.8%, Xpert 100%": partial(too_high, **SMALL),
-    },
+    "too_high_rechecked": _community(too_high, rechecked=1),
+    "on_target_rechecked": _community(on_target, rechecked=1),
+    "small": {"2,000 a month at 0.8%": partial(too_high, **SMALL)},
     "clinic": {"70% give sputum": first_decisions},
     "selective": {
         "TB": partial(selective, by_score=False),

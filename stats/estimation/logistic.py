@@ -13,8 +13,10 @@ from itsc.stats.estimation.draws import DRAWS, normals, single
 PRIOR_INFLATION = 1.6
 # People whom an audit finds have few bacilli, so a second sample misses some of them.
 RECHECK_SENSITIVITY = 0.8
-# A fit ends when no row's log odds would move by this much.
-CONVERGED = 0.005
+# A fit ends when no row's log odds would move by this much, which takes about ten steps.
+CONVERGED, MOST_STEPS = 0.005, 100
+# Steps are halved when the next would undo this share of the last, and otherwise grow back.
+OVERSHOOT, RECOVERY = 0.5, 1.25
 
 
 class Mixture(NamedTuple):
@@ -66,7 +68,8 @@ def fit(
     terms, offset, tested, hits, rechecked, upheld = (x[used] for x in (terms, offset, *outcomes))
     precision = np.linalg.inv(prior.covariances)
     means, log_sd = prior.means, false_rate.log_sd
-    for _ in range(100):
+    stride, last = np.ones(len(means)), np.zeros_like(means)
+    for _ in range(MOST_STEPS):
         risk = expit(np.clip(offset + means @ terms.T, -30, 30))
         false = np.minimum(false_rate.median * np.exp(log_sd * means[:, -1:]), 1 - 1e-6)
         seen = risk + false * (1 - risk)
@@ -92,7 +95,10 @@ def fit(
         if largest.max() < CONVERGED:
             break
         # A full step from far away can overshoot and never return.
-        means = means + move / np.maximum(1, largest / 2)[:, None]
+        turned = np.vecdot(pull, last) < -OVERSHOOT * np.vecdot(last, np.matvec(curvature, last))
+        stride = np.where(turned, stride / 2, np.minimum(stride * RECOVERY, 1))
+        last = move * (stride / np.maximum(1, largest / 2))[:, None]
+        means = means + last
     likelihood = xlogy(hits, seen) + xlogy(tested - hits, 1 - seen)
     likelihood += xlogy(upheld, again) + xlogy(rechecked - upheld, 1 - again)
     narrowing = np.linalg.slogdet(curvature @ prior.covariances)[1]

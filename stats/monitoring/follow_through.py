@@ -38,9 +38,13 @@ _AGE = pl.col("month").rank("dense", descending=True)
 def rationing(timeline: pl.DataFrame, algorithm: Algorithm) -> Message | None:
     """The first sign that tests are rationed, in these rows of a TIMELINE."""
     rows = timeline.with_columns(sent=referred(algorithm), picked=audited(algorithm))
-    rows = rows.filter(pl.col("sent") | pl.col("picked")).sort("step")
+    rows = (
+        rows.group_by("step", "flagged", "symptoms", "sent", "picked")
+        .agg(_VERIFIED.sum(), due=_DUE.sum(), possible=_POSSIBLE.sum())
+        .sort("step")
+    )
     sent, symptoms = pl.col("sent"), pl.col("symptoms")
-    flagged = _DUE * pl.col("flagged").fill_null(False)
+    flagged = pl.col("due") * pl.col("flagged").fill_null(False)
     top = (
         pl.col("step")
         >= pl.col("step").filter(flagged.cum_sum() >= (1 - TOP_SCORES) * flagged.sum()).min()
@@ -54,7 +58,9 @@ def rationing(timeline: pl.DataFrame, algorithm: Algorithm) -> Message | None:
         "symptoms": sent & symptoms,
     }
     totals = rows.select(
-        pl.concat_list((each * chosen).sum() for each in (_VERIFIED, _DUE, _POSSIBLE)).alias(name)
+        pl.concat_list((pl.col(n) * chosen).sum() for n in ("verified", "due", "possible")).alias(
+            name
+        )
         for name, chosen in groups.items()
     ).row(0, named=True)
     for who in "referred", "audited":

@@ -7,11 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import ndtr
 from scipy.stats import beta
+from streams import counts_of, stream
 from tallies import BLANK, THRESHOLDS, below, both_tables, flagged, frame, with_subgroups
 
 from itsc.schemas.tables import OF_CAD
 from itsc.stats.accuracy.measures import sensitivity
 from itsc.stats.counts import Assumptions
+from itsc.stats.decision.calibration import posterior_of_everyone
+from itsc.stats.estimation import logistic
 from itsc.stats.estimation.estimate import estimate
 from itsc.stats.estimation.tallies import AUDIT, UNKNOWN, Tallies
 
@@ -102,3 +105,11 @@ def test_the_interval_holds_the_truth_in_repeated_programmes(look_healthy, audit
         held.append(low <= truth <= high)
         assert high - low < 0.2
     assert np.mean(held) >= 0.9
+
+
+def test_the_fit_converges_where_no_shape_suits_a_large_programme(monkeypatch):
+    counts, fitted = counts_of(stream(60, people=20_000, months=range(24))), []
+    for steps in 30, 31:
+        monkeypatch.setattr(logistic, "MOST_STEPS", steps)
+        fitted.append(posterior_of_everyone(counts, Assumptions()).estimate.false_rate)
+    assert fitted[0] == fitted[1]
