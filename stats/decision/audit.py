@@ -60,6 +60,10 @@ def design_audit(
         every = choices[max(int(affordable.sum()) - 1, 0)]
     if previous:
         bands, every = _standing(previous, posterior, month, bands, every, budget) or (bands, every)
+    # Neighbouring bands at one rate are one instruction.
+    distinct = np.append(np.diff(every) != 0, True)
+    bands = Bands.of(posterior, month, (0, *np.array(bands.edges[1:])[distinct].tolist()))
+    every = every[distinct]
     gain = float(bands.information(every))
     needed = max(1, math.ceil(lacking / gain)) if sized else FIRST_REVIEW
     length = months if months and (budget or not sized) else min(needed, LONGEST)

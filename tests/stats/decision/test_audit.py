@@ -21,7 +21,7 @@ def test_a_plan_covers_every_score_below_the_threshold_within_its_budget(budget)
     assert [band.stop for band in bands] == [60] + [band.start for band in bands[:-1]]
     assert bands[-1].start == 0
     assert all(100 % band.every == 0 or band.every % 100 == 0 for band in bands)
-    assert [band.every for band in bands] == sorted(band.every for band in bands)
+    assert [band.every for band in bands] == sorted({band.every for band in bands})
     below = [4000 * (USUAL.flagged(band.start) - USUAL.flagged(band.stop)) for band in bands]
     tests = sum(people / band.every for people, band in zip(below, bands, strict=True))
     assert 0.5 * budget < tests < 1.02 * budget
