@@ -17,7 +17,7 @@ FAIR_SIZED, VARIED_SCORES, LOW_SCORES = 50, 10, 1 / 3
 NEAR, CLIFF = 5, 2 / 3
 STRAY_SHARE = 0.005
 # A step is a sure rise by this factor, over a trend that is taken to fall no faster than this.
-STEP, STEEPEST_FALL = 1.75, 0.8
+STEP, STEP_AT_LOW_SCORES, STEEPEST_FALL = 1.75, 2.5, 0.8
 # Scores rise steeply of themselves at both ends of the scale.
 STEP_RANGE = 10, 86
 # CAD4TB piles normal X-rays from about 40 or 44 upward: in Dhaka, eight times as many as just
@@ -32,10 +32,11 @@ def absent_below(cells: Tallies, steps: int, assumptions: Assumptions) -> int:
         return 0
     if edge := _only_the_referred_below(present):
         return edge
-    people, verified = (
-        total_by(present.step, n, steps) for n in (present.screened, present.verified)
+    people, verified, confirmed = (
+        total_by(present.step, n, steps)
+        for n in (present.screened, present.verified, present.confirmed)
     )
-    if edge := step_in_scores(people, verified):
+    if edge := step_in_scores(people - confirmed, verified - confirmed):
         return edge
     # A stray or two below the rest changes nothing.
     strays = max(STRAY_SHARE * people.sum(), 1) * (people.sum() >= FAIR_SIZED)
@@ -54,6 +55,7 @@ def absent_below(cells: Tallies, steps: int, assumptions: Assumptions) -> int:
 def step_in_scores(people: Floats, verified: Floats) -> int:
     """The step at which a fully tested file suddenly holds more people, or 0 if there is none.
 
+    Both counts leave out people with TB, whom a study may take more of on purpose.
     The people just over it are compared with those just under, at the lower limit of that ratio.
     The ratio must also outrun those on either side, which a smooth rise would match.
     """
@@ -71,16 +73,18 @@ def step_in_scores(people: Floats, verified: Floats) -> int:
         return np.asarray(running[at + width] - running[at])
 
     def least_ratio(over: Floats, under: Floats) -> Floats:
-        return np.asarray((over - 2 * np.sqrt(over)) / (under + 3 * np.sqrt(under + 1)))
+        return np.asarray((over - 2 * np.sqrt(over)) / (under + 3 * np.sqrt(under + 3)))
 
     under, over = window(-1), window(0)
     trend = np.maximum(window(1) / np.maximum(over, 1), least_ratio(under, window(-2)))
     strength = least_ratio(over, under) / np.maximum(trend, STEEPEST_FALL)
+    strength /= np.where(edges < LOW_SCORES * len(people), STEP_AT_LOW_SCORES, STEP)
     below, tested = people.cumsum()[edges - 1], verified.cumsum()[edges - 1]
     strength *= (below > STRAY_SHARE * people.sum()) & (tested >= FULLEST_AUDIT * below)
-    falls_away = window(3) + window(4) < PILE_FALL * (over + window(1))
+    beyond = window(3) + window(4)
+    falls_away = beyond - 2 * np.sqrt(beyond) < PILE_FALL * (over + window(1))
     strength *= ~(falls_away & np.isin(edges, NORMAL_PILE))
-    return int(edges[strength.argmax()]) if strength.max() >= STEP else 0
+    return int(edges[strength.argmax()]) if strength.max() >= 1 else 0
 
 
 def _only_the_referred_below(cells: Tallies) -> int:

@@ -123,14 +123,16 @@ def _of_people() -> list[Check]:
 def _of_results() -> list[Check]:
     verified, confirmed = col("verified"), col("confirmed")
     # Where most of the referred have a result, a very high threshold could explain more.
-    likeliest = pl.when(col("sent_verified") < col("sent") / 2).then(0.5).otherwise(0.85)
-    positives = (confirmed >= PRACTICALLY_ALL * verified) & _clearly_over(
-        confirmed, verified, likeliest
+    few = col("sent_verified") < col("sent") / 2
+    likeliest, least = (
+        pl.when(few).then(0.5).otherwise(0.85),
+        pl.when(few).then(0.9).otherwise(0.99),
     )
+    positives = (confirmed >= least * verified) & _clearly_over(confirmed, verified, likeliest)
 
     overturned, chance = col("overturned"), col("chance_pairs")
     excess = col("same_day_pairs") - chance
-    together = (excess >= overturned / 2) & (excess >= BEYOND_CHANCE * chance.sqrt() + 2)
+    together = (excess >= overturned / 2) & (excess >= 4 * chance.sqrt() + 2)
     # Where most days have such a pool, the rate itself is beyond Xpert's false positives.
     too_many = (overturned >= SEVERAL) & _clearly_over(overturned, col("unflagged_results"), 0.04)
 
@@ -142,9 +144,9 @@ def _of_results() -> list[Check]:
     low, high = (col(f"{half}_confirmed") / col(f"{half}_verified") for half in ("low", "high"))
     # The floor of 2% keeps Xpert's false positives from doing this where TB is rare.
     flat = _clearly_over(
-        col("low_confirmed"), col("low_verified"), pl.max_horizontal(0.6 * high, 0.02)
+        col("low_confirmed"), col("low_verified"), pl.max_horizontal(0.7 * high, 0.02)
     )
-    flat &= (col("low_confirmed") >= SEVERAL) & (low > 0.7 * high)
+    flat &= (col("low_confirmed") >= SEVERAL) & (low > 0.85 * high)
     return [
         Check(
             "positives_only",

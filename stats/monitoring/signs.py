@@ -40,7 +40,7 @@ def signs_in_timeline(
         "symptoms_known": people * (pl.col("symptoms").is_not_null() | MARKED_CLINICAL),
         **{
             f"{half}_{name}": pl.col(name) * (impartial & within)
-            for half, within in {"low": step < median, "high": step >= median}.items()
+            for half, within in {"low": (step < median) & ~FLAGGED, "high": step >= median}.items()
             for name in ("verified", "confirmed")
         },
     }

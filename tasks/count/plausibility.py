@@ -55,9 +55,8 @@ def plausibilities(
 
 def _study_has_a_step(timeline: pl.DataFrame, steps: int) -> bool:
     """Calling a laboratory's register a study does not make it one."""
-    study = timeline.filter("study")
-    people, verified = (
-        total_by(study["step"].to_numpy(), study[n].to_numpy(), steps)
-        for n in ("screened", "verified")
+    study = timeline.filter("study").select(
+        "step", pl.col("screened", "verified") - pl.col("confirmed")
     )
-    return step_in_scores(people, verified) > 0
+    step, *others = (column.to_numpy() for column in study)
+    return step_in_scores(*(total_by(step, each, steps) for each in others)) > 0
