@@ -98,12 +98,12 @@ def fall(cohort: Cohort, rng: Generator, *, hidden: bool) -> Row:
     """Three years at 90%, and then some cases look healthy, or all of them score lower."""
     before = programme(cohort, start=0.9, rounds=36, **CLINIC)
     if hidden:
-        now, healthy = cohort.sensitivity[before.start], cohort.others[before.start :].sum()
-        share = (now - 0.8) / (now - healthy)
-        cases = (1 - share) * cohort.cases + share * cohort.others
+        kept = 0.8 / cohort.sensitivity[before.start]
+        clean = cohort.others * (np.arange(len(cohort.others)) < before.start)
+        cases = kept * cohort.cases + (1 - kept) * clean / clean.sum()
     else:
         power = np.log(0.2) / np.log(1 - cohort.sensitivity[before.start])
-        cases = np.diff(cohort.cases.cumsum() ** power, prepend=0)
+        cases = np.diff(cohort.cases.cumsum() ** power, prepend=0).clip(min=0)
     after = programme(replace(cohort, cases=cases), start=0.8, rounds=12, **CLINIC)
     ours = Trajectory(before)
     stream = np.concatenate([before.stream(rng), after.stream(rng)])

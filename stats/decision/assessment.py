@@ -59,7 +59,7 @@ class Assessment:
         if (fresh - self.current) * (advised - self.current) <= 0:
             return False
         if advised > self.current:
-            safe = self.rule.safe(self.posterior)[advised]
+            safe = self.rule.safe(self.posterior, self.rule.margin(self.posterior))[advised]
         else:
             safe = self.posterior.sensitivity.best[advised] >= self.rule.least
         affordable = advised >= (self.rule.within_cap or 0)

@@ -31,6 +31,9 @@ MIN_CASES = 10
 SPARE = 0.5
 # A raise may leave this share of the way to the goal.
 LEFT_OVER = 0.2
+# The mildly ill give sputum least, so a raise allows for more missed cases than the audit shows:
+# by this part of the share of it that has no result.
+ABSENT_MARGIN = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -70,9 +73,15 @@ class Rule:
         tolerated = self.goal.target - self.goal.tolerance if self.goal.sensitivity else 0
         return max(tolerated, self.limits.min_sensitivity or 0)
 
-    def safe(self, posterior: Posterior) -> Flags:
-        """The steps that a raise may land on."""
-        return posterior.sensitivity.lower(SAFETY_ALPHA * min(self.alpha_scale, 1)) >= self.least
+    def safe(self, posterior: Posterior, margin: float = 0) -> Flags:
+        """The steps that surely keep the least sensitivity, with this much to spare."""
+        low = posterior.sensitivity.lower(SAFETY_ALPHA * min(self.alpha_scale, 1))
+        return low >= self.least + margin
+
+    def margin(self, posterior: Posterior) -> float:
+        """The sensitivity that a raise keeps in hand for missing sputum."""
+        absent = posterior.estimate.evidence.audit_absent
+        return (1 - self.least) * (1 - 1 / (1 + ABSENT_MARGIN * absent))
 
     def alike(self, posterior: Posterior, one: int, other: int) -> bool:
         """Whether two steps serve the goal equally, to within its tolerance."""
@@ -126,6 +135,7 @@ class Rule:
         if room and beyond and self._surely(sensitivity, aim)[following]:
             # Each change is a request to the vendor, so wait for one that nearly finishes the job.
             nearly = max(aim + (today - aim) * LEFT_OVER, self.least + PRECISION / 2)
+            nearly += self.margin(posterior)
             enough = min(furthest, highest(sensitivity.best > nearly) + 1)
             return self._raise(posterior, current, furthest, "beyond", enough)
         close = self.least <= today and (today <= ample or not room)
@@ -175,7 +185,7 @@ class Rule:
         self, posterior: Posterior, current: int, wanted: int, ground: Ground, enough: int
     ) -> Verdict:
         """As far toward the wanted step as is safe, provided that is far enough to be worth it."""
-        step = min(wanted, highest(self.safe(posterior)))
+        step = min(wanted, highest(self.safe(posterior, self.margin(posterior))))
         if self.bar:
             return Verdict("collect", "raise_barred")
         if step < enough or step <= current:
