@@ -1,8 +1,12 @@
 import numpy as np
 import polars as pl
 import pytest
-from streams import advice, calibrated, month, notes, stream
+from streams import advice, calibrated, counts_of, month, notes, stream
 
+from itsc.schemas.goals import Goal, Limits
+from itsc.stats.counts import Assumptions
+from itsc.stats.decision.calibration import posterior_of_everyone
+from itsc.stats.decision.rule import SAFETY_ALPHA, Rule
 from itsc.text.catalogue import say
 
 SENT = pl.col("flagged") | pl.col("referral").is_not_null()
@@ -73,3 +77,12 @@ def test_an_undeclared_stock_out_is_named_and_stops_a_raise_until_it_is_excluded
 def test_chance_at_many_small_sites_is_no_stock_out():
     sites = (stream(60, site=f"{n}", people=100, attend=0.75) for n in range(60))
     assert "stock_out" not in notes(calibrated(pl.concat(sites), 60, subgroups=[]))
+
+
+def test_a_raise_keeps_a_margin_for_the_absent():
+    # With 30% absent, 12% missed may be 1.1 times what the audit shows: 1 - 0.12 / 1.1.
+    posterior = posterior_of_everyone(counts_of(stream(48, attend=0.7)), Assumptions())
+    rule = Rule(Goal(sensitivity=0.9), Limits())
+    assert rule.least + rule.margin(posterior) == pytest.approx(0.891, abs=0.001)
+    landing = rule.decide(posterior, 48).step
+    assert posterior.sensitivity.lower(SAFETY_ALPHA)[landing] >= 0.89
