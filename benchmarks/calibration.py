@@ -62,7 +62,7 @@ def monthly(data: Path) -> list[Row]:
 
 
 def daily(data: Path) -> list[Row]:
-    return with_mean(real_cohorts(data), 30, repeats=(1, 3, 1))
+    return with_mean(real_cohorts(data), 30, repeats=(1, 2, 1))
 
 
 def decide_once(

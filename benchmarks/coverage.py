@@ -184,7 +184,7 @@ def table(rows: Iterator[Row]) -> pl.DataFrame:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path)
-    parser.add_argument("--repeats", type=int, default=160)
+    parser.add_argument("--repeats", type=int, default=100)
     parser.add_argument("--part", choices=("audit", "subgroups", "selection"))
     given = parser.parse_args()
     cohorts = all_cohorts(given.data)
