@@ -64,10 +64,6 @@ class Exclusion(Span):
     reason: str = ""
 
 
-class Study(Span):
-    """Everyone screened then was meant to be tested."""
-
-
 class Audit(Span):
     """People are picked for the audit by how their ID ends, from some score up."""
 
@@ -124,7 +120,7 @@ class Settings(Section):
     linkage: Linkage = Linkage()
     xpert: Xpert = Xpert()
     audit: tuple[Audit, ...] = ()
-    study: tuple[Study, ...] = ()
+    study: tuple[Span, ...] = ()  # everyone screened then was meant to be tested
     exclude: tuple[Exclusion, ...] = ()
     sources: dict[str, Source] = Field(default_factory=dict)
     schedule: Schedule = Schedule()

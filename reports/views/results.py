@@ -60,7 +60,6 @@ class Results:
     name: str
     versions: tuple[VersionResults, ...]  # those in use first; empty before any data arrives
     notes: tuple[Message, ...] = ()
-    algorithm: Algorithm = "cad"
     # The rest exists only for a programme.
     settings: "Settings | None" = None
     records: Records | None = None
@@ -68,3 +67,4 @@ class Results:
     cut_off: date | None = None  # the latest date in the data
     period: tuple[date, date] | None = None  # when a report covers less than everything
     site: str | None = None
+    algorithm: Algorithm = "cad"  # a study has one too

@@ -132,7 +132,8 @@ def _of_results() -> list[Check]:
 
     overturned, chance = col("overturned"), col("chance_pairs")
     excess = col("same_day_pairs") - chance
-    together = (excess >= overturned / 2) & (excess >= 4 * chance.sqrt() + 2)
+    # Pairs vary more than a Poisson count does, with few days and with many pairs.
+    together = (excess >= overturned / 2) & (excess >= 4 * chance.sqrt() + chance / 5 + 2)
     # Where most days have such a pool, the rate itself is beyond Xpert's false positives.
     too_many = (overturned >= SEVERAL) & _clearly_over(overturned, col("unflagged_results"), 0.04)
 

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
+from programmes import CAD, GOAL
 
 import itsc
 from itsc.readers.study import read_study
@@ -88,6 +89,7 @@ def test_a_fully_tested_programme_gives_the_same_tables_as_its_file(study, progr
         screened_on=pl.lit("2026-03-01"),
     )
     register.write_csv(programme.folder / "inbox" / "register.csv")
+    programme.configure(GOAL + CAD + "[[study]]\n")
     programme.load()
     alone = itsc.analyse(register, score="score", result="result", by=["sex", "site"], threshold=70)
     for name in "indicators", "summary":

@@ -88,6 +88,7 @@ def test_the_private_lists_name_the_rows_and_the_people(programme, cli):
 
 
 def test_a_name_like_a_formula_stays_text_in_csv(programme, cli):
+    programme.name_every_group()
     programme.save("cad.csv", f"{SCREENINGS},site", "A,2026-03-01,80,=1+1")
     exported = cli("export", programme.load().folder, "summary", "--format", "csv").out
     assert "'=1+1" in [row["level"] for row in csv.DictReader(io.StringIO(exported))]

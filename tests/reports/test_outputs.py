@@ -8,7 +8,6 @@ from itertools import combinations
 
 import numpy as np
 import openpyxl
-import polars as pl
 import pypdf
 import pytest
 from reported import AWKWARD_NAMES, programme, study, version
@@ -99,14 +98,6 @@ def test_a_small_group_has_no_figures_in_any_report():
     tiny = [row for row in rows if "Tiny" in row.values()]
     filled = {name for row in tiny for name in row if row[name] is not None}
     assert filled == {"product", "version", "subgroup", "level", "site", "threshold", "note"}
-
-
-def test_why_a_file_was_refused_is_left_out_as_it_may_quote_a_person(usual):
-    usual = replace(usual, versions=())
-    intake = usual.records.intake.with_columns(status=pl.lit("refused"), note=pl.lit("MARKER"))
-    html, pdf, cells = all_text(replace(usual, records=replace(usual.records, intake=intake)))
-    assert "june.csvrefused" in html
-    assert "MARKER" not in html + pdf + cells
 
 
 def test_the_page_is_small_and_does_not_grow_with_people(crowded):

@@ -46,7 +46,7 @@ def programme(folder, people):
     (folder / "inbox").mkdir(parents=True)
     (folder / "programme.toml").write_text(
         'name = "Test"\nsubgroups = ["sex"]\n[goal]\nsensitivity = 0.9\n'
-        '[[cad]]\nproduct = "CAD"\nversion = "1"\nscale = 100\nthreshold = 60\n'
+        '[[cad]]\nproduct = "CAD"\nversion = "1"\nscale = 100\nthreshold = 60\n[[study]]\n'
     )
     people = people.with_row_index("person_id", 1).with_columns(day=pl.lit("2024-03-14"))
     people.select("person_id", "score", "sex", screened_on="day").write_csv(

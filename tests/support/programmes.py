@@ -28,6 +28,11 @@ class Programme:
     def configure(self, settings):
         (self.folder / "programme.toml").write_text(settings, encoding="utf-8")
 
+    def name_every_group(self):
+        """So that a test can tell sites apart with a person or two at each."""
+        with (self.folder / "programme.toml").open("a", encoding="utf-8") as settings:
+            settings.write("[report]\nmin_group = 0\n")
+
     def save(self, name, *lines):
         (self.folder / "inbox" / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
 

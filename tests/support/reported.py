@@ -87,6 +87,7 @@ def people(sites, months, audit, prevalence):
         "rif_resistant": tested * tb * (rng.random(size) < 0.05),
     }
     alike = {"screened": 1, "trace": 0, "pending": 0, "threshold": 60, "stratum": 0}
+    alike |= {"recent": True, "no_sputum": 0, "rechecked": 0, "upheld": 0}
     rows = pl.DataFrame(columns, schema_overrides={"referral": pl.String})
     return rows.with_columns(**alike, child=False, excluded=False, decided=True)
 
@@ -117,7 +118,10 @@ def programme(*versions, **changes):
     check = {"check": "flagged_tested", "value": 0.61, "expected": "at least 80%", "passed": False}
     rows = (
         group | {"threshold": 60.0, "from": date(2025, 1, 1), "to": None, "source": "settings"},
-        {"as_of": day} | group | advice | {"reason": "It misses too many.", "status": "open"},
+        {"as_of": day}
+        | group
+        | advice
+        | {"reason": "It misses too many.", "status": "open", "strength": "firm"},
         {"key": "k", "kind": "capacity", "raised_on": day, "title": "Busy", "delivered": True},
         {"file": "june.csv"} | counts | {"status": "loaded", "note": None},
         {"file": "june.csv", "column": "score", "reason": "not a number", "rows": 4},
@@ -125,7 +129,16 @@ def programme(*versions, **changes):
     )
     records = Records(*(pl.DataFrame([row]) for row in rows))
     chosen = settings(**changes)
-    return Results(chosen.name, versions, (), chosen, records, day, date(2025, 6, 30))
+    return Results(
+        chosen.name,
+        versions,
+        (),
+        chosen,
+        records,
+        day,
+        date(2025, 6, 30),
+        algorithm=chosen.algorithm,
+    )
 
 
 def study(threshold=None, **changes):

@@ -113,7 +113,7 @@ def test_another_language_changes_the_words_and_nothing_else(tmp_path):
     itsc.run(english.folder, APRIL)
     with speaking(Language("en_GB", translations)):
         titles = [alert.title for alert in itsc.run(other.folder, APRIL).alerts]
-    assert [title[0] for title in titles] == ["«", "«"]
+    assert [title[0] for title in titles] == ["«"] * 3
     assert {text for text in translations.asked if re.search("[a-z] [a-z]", text)} <= extracted()
 
     page = (other.folder / "reports" / "latest.html").read_text(encoding="utf-8")

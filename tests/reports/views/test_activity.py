@@ -76,8 +76,12 @@ def test_sites_match_a_plain_tally_and_small_ones_are_blank(cells):
         here = [(flagged, n) for site, flagged, n in cells if site == row["site"]]
         screened = sum(n for _, n in here)
         if screened < 30:
-            assert {name for name in row if row[name] is not None} == {"site", "too_small"}
-        else:
+            assert {name for name in row if row[name] is not None} == {
+                "site",
+                "too_small",
+                "rounded",
+            }
+        elif not row["rounded"]:
             assert (row["screened"], row["flagged"]) == (screened, sum(n for f, n in here if f))
 
 

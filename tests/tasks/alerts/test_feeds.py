@@ -50,6 +50,7 @@ def test_a_feed_that_stops_everywhere_is_one_alert_for_each_outage(programme):
 
 
 def test_sites_that_fall_silent_share_an_alert_and_are_not_named_again(programme):
+    programme.name_every_group()
     export(programme, date(2025, 1, 20), "ABCD")
     export(programme, date(2025, 3, 20), "CD")
     assert raised(programme, date(2025, 4, 1)) == [silent_sites("2025-01-20", "A", "B")]

@@ -9,6 +9,7 @@ import itsc
 
 
 def test_flagging_follows_the_threshold_in_force_then_and_there(programme, cli):
+    programme.name_every_group()
     rows = [f"{site}{day},2026-03-{day},62.5,{site}" for site in "NS" for day in (10, 20, 30)]
     programme.save("cad.csv", f"{SCREENINGS},site", *rows)
     programme.load()

@@ -114,6 +114,7 @@ def test_a_stock_out_is_left_out_of_the_estimates(programme):
     programme.configure(
         GOAL + CAD + '[[exclude]]\nfrom = 2026-03-02\nto = 2026-03-03\nsites = ["N"]\n'
     )
+    programme.name_every_group()
     rows = [f"{site}{day},2026-03-0{day},80,{site}" for site in "NS" for day in range(1, 5)]
     programme.save("cad.csv", f"{SCREENINGS},site", *rows)
     assert programme.load().counted["6"].counts.cells.filter(level="all")["screened"].sum() == 6

@@ -36,6 +36,7 @@ def test_a_later_save_updates_records_and_keeps_those_it_lacks(programme):
 
 
 def test_a_later_save_can_correct_a_result_or_a_site(programme):
+    programme.name_every_group()
     programme.save("cad.csv", f"{SCREENINGS},site", f"{A},Nroth")
     programme.save("lab.csv", RESULTS, "A,2026-03-02,Positive")
     programme.load()
@@ -130,16 +131,17 @@ def test_a_file_that_changes_while_read_is_left_for_the_next_run(programme, monk
 
 def test_too_many_levels_across_files_refuses_the_file_whole(programme):
     for name in "ab":
-        rows = (f"{name}{n},2026-03-01,5,{name}{n}" for n in range(MAX_LEVELS * 2 // 3))
+        rows = (f"{name}{n},2026-03-01,5,{name}{n // 2}" for n in range(MAX_LEVELS * 4 // 3))
         programme.save(f"{name}.csv", f"{SCREENINGS},hut", *rows)
     programme.configure(GOAL.replace('"site"', '"hut"') + CAD)
-    assert programme.load().totals()["screened"] == MAX_LEVELS * 2 // 3
+    assert programme.load().totals()["screened"] == MAX_LEVELS * 4 // 3
     assert (
         programme.intake.filter(status="refused")["code"].item() == "files.too_many_levels_in_all"
     )
 
 
 def test_spellings_of_a_level_merge_across_files(programme):
+    programme.name_every_group()
     programme.save("a.csv", f"{SCREENINGS},site,sex", f"{A},site 1 ,male")
     programme.save("b.csv", f"{SCREENINGS},site,sex", f"{B},Site 1,M", f"{C},,")
     levels = programme.load().counted["6"].counts.cells["level"]

@@ -96,6 +96,7 @@ def test_a_near_match_is_reported_and_not_linked(programme, screened, tested):
 
 
 def test_an_id_is_local_to_a_site_that_both_files_name(programme):
+    programme.name_every_group()
     programme.save(
         "cad.csv", f"{SCREENINGS},site", "1,2026-03-01,80,Van 1", "1,2026-03-01,90,Van 2"
     )

@@ -49,7 +49,7 @@ def test_each_default_check_catches_its_own_fault_and_no_other(programme, monkey
     monkeypatch.setattr(socket, "getaddrinfo", lambda *_: pytest.fail("It went to the network."))
     month(programme, 1, invalid=25)
     month(programme, 2, failed=10)
-    month(programme, 3, tested=30)
+    month(programme, 3, tested=20)
     month(programme, 4, stray=10)
     month(programme, 6, wait=12)
     month(programme, 7, people=40, tested=16)
@@ -60,7 +60,7 @@ def test_each_default_check_catches_its_own_fault_and_no_other(programme, monkey
     assert failures(results) == {
         ("A", 1, "invalid_images"): 25 / 125,
         ("A", 2, "failed_runs"): 10 / 50,
-        ("A", 3, "flagged_tested"): 30 / 40,
+        ("A", 3, "flagged_tested"): 20 / 40,
         ("A", 4, "results_linked"): 40 / 50,
         ("A", 5, "volume"): 0,
         ("A", 6, "turnaround"): 12,
