@@ -94,3 +94,17 @@ def test_no_sentence_is_written_outside_text(layer):
 @pytest.mark.parametrize("text", ["Not linked yet", "too many of those sent have no result"])
 def test_the_check_sees_a_sentence(text):
     assert PROSE.search(text)
+
+
+def test_charts_use_none_of_altairs_chained_setters():
+    """Each keeps its channel on the class, so the page could be given the brief's."""
+    setters = {"scale", "axis", "legend", "title", "sort", "stack", "bin", "header", "type"}
+    called = [
+        ast.unparse(node.func)
+        for name, tree in TREES.items()
+        if ".charts." in name
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
+        if node.func.attr in setters and ("alt." in ast.unparse(node.func) or node.keywords)
+    ]
+    assert called == []

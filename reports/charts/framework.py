@@ -25,8 +25,8 @@ def framework(
 ) -> list[Chart]:
     """Each waits for a group's data set, called `curve`. The cursor follows the page's slider."""
     goals = {aim.measure: aim for aim in aims}
-    along = quantity(alt.X, "threshold", ",~f", say("labels.threshold"), [0, scale])
-    across = quantity(alt.X, saved, "%", say("explorer.saved.title"), [0, 1])
+    along = quantity(alt.X, "threshold", ",~f", say("labels.threshold"), domain=[0, scale])
+    across = quantity(alt.X, saved, "%", say("explorer.saved.title"), domain=[0, 1])
     graphs = {
         "found": (along, sensitivity),
         "saved": (along, saved),
@@ -46,9 +46,9 @@ def framework(
 def side_by_side(groups: pl.DataFrame, aim: Target) -> Spec:
     """Each group's estimate and interval, against the target."""
     measure = aim.measure
-    scale = alt.Scale(zero=False, nice=False, padding=8)
+    scale: dict[str, Any] = {"zero": False, "nice": False, "padding": 8}
     low, value = (
-        quantity(alt.X, name, ",~f" if measure == "nnt" else "%").scale(scale)
+        quantity(alt.X, name, ",~f" if measure == "nnt" else "%", **scale)
         for name in ("low", "value")
     )
     labels = alt.Axis(labelExpr=SHORT_LABEL, labelColor=INK, ticks=False, domain=False)
@@ -71,7 +71,7 @@ def _curve(
 ) -> Drawable:
     def y(name: str) -> alt.Y:
         if measure == "nnt":
-            return quantity(alt.Y, name, ",~f").scale(nice=False)
+            return quantity(alt.Y, name, ",~f", nice=False)
         return quantity(alt.Y, name, "%", domain=[0, 1])
 
     is_rough = f"(datum.{measure} === null)"

@@ -1,6 +1,7 @@
 """What the charts are built from.
 
 Channels are given as Altair's classes, as it is slow to turn a string or a dictionary into one.
+Their chained setters, such as `.scale()`, are not used: two threads can get each other's channel.
 """
 
 from typing import Any, TypeVar
@@ -41,14 +42,14 @@ def quantity(
     name: str,
     style: str,
     title: str | None = None,
-    domain: list[int] | None = None,
+    **scale: Any,
 ) -> Axis:
     """A numeric axis, labelled in one of d3's number formats."""
     return channel(
         field=name,
         type="quantitative",
         title=title,
-        scale=alt.Scale(domain=domain) if domain else alt.Scale(nice=5),
+        scale=alt.Scale(**scale or {"nice": 5}),
         axis=alt.Axis(format=style, tickCount=5),
     )
 

@@ -118,7 +118,7 @@ def screening(table: pl.DataFrame) -> Spec:
 
 
 def trial(table: pl.DataFrame) -> Spec:
-    line = _line("rows", "threshold", "f", "line").encode(y=_axis(alt.Y, "f").scale(zero=False))
+    line = _line("rows", "threshold", "f", "line").encode(y=_axis(alt.Y, "f", zero=False))
     best = line.transform_filter("datum.best").mark_circle(size=70, opacity=1)
     panels = [
         _panel(line, best, title=say("charts.weight", weight=weight)).transform_filter(
@@ -151,7 +151,7 @@ def missed(table: pl.DataFrame) -> Spec:
 
 def bias(curves: pl.DataFrame) -> Spec:
     line = _line("curves", "xpert_specificity", "sensitivity_bias", "line")
-    line = line.encode(x=_axis(alt.X, "xpert_specificity").scale(zero=False))
+    line = line.encode(x=_axis(alt.X, "xpert_specificity", zero=False))
     return with_data(_page(say("charts.bias"), [_panel(line)]), curves=_by_prevalence(curves))
 
 
@@ -223,7 +223,11 @@ def _by_prevalence(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(line=pl.Series(names, dtype=pl.String))
 
 
-def _axis(channel: type[Axis], name: str, field: str | None = None) -> Axis:
+def _axis(channel: type[Axis], name: str, field: str | None = None, **scale: bool) -> Axis:
     return quantity(
-        channel, field or name, "~%" if name in SHARES else ",~f", say(f"charts.axis.{name}")
+        channel,
+        field or name,
+        "~%" if name in SHARES else ",~f",
+        say(f"charts.axis.{name}"),
+        **scale,
     )
