@@ -120,7 +120,7 @@ def _group(
         if note:
             notes.setdefault(note, []).append(step)
     totals = {total: row[total] for total in ("screened", "verified", "confirmed")}
-    basis = say(f"explorer.basis.{row['basis']}") if row["confirmed"] else ""
+    basis = say(f"explorer.basis.{row['basis']}") if row["confirmed"] and not version.doubts else ""
     named = marks(version, row["subgroup"], row["level"], row["threshold"])
     return {
         "name": name,
