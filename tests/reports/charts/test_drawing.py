@@ -35,3 +35,18 @@ def test_a_users_script_needs_no_main_guard_and_ends_quietly(tmp_path):
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "<svg\n", "")
+
+
+def test_the_drawing_process_ends_when_a_run_is_killed():
+    script = """
+from itsc.reports.charts.drawing import drawing_in_background, svg
+with drawing_in_background():
+    print(len(svg({"mark": "point"})), flush=True)
+    input()
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as run:
+        assert int(run.stdout.readline())
+        run.kill()
+        # Its output stays open for as long as any process that it started lives.
+        assert run.communicate(timeout=20)[0] == b""
