@@ -6,7 +6,7 @@ Such a file looks like a complete study, and would give the crude sensitivity as
 import numpy as np
 
 from itsc.stats.counts import Assumptions
-from itsc.stats.estimation.evidence import PRACTICALLY_ALL
+from itsc.stats.estimation.evidence import PRACTICALLY_ALL, SECOND_READ
 from itsc.stats.estimation.tallies import NO, UNMARKED, YES, Tallies
 
 # Any real product gives a score in the lowest third of its scale to some of a sample that has
@@ -37,7 +37,8 @@ def absent_below(cells: Tallies, steps: int, assumptions: Assumptions) -> int:
 def _only_the_referred_below(cells: Tallies) -> int:
     """An audit of everyone marks them all too, but leaves no cliff at the threshold."""
     marked = (cells.referral != UNMARKED) & (cells.flagged != YES)
-    if not marked.any():
+    # Where another read chose who was tested, this score has no edge to look for.
+    if not marked.any() or (cells.stratum >= SECOND_READ).all():
         return 0
     flagged = cells.step[cells.flagged == YES]
     edge = int(flagged.min() if len(flagged) else cells.step[marked].max() + 1)

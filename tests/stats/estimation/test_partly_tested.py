@@ -207,6 +207,15 @@ def test_people_flagged_by_another_read_do_not_stand_for_the_unflagged():
     assert is_range_only(at(frame(tested, below(80_000, stratum=SECOND_READ))))
 
 
+def test_a_second_read_with_nobody_at_its_lowest_score_is_not_a_file_of_the_flagged():
+    def read(screened, verified, confirmed, **columns):
+        return people(range(1, 100), screened, verified, confirmed, stratum=SECOND_READ, **columns)
+
+    sample = read(8_000, 8_000, 100, flagged=False, referral="audit")
+    rest = read(20_000, 20_000, 4_000, flagged=True), read(72_000, 0, 0, flagged=False)
+    assert at(frame(sample, *rest))["basis"] == "estimated"
+
+
 def test_false_xpert_results_are_taken_out():
     # One in 1,000 well people reads as confirmed: 20 above the threshold and 180 below.
     cells = frame(flagged(20_900, confirmed=920), below(180_100, 180_100, 280))
