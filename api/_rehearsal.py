@@ -33,7 +33,7 @@ from itsc.text.catalogue import say
 
 # A few failed runs do not spoil a cohort. More suggest that the score chose who was tested.
 FULLY_TESTED = 0.95
-MOST_DECISIONS = 1_000_000
+MOST_DECISIONS, MOST_MONTHS, DAYS_A_MONTH = 1_000_000, 120, 30
 
 
 @checked
@@ -75,7 +75,7 @@ def rehearse(
     tolerance
         How far from the goal is near enough.
     rounds
-        Decisions in one programme, such as months.
+        Decisions in one programme. They are months or, if there are over 120, days.
     per_round
         People screened between decisions.
     audit
@@ -108,6 +108,7 @@ def rehearse(
         sputum,
         xpert_specificity,
         rehearsal.symptomatic_share(counts) if symptoms else None,
+        rounds_per_month=DAYS_A_MONTH if rounds > MOST_MONTHS else 1,
     )
     return rehearsal.rehearse(plan, repeats=repeats, seed=seed, progress=progress)
 

@@ -16,6 +16,8 @@ STUDY_PRECISION = 0.05
 # The chance of a shortfall that calls for a cut: in the first year; later, when the question has
 # been asked many times; and once a change has been advised, so that advice does not flicker.
 FIRST_YEAR, LATER, EVEN_CHANCE = 0.7, 0.8, 0.5
+# This much more where second samples are taken, as the floor then no longer counts against a cut.
+WITH_RECHECKS = 0.1
 # A cut lands where a shortfall has no more than this chance, and a hold needs the same.
 RESIDUAL_CHANCE = 0.2
 # A cut multiplies the tests by no more than this.
@@ -80,5 +82,6 @@ def provisional_terms(
     worth = RECENT_MONTHS * found / max(goal, 1e-9) / (1 + goal * (1 / audited - 1))
     if worth >= 1 and precision_of(goal, int(worth)) <= STUDY_PRECISION:
         return None
-    chance = EVEN_CHANCE if refining else FIRST_YEAR if first_year else LATER
+    chance = (FIRST_YEAR if first_year else LATER) + WITH_RECHECKS * bool(evidence.rechecked.any())
+    chance = EVEN_CHANCE if refining else chance
     return Provisional(month, MOST_GROWTH * tests, chance)

@@ -60,7 +60,7 @@ def step_in_scores(people: Floats, verified: Floats) -> int:
     The ratio must also outrun those on either side, which a smooth rise would match.
     """
     gaps = np.diff(np.flatnonzero(people))
-    if not len(gaps):
+    if not len(gaps) or verified.sum() < FULLEST_AUDIT * people.sum():
         return 0
     # Scores that come in fives or tens need windows that hold as many of them each.
     grain = int(np.median(gaps))
