@@ -18,6 +18,8 @@ NEAR, CLIFF = 5, 2 / 3
 STRAY_SHARE = 0.005
 # A step is a sure rise by this factor, over a trend that is taken to fall no faster than this.
 STEP, STEP_AT_LOW_SCORES, STEEPEST_FALL = 1.75, 2.5, 0.8
+# With fewer different scores than this, neighbours differ too much to show one.
+STEPPED_SCORES = 15
 # Scores rise steeply of themselves at both ends of the scale.
 STEP_RANGE = 10, 86
 # CAD4TB piles normal X-rays from about 40 or 44 upward: in Dhaka, eight times as many as just
@@ -60,9 +62,9 @@ def step_in_scores(people: Floats, verified: Floats) -> int:
     The ratio must also outrun those on either side, which a smooth rise would match.
     """
     gaps = np.diff(np.flatnonzero(people))
-    if not len(gaps) or verified.sum() < FULLEST_AUDIT * people.sum():
+    if len(gaps) < STEPPED_SCORES or verified.sum() < FULLEST_AUDIT * people.sum():
         return 0
-    # Scores that come in fives or tens need windows that hold as many of them each.
+    # Scores that come in twos or fives need windows that hold as many of them each.
     grain = int(np.median(gaps))
     width = grain * -(-NEAR // grain)
     running = np.pad(np.append(0, people.cumsum()), 5 * width, mode="edge")

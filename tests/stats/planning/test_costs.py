@@ -61,7 +61,8 @@ def test_the_limits_hold_the_truth_about_nineteen_times_in_twenty(prevalence):
     ).with_columns(
         verified="screened",
         child=False,
-        **dict.fromkeys(("stratum", "trace", "pending"), 0),
+        **dict.fromkeys(("stratum", "trace", "pending", "no_sputum", "rechecked", "upheld"), 0),
+        recent=True,
         **dict.fromkeys(("flagged", "referral", "symptoms")),
     )
     counts = Counts(np.array([0.0, 50.0]), cells.select(COUNTS.names()).cast(COUNTS))
