@@ -95,17 +95,18 @@ def _curve(
         cursor = every.transform_filter("datum.threshold === chosen").encode(y=y(measure))
         dot = cursor.mark_circle(size=90, opacity=1, stroke="white")
         layers.append(dot.add_params(alt.param(name="chosen", value=None)))
-    chart = alt.layer(*layers, data=alt.NamedData("curve"), height=190).transform_calculate(
-        low=f"datum.{measure}_low", high=f"datum.{measure}_high"
-    )
-    if measure != "nnt":
-        return chart
-    # Where few people are flagged the upper limit soars, and would flatten all the rest.
-    return (
-        chart.transform_calculate(room="1.25 * datum.nnt || 2.5 * datum.low")
-        .transform_joinaggregate(top="max(room)")
-        .transform_calculate(high="min(datum.high || datum.top, datum.top)")
-    )
+    steps: list[dict[str, Any]] = [
+        {"calculate": f"datum.{measure}_{end}", "as": end} for end in ("low", "high")
+    ]
+    if measure == "nnt":
+        # Where few people are flagged the upper limit soars, and would flatten all the rest.
+        steps += [
+            {"calculate": "1.25 * datum.nnt || 2.5 * datum.low", "as": "room"},
+            {"joinaggregate": [{"op": "max", "field": "room", "as": "top"}]},
+            {"calculate": "min(datum.high || datum.top, datum.top)", "as": "high"},
+        ]
+    # Given whole, as each chained transform would copy every layer.
+    return alt.layer(*layers, data=alt.NamedData("curve"), height=190, transform=steps)
 
 
 def _marks(every: alt.Chart) -> list[alt.Chart]:

@@ -45,12 +45,13 @@ def quantity(
     **scale: Any,
 ) -> Axis:
     """A numeric axis, labelled in one of d3's number formats."""
+    # Dictionaries here, since every layer copies the eighty fields of an alt.Axis.
     return channel(
         field=name,
         type="quantitative",
         title=title,
-        scale=alt.Scale(**scale or {"nice": 5}),
-        axis=alt.Axis(format=style, tickCount=5),
+        scale=scale or {"nice": 5},
+        axis={"format": style, "tickCount": 5},
     )
 
 
