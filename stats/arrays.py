@@ -1,5 +1,7 @@
 """Array types, and the arithmetic on counts by step that every method uses."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -21,4 +23,14 @@ def total_by(index: Ints, values: Ints | Floats, size: int = 0) -> Floats:
 
 def at_or_above(by_step: Floats) -> Floats:
     """From counts at each step, the count that each threshold flags. Steps run down axis 0."""
-    return by_step[::-1].cumsum(axis=0)[::-1]
+    return running_total(by_step[::-1])[::-1]
+
+
+def running_total(by_step: Floats) -> Floats:
+    """The same as `cumsum` down axis 0, which takes four times as long over many draws."""
+    if by_step.ndim == 1:
+        return by_step.cumsum()
+    totals = by_step.copy()
+    for before, row in pairwise(totals):
+        row += before
+    return totals

@@ -6,7 +6,7 @@ A sentence names one of these for each of its figures, as in `{rows:count}`.
 import re
 from collections.abc import Callable, Sequence
 from datetime import date
-from functools import partial
+from functools import cache, partial
 from math import ceil
 from string import Formatter
 from typing import Any
@@ -18,6 +18,8 @@ from itsc.text.language import N_, Plural, language
 # Controls would break XML or steer a terminal, and direction marks would reorder other text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 MOST_LISTED = 5
+# Babel would parse both again for every figure in a table.
+_locale, _pattern = cache(Locale.parse), cache(numbers.parse_pattern)
 
 
 def printable(text: str) -> str:
@@ -52,11 +54,11 @@ def rough(value: float) -> str:
 
 
 def percent(share: float, places: int = 0, *, padded: bool = True) -> str:
-    locale = language().locale
+    locale = _locale(language().locale)
     # The locale's own pattern knows whether a space comes before the sign.
-    pattern = Locale.parse(locale).percent_formats[None].pattern
+    pattern = locale.percent_formats[None].pattern
     decimals = "." + ("0" if padded else "#") * places if places else ""
-    return numbers.format_percent(share, pattern.replace("0", f"0{decimals}"), locale)
+    return numbers.format_percent(share, _pattern(pattern.replace("0", f"0{decimals}")), locale)
 
 
 def share(value: float) -> str:
@@ -125,7 +127,7 @@ class _Figures(Formatter):
 
 
 def _number(value: float, pattern: str) -> str:
-    return numbers.format_decimal(value, pattern.rstrip("."), language().locale)
+    return numbers.format_decimal(value, _pattern(pattern.rstrip(".")), _locale(language().locale))
 
 
 def _date(when: date | str, skeleton: str) -> str:

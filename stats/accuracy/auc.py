@@ -3,7 +3,7 @@
 import numpy as np
 
 from itsc.stats.accuracy.intervals import Z
-from itsc.stats.arrays import Floats, divide
+from itsc.stats.arrays import Floats, divide, running_total
 
 
 def placements(cases: Floats, others: Floats) -> tuple[Floats, Floats]:
@@ -42,4 +42,4 @@ def delong(cases: Floats, others: Floats) -> tuple[float, float, float]:
 
 
 def _share_below(people: Floats) -> Floats:
-    return divide(people.cumsum(axis=0) - people / 2, people.sum(axis=0))
+    return divide(running_total(people) - people / 2, people.sum(axis=0))
