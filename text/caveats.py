@@ -89,8 +89,7 @@ def _false_positives(face_value: Interval, corrected: Interval) -> str:
     sentence = N_(
         "The answer turns on Xpert's false positives. If everyone it detects has TB, screening "
         "finds {face_value} of people with TB. If its detections at the lowest scores are false, "
-        "screening finds {corrected}. A second sample or a culture from each person whom the "
-        "audit detects would show which."
+        "screening finds {corrected}."
     )
     return fill(sentence, face_value=likely_share(face_value), corrected=likely_share(corrected))
 

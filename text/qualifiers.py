@@ -25,6 +25,14 @@ _PROVISIONAL = {
     "hold": N_("This advice is provisional: keep the audit going."),
 }
 _RECHECK = N_("Take a second sputum sample, or a culture, from each person whom the audit detects.")
+_STUDY = N_(
+    "A study would, by testing everyone below the threshold for {study_months:duration}: about "
+    "{study_tests:about} people."
+)
+_AUDIT_OR_STUDY = N_(
+    "Auditing {share_needed:0%} of the people below the threshold would, and so would a study that "
+    "tests about {study_tests:about} of them over {study_months:duration}."
+)
 
 
 def qualifiers(advice: Recommendation) -> tuple[list[str], list[str]]:
@@ -63,10 +71,7 @@ def unsettled(plan: AuditPlan) -> list[str]:
         )
     else:
         sentences += [
-            N_(
-                "Auditing {share_needed:0%} of the people below the threshold would, and so would "
-                "a study that tests about {study_tests:about} of them over {study_months:duration}."
-            ),
+            _STUDY if plan.share_needed == 1 else _AUDIT_OR_STUDY,
             N_(
                 "Testing sputum in pools would take fewer cartridges, as would combining results "
                 "with other regions that use the same software."

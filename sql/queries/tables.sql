@@ -101,7 +101,7 @@ ORDER BY ALL;
 -- name: awaiting
 -- Identifies people. Needs count.prepare.
 SELECT
-    site, person_id, screened_on, product, version, score / $unit AS score,
+    site_as_written AS site, person_id, screened_on, product, version, score / $unit AS score,
     CASE outcome
         WHEN 'failed' THEN 'lists.run_failed'
         WHEN 'no_sputum' THEN 'lists.no_sputum'
@@ -112,4 +112,4 @@ JOIN versions USING (version_id)
 JOIN spans USING (profile_id, version_id)
 WHERE screened_on BETWEEN first_day AND last_day AND deciding_version_id IS NULL
     AND (score >= threshold OR referral = 'audit') AND coalesce(outcome <= 'failed'::outcome, true)
-ORDER BY site, screened_on, person_id;
+ORDER BY site_as_written, screened_on, person_id;

@@ -105,7 +105,7 @@ def _spans(settings: Settings, version: CadVersion, scope: Scope) -> pl.DataFram
         .join(pl.DataFrame(rows), on=keys)
         .filter(scope.site is None or pl.col("by:site") == scope.site)
         .join(version.shown.select("profile_id", site="by:site"), on="profile_id")
-        .with_columns(bucket_size=version.bucket_size)
+        .with_columns(bucket_size=version.bucket_size, site_as_written="by:site")
         .drop(keys)
     )
 

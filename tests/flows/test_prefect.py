@@ -10,7 +10,16 @@ from zipfile import ZipFile
 import httpx
 import pytest
 from listeners import Webhook
-from operated import APRIL, MARKER, alerting, plant_marker, run_without_reports, tables, too_high
+from operated import (
+    APRIL,
+    MARKER,
+    alerting,
+    plant_marker,
+    plant_names,
+    run_without_reports,
+    tables,
+    too_high,
+)
 from programmes import Programme
 from pypdf import PdfReader
 from served import Machine, wait_for
@@ -150,6 +159,16 @@ def test_the_server_is_private_and_reports_to_nobody(world):
     assert server["analytics_enabled"] is False
     assert server["api"]["cors_allowed_origins"] == world.address
     assert not (world.machine.home / ".prefect").exists()
+
+
+def test_names_in_a_site_column_or_on_a_stray_file_reach_no_log_or_prefect_table(world):
+    programme = Programme(world.machine.home / "names", alerting(world.webhook.url("names")))
+    plant_names(too_high(programme))
+    flow = "from itsc.flows.monitor import *; import sys; run_in_flow(Path(sys.argv[1]), None)"
+    run = world.machine.start("-c", flow, programme.folder)
+    assert run.finish() == 0, run.output
+    assert "1 file was refused" in run.output
+    assert_no_marker(world)
 
 
 def test_a_run_through_the_flow_gives_the_same_tables_and_leaks_nothing(world):

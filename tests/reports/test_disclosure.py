@@ -6,12 +6,13 @@ from zipfile import ZipFile
 import polars as pl
 import pytest
 from mistakes import AS_OF, Exports, results, screened, screenings
-from operated import MARKER, alerting
+from operated import MARKER, alerting, plant_names
 from pypdf import PdfReader
 
 import itsc
 from itsc.reports.views.disclosure import withhold_small
 from itsc.schemas.errors import ItscError
+from itsc.tasks.programme.queries import private_lists
 
 PEOPLE = screened(each=600)
 NAME = pl.format(f"Ms {MARKER} {{}}", "number")
@@ -33,9 +34,8 @@ def test_names_in_the_wrong_place_reach_no_alert_report_or_indicator(tmp_path, w
     people = PEOPLE.with_columns(ward=pl.lit("A")).with_columns(
         pl.when(slip).then(NAME).otherwise(name).alias(name) for name in ("site", "sex", "ward")
     )
-    exports.put(cad=screenings(people, "ward"), lab=results(people, "site"))
-    exports.save(f"{MARKER} letter.csv", "Dear doctor", "Please see this patient")
-    exports.save(f"{MARKER} row.csv", "person_id,screened_on,score", "1,soon,50")
+    exports.put(cad=screenings(people, "ward"), lab=results(people.filter(~slip), "site"))
+    plant_names(exports)
     for command in "run", "check", "send-report":
         assert cli(command, exports.folder, "--as-of", AS_OF).code == 3
     assert cli("report", exports.folder, "--to", date(2025, 1, 31)).code == 0
@@ -45,8 +45,9 @@ def test_names_in_the_wrong_place_reach_no_alert_report_or_indicator(tmp_path, w
         itsc.export(exports.folder, t).write_csv() for t in ("indicators", "summary", "alerts")
     ]
     assert [text[:80] for text in sent if MARKER in text] == []
+    assert MARKER in str(private_lists(exports.folder)["lists.awaiting"]["site"].to_list())
     pooled = itsc.export(exports.folder, "summary").filter(level="small_groups")
-    assert pooled.select("subgroup", "screened").rows() == [("sex", 12), ("site", 12), ("ward", 12)]
+    assert pooled.select("subgroup", "screened").rows() == [("sex", 17), ("site", 17), ("ward", 12)]
 
 
 @pytest.mark.parametrize("column", ["site", "sex"])

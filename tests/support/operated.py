@@ -97,6 +97,14 @@ def plant_marker(programme):
     programme.save("headless.csv", *(f"{MARKER}{n},Ms {MARKER},2025-03-02,55" for n in range(9)))
 
 
+def plant_names(programme):
+    """In the columns that reports group by, and as the names of files that are not data."""
+    rows = (f"N{n},2025-01-02,5,Ms {MARKER} {n},{MARKER} {n}" for n in range(5))
+    programme.save("names.csv", "person_id,screened_on,score,site,sex", *rows)
+    programme.save(f"{MARKER} letter.csv", "Dear doctor", "Please see this patient")
+    programme.save(f"{MARKER} row.csv", "person_id,screened_on,score", "1,soon,50")
+
+
 def in_process(target, *arguments):
     """Starts a process that, where the system allows, has the libraries already loaded."""
     method = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
