@@ -84,4 +84,5 @@ WORDING: dict[str, Entry] = {
         'People can also be picked by the last digits of their ID, with no tally. "itsc plan '
         'audit" gives the digits.'
     ),
+    "months_withheld": N_("A month with very few people is left out, and so is the next smallest."),
 }

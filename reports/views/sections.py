@@ -116,8 +116,10 @@ def workload(results: Results, settings: Settings) -> list[Block]:
         names.append("cost")
         title = say("activity.by_month_with_cost", currency=settings.costs.currency)
     by_month = table(title, months.reverse(), names, min_group(results))
-    if (shown := _labelled(months.filter(~pl.col("too_small")))).is_empty():
+    shown = _labelled(months.drop_nulls("cartridges"))
+    if not (shown["cartridges"].sum() or shown["flagged"].sum()):
         return [by_month]
+    caption += [say("activity.months_withheld")] * months["rounded"].any()
     spec = graphs.workload(shown, _labels(months), capacity)
     return [Chart(say("activity.workload"), " ".join(caption), spec), by_month]
 

@@ -87,3 +87,11 @@ def test_the_totals_less_what_is_shown_never_leave_a_small_group(sizes, rounded)
     covers = shown.filter("rounded").select("site", "screened", "confirmed", "cost", "positivity")
     assert covers.rows() == [(site, None, None, None, 0.14) for site in rounded]
     assert shown.row(0, named=True)["positivity"] == 1 / 7
+
+
+def test_a_stray_row_beside_a_single_month_still_gives_every_report(tmp_path):
+    people = PEOPLE.filter(pl.col("month").eq(3) | pl.col("person_id").eq("P1-0"))
+    exports = Exports(tmp_path / "programme").put(cad=screenings(people), lab=results(people))
+    page = itsc.run(exports.folder, AS_OF).report
+    assert "withheld" in text_of(page)
+    assert "601" in text_of(page.with_suffix(".pdf"))
