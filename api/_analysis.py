@@ -110,4 +110,6 @@ def analyse(
     if prevalence is not None:
         notes.append(Message("study.assumed_prevalence", prevalence=prevalence))
     name = Path(data).name if isinstance(data, str | Path) else say("labels.study")
-    return Analysis(Results(name, (version,), tuple(notes), algorithm=assumptions.algorithm), study.problems)
+    return Analysis(
+        Results(name, (version,), tuple(notes), algorithm=assumptions.algorithm), study.problems
+    )

@@ -1,5 +1,6 @@
 """Plays programmes on two cores, and prints what became of them as Markdown."""
 
+import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -28,7 +29,8 @@ def programme(
 
 
 def in_parallel(play: Callable[..., object], tasks: list[tuple]) -> list:
-    # Polars' threads do not survive a fork.
+    # Each worker has one core. Polars' threads do not survive a fork.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", POLARS_MAX_THREADS="1")
     with ProcessPoolExecutor(WORKERS, get_context("spawn")) as pool:
         return list(pool.map(play, *zip(*tasks, strict=True)))
 
