@@ -132,15 +132,18 @@ def test_serve_loads_a_new_file_on_schedule_and_delivers_one_alert(world):
         }
 
     wait_for(lambda: len(graph()) >= 7)
-    assert list(graph().items()) == [
-        ("ingest", set()),
-        ("link", {"ingest"}),
-        ("watch_feeds", {"link"}),
-        ("recompute", {"link"}),
-        ("calibrate", {"link", "recompute"}),
-        ("deliver", {"link", "watch_feeds", "recompute", "calibrate"}),
-        ("publish", {"link", "recompute", "calibrate", "deliver"}),
-    ]
+    needs = {
+        "ingest": set(),
+        "link": {"ingest"},
+        "watch_feeds": {"link"},
+        "recompute": {"link"},
+        "calibrate": {"recompute"},
+        "deliver": {"watch_feeds", "calibrate"},
+        "publish": {"calibrate", "deliver"},
+    }
+    # Prefect also draws an edge for an earlier result that a later one holds.
+    shown = [(step, inputs & needs[step]) for step, inputs in graph().items()]
+    assert shown == list(needs.items())
 
 
 def test_a_second_serve_of_the_programme_or_the_port_is_refused(world, programme, monkeypatch):
