@@ -13,9 +13,10 @@ import numpy as np
 import polars as pl
 from cohorts import THRESHOLDS, Cohort, all_cohorts
 
+from itsc.schemas.counts import SITE_MONTH
 from itsc.stats.estimation.absence import step_in_scores
 from itsc.stats.monitoring.plausibility import judge
-from itsc.stats.monitoring.signs import SITE_MONTH, signs_in_days, signs_in_timeline
+from itsc.stats.monitoring.signs import signs_in_days, signs_in_timeline
 
 MONTHS = [date(2025 + n // 12, n % 12 + 1, 1) for n in range(24)]
 SIZES, PREVALENCES, REPEATS = (300, 2_000, 10_000), (0.003, 0.01, 0.15, 0.3), 2

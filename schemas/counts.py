@@ -7,6 +7,7 @@ EVERYONE = "all"
 ALL: Group = (EVERYONE, EVERYONE)
 # The last calendar months of a version's data, which a decision also hears on their own.
 RECENT_MONTHS = 12
+SITE_MONTH = ["site", "month"]
 
 # What decided whether people were tested, and what came of it.
 CELL = {
@@ -65,3 +66,8 @@ SCORES = pl.Schema(
         "trace": pl.Int64,
     }
 )
+
+
+def is_recent(latest: pl.Expr) -> pl.Expr:
+    """Whether a row's month is among the RECENT_MONTHS that end with the `latest`."""
+    return pl.col("month") > latest.dt.offset_by(f"-{RECENT_MONTHS}mo")

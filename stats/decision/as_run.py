@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from itsc.schemas.counts import ALL, EVERYONE, RECENT_MONTHS, Group
+from itsc.schemas.counts import ALL, EVERYONE, Group, is_recent
 from itsc.schemas.recommendation import Drift, Forecast, Interval
 from itsc.stats.accuracy.intervals import percentile_interval
 from itsc.stats.arrays import Flags, Floats, divide
@@ -21,11 +21,10 @@ from itsc.stats.monitoring.drift import superseded
 
 def everyone_in(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
     """A TIMELINE's rows, with the further columns that make them everyone's COUNTS."""
-    month = pl.col("month")
     return timeline.join(strata(timeline, assumptions), on=KEY, nulls_equal=True).with_columns(
         subgroup=pl.lit(EVERYONE),
         level=pl.lit(EVERYONE),
-        recent=month > month.max().dt.offset_by(f"-{RECENT_MONTHS}mo"),
+        recent=is_recent(pl.max("month")),
     )
 
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import polars as pl
 from polars import col
 
+from itsc.schemas.counts import SITE_MONTH
 from itsc.schemas.doubts import Cause, Doubt
 from itsc.schemas.protocol import Algorithm
 from itsc.stats.estimation.evidence import FULLEST_AUDIT, NEARLY_AS_FULLY, PRACTICALLY_ALL
-from itsc.stats.monitoring.signs import SITE_MONTH
 
 # If no more than this share of the data is in doubt, the rest can speak for the programme.
 MINOR_SHARE = 0.2

@@ -3,11 +3,10 @@
 import numpy as np
 import polars as pl
 
+from itsc.schemas.counts import SITE_MONTH
 from itsc.schemas.protocol import FLAGGED, MARKED_AUDIT, MARKED_CLINICAL, Algorithm, referred
 from itsc.stats.arrays import Floats
 from itsc.stats.estimation.absence import LOW_SCORES, NEAR
-
-SITE_MONTH = ["site", "month"]
 
 
 def signs_in_timeline(

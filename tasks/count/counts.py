@@ -8,7 +8,7 @@ from datetime import date, timedelta
 import numpy as np
 import polars as pl
 
-from itsc.schemas.counts import ALL, COUNTS, EVERYONE, RECENT_MONTHS, SCORES, TIMELINE
+from itsc.schemas.counts import ALL, COUNTS, EVERYONE, SCORES, TIMELINE, is_recent
 from itsc.schemas.protocol import referred
 from itsc.schemas.recommendation import Drift
 from itsc.schemas.scores import UNIT
@@ -102,7 +102,7 @@ def _count_version(
         .join(outdated, on=["site", "month"], how="left")
         .with_columns(
             pl.col("superseded").fill_null(False),
-            recent=stray | (month > month.filter(~stray).max().dt.offset_by(f"-{RECENT_MONTHS}mo")),
+            recent=stray | is_recent(month.filter(~stray).max()),
         ),
     }
     recorded = programme.store.frame("count.groups", **arguments)

@@ -3,12 +3,13 @@
 import numpy as np
 import polars as pl
 
+from itsc.schemas.counts import SITE_MONTH
 from itsc.schemas.doubts import Cause
 from itsc.schemas.scores import UNIT
 from itsc.stats.arrays import total_by
 from itsc.stats.estimation.absence import step_in_scores
 from itsc.stats.monitoring.plausibility import RECURRING, Plausibility, certainly, judge
-from itsc.stats.monitoring.signs import SITE_MONTH, signs_in_days, signs_in_timeline
+from itsc.stats.monitoring.signs import signs_in_days, signs_in_timeline
 from itsc.tasks.context import Programme
 from itsc.tasks.count.problems import problems
 from itsc.tasks.count.spans import CadVersion

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from itsc.schemas.alerts import Alert
+from itsc.schemas.counts import SITE_MONTH
 from itsc.schemas.errors import UsageError
 from itsc.schemas.expectations import DEFAULTS, UNITS, Check, Expectation, FailedCheck
 from itsc.schemas.messages import Message
@@ -16,7 +17,7 @@ from itsc.tasks.alerts.outbox import first_mentions, raise_alert
 from itsc.tasks.context import Programme, digest_of
 from itsc.tasks.files import keep_privately
 from itsc.tasks.ingest.profiles import covers, load_profiles
-from itsc.tasks.quality.site_months import SITE_MONTH, site_months
+from itsc.tasks.quality.site_months import site_months
 from itsc.tasks.quality.suite import failures_in, validate
 
 CHECK_RESULTS = pl.Schema(

@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 import polars as pl
 
+from itsc.schemas.counts import SITE_MONTH
 from itsc.schemas.expectations import Check
 from itsc.schemas.faults import UNLINKED
 from itsc.schemas.protocol import with_trace_applied
@@ -13,7 +14,6 @@ from itsc.tasks.context import Programme
 from itsc.tasks.count.spans import ALL_EPISODES, prepare_counting
 from itsc.tasks.ingest.profiles import load_profiles
 
-SITE_MONTH = ["site", "month"]
 # The time that someone is given to get tested.
 GRACE = timedelta(14)
 USUAL_MONTHS, FEWEST_USUAL_MONTHS = 6, 3

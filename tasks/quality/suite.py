@@ -12,8 +12,8 @@ from great_expectations.expectations.core.expect_column_values_to_be_between imp
     ExpectColumnValuesToBeBetween,
 )
 
+from itsc.schemas.counts import SITE_MONTH
 from itsc.schemas.expectations import Expectation
-from itsc.tasks.quality.site_months import SITE_MONTH
 
 _PRIVATE = base.DataContextConfig(
     store_backend_defaults=base.InMemoryStoreBackendDefaults(init_temp_docs_sites=False),
