@@ -104,7 +104,7 @@ SEMI JOIN live_saves USING (save_id)
 JOIN readings
     ON readings.profile_id = screening_rows.profile_id
     AND screened_on BETWEEN first_day AND last_day
-WHERE screened_on <= $as_of
+WHERE screened_on <= $as_of AND score IS NOT NULL
     AND person_id >= $low AND ($high::VARCHAR IS NULL OR person_id < $high)
     AND ($everyone OR person_id IN (SELECT person_id FROM changed));
 
@@ -350,7 +350,7 @@ SELECT
     profile_id, version_id, score, by_version, by_profile, by_score,
     symptoms, referral, outcome, xpert, culture, rif_resistant,
     coalesce(cartridges, 0), coalesce(failed_runs, 0), verified_on - screened_on, upheld,
-    repeat_score, found_later, numbered
+    repeat_score, found_later, numbered, NULL, NULL, NULL
 FROM images
 LEFT JOIN tests USING (visit)
 LEFT JOIN deciding ON deciding.visit = images.visit AND by_version <> version_id
