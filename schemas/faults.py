@@ -41,6 +41,8 @@ KEEPS_THE_ROW = (
     Fault.DAMAGED_CARTRIDGE,
     Fault.UNREAD_SHEET,
 )
+# These set a row aside, and leave nothing for anyone to mend.
+NOTHING_TO_FIX = (Fault.SUMMARY, Fault.OTHER_TEST, Fault.REJECTED_IMAGE)
 # What CAD4TB writes in place of a score.
 FAILURE_CODES = {-1: Fault.NOT_A_CHEST, -2: Fault.REJECTED_IMAGE, -3: Fault.FAILED_IMAGE}
 

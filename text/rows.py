@@ -33,7 +33,11 @@ WORDING: dict[str, Entry] = {
     "not_a_chest": N_(
         "No score: the CAD software found this is not a chest image. Repeat the X-ray."
     ),
-    "rejected_image": N_("No score: the CAD software rejected the image. Repeat the X-ray."),
+    "rejected_image": N_(
+        "No score: the CAD software does not read this image, as the person is too young or the "
+        "image type or device is not supported. Another X-ray will not help: ask a clinician to "
+        "read this one."
+    ),
     "failed_image": N_("No score: the CAD software failed to process the image. Send it again."),
     "undeclared_product": N_(
         "This CAD product is not in programme.toml. Correct the cell, or add a [[cad]] table."

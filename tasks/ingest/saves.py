@@ -7,14 +7,13 @@ import polars as pl
 from itsc.readers.programme import Export
 from itsc.schemas.alerts import Alert
 from itsc.schemas.errors import RefusedFileError
-from itsc.schemas.faults import Fault
-from itsc.schemas.messages import Message
 from itsc.sql.store import Store, as_columns
 from itsc.tasks.alerts.outbox import raise_alert
 from itsc.tasks.context import Programme, digest_of
 from itsc.tasks.ingest.inbox import DueFile
 from itsc.tasks.ingest.profiles import with_profile_ids
 from itsc.tasks.ingest.reading import ReadFile, read_in_order
+from itsc.tasks.ingest.trouble import trouble_with
 
 
 def load_files(programme: Programme, due: list[DueFile], reading: str) -> Iterator[str]:
@@ -35,26 +34,12 @@ def _record(programme: Programme, file: ReadFile) -> None:
         if export:
             _load(programme.store, name, state.digest, export)
         # Neither a file's name nor the reason is sent, as either may be a patient's name.
-        trouble = _trouble(file)
+        trouble = trouble_with(file)
         if trouble and not programme.store.rows("ingest.as_before", file=name, **state._asdict()):
             raise_alert(
                 programme, Alert("data_quality", ("file", digest_of(state.digest)), trouble)
             )
         programme.store.run("ingest.note_state", file=name, **state._asdict(), **as_columns(note))
-
-
-def _trouble(file: ReadFile) -> Message | None:
-    if file.export is None:
-        return Message("alerts.file_refused") if file.state.status == "refused" else None
-    # Other assays, and X-rays that CAD rejected, are set aside with nothing to mend.
-    faulty = pl.col("set_aside") & ~pl.col("invalid_image") & (pl.col("code") != Fault.OTHER_TEST)
-    read, lost = file.export.read, file.export.problems.filter(faulty).height
-    unused = read and file.export.screenings.is_empty() and file.export.results.is_empty()
-    if lost > read / 2 or (unused and file.export.problems["set_aside"].sum() >= read):
-        return Message(
-            "alerts.rows_set_aside", read=read, set_aside=file.export.problems["set_aside"].sum()
-        )
-    return None
 
 
 def _load(store: Store, name: str, digest: str | None, export: Export) -> None:
