@@ -9,6 +9,10 @@ TracePolicy = Literal["confirmed", "negative", "unverified"]
 # Whole numbers, arrays of them, or Polars expressions.
 Number = TypeVar("Number", bound=Any)
 
+# The share of the TB that single tests would detect which a pool of four does (Cuevas 2021).
+POOL_SENSITIVITY = 0.95
+USUAL_POOL, LARGEST_POOL = 4, 10
+
 FLAGGED = pl.col("flagged").fill_null(False)
 MARKED_AUDIT = pl.col("referral").eq_missing("audit")
 MARKED_CLINICAL = pl.col("referral").eq_missing("clinical")

@@ -7,7 +7,7 @@ from typing import Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from itsc.schemas.errors import UsageError
-from itsc.schemas.protocol import TracePolicy
+from itsc.schemas.protocol import LARGEST_POOL, POOL_SENSITIVITY, TracePolicy
 from itsc.schemas.section import Section, Share
 from itsc.schemas.vocabulary import fold
 
@@ -82,4 +82,6 @@ class Xpert(Section):
     trace: TracePolicy = "confirmed"
     specificity: Share = 1.0
     positives_only: bool = False
+    pool_size: int = Field(default=1, ge=1, le=LARGEST_POOL)  # more than 1 says that the lab pools
+    pool_sensitivity: Share = Field(default=POOL_SENSITIVITY, ge=0.5)
     wording: Wording = Wording()
