@@ -7,12 +7,12 @@ from typing import Any
 
 import polars as pl
 
-from itsc.readers import layouts
-from itsc.readers.fields.cells import ROW_PROBLEMS, as_problems
+from itsc.readers import headers, layouts
+from itsc.readers.fields.cells import ROW_PROBLEMS
 from itsc.readers.formats.files import read_tables
-from itsc.readers.formats.tables import IsHeader, RawTable, names_found
+from itsc.readers.formats.tables import IsHeader, names_found
 from itsc.readers.places import naming
-from itsc.readers.records import TableReader, TableRecords
+from itsc.readers.records import TableReader, TableRecords, notice
 from itsc.readers.suggestion import not_recognised
 from itsc.schemas.faults import Fault
 from itsc.schemas.rows import RESULT_COLUMNS, SCREENING_COLUMNS
@@ -25,7 +25,7 @@ class Export:
     read: int
     screenings: pl.DataFrame
     results: pl.DataFrame
-    # At most one for each line.
+    # At most one for each data line. Those about a column or a sheet are on its header's.
     problems: pl.DataFrame
 
 
@@ -52,7 +52,7 @@ def _read_parts(path: Path, settings: Settings) -> list[TableRecords]:
     source = layouts.source_for(path, None, settings)
     if source.skip:
         return []
-    is_header = layouts.header_test(settings)
+    is_header = headers.header_test(settings)
     tables, saved_on = read_tables(path, is_header, source.encoding)
     readers = []
     for table in tables:
@@ -60,15 +60,18 @@ def _read_parts(path: Path, settings: Settings) -> list[TableRecords]:
             with naming(table.place):
                 layout = layouts.lay_out(table, source, settings)
             readers.append(TableReader(table, layout, source, settings, saved_on))
-    known = [reader for reader in readers if not layouts.missing_from(reader.layout)]
-    others = [reader for reader in readers if layouts.missing_from(reader.layout)]
+    known = [reader for reader in readers if not reader.layout.missing]
+    others = [reader for reader in readers if reader.layout.missing]
     _refuse_unknown_exports(path, others, is_header, is_all=not known)
     parts = []
     for reader in known:
         with naming(reader.table.place):
             layouts.check_layout(reader.table, reader.layout, reader.source, tables)
             parts.append(reader.read())
-    return parts + [_unread(r.table) for r in others if len(names_found(r.table, is_header)) > 2]
+    unread = (reader.table for reader in others if len(names_found(reader.table, is_header)) > 2)
+    return parts + [
+        TableRecords(0, None, None, notice(t, None, Fault.UNREAD_SHEET)) for t in unread
+    ]
 
 
 def _refuse_unknown_exports(
@@ -83,15 +86,4 @@ def _refuse_unknown_exports(
     nearest = max(others, key=likeness, default=None)
     if nearest and (is_all or likeness(nearest)[0] > 1):
         with naming(nearest.table.place):
-            raise not_recognised(path, nearest.table, nearest.layout, is_header)
-
-
-def _unread(table: RawTable) -> TableRecords:
-    notice = table.cells.head(1).select(
-        "line",
-        sheet=pl.lit(table.sheet),
-        code=pl.lit(str(Fault.UNREAD_SHEET)),
-        set_aside=False,
-        invalid_image=False,
-    )
-    return TableRecords(0, None, None, as_problems(notice.collect()))
+            raise not_recognised(path, nearest, others, is_header)

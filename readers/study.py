@@ -4,8 +4,9 @@ Rows are grouped as text, and only the groups are typed. The file is gone over a
 numbers, only if some group has a fault.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 from os import PathLike
 from pathlib import Path
@@ -13,8 +14,13 @@ from typing import Any
 
 import polars as pl
 
+from itsc.readers import headers as titles
+from itsc.readers import lookalikes
 from itsc.readers.fields import values
-from itsc.readers.fields.cells import Cells, as_typed
+from itsc.readers.fields.answers import answers
+from itsc.readers.fields.cells import Cells, as_typed, numbered
+from itsc.readers.fields.outcomes import outcomes, pools
+from itsc.readers.fields.standing import rows_that_count, tests_that_count
 from itsc.readers.formats.files import frame_table, read_tables
 from itsc.readers.formats.tables import (
     IsHeader,
@@ -24,6 +30,7 @@ from itsc.readers.formats.tables import (
     names_found,
 )
 from itsc.readers.places import naming
+from itsc.readers.study_checks import refuse_counts, unread_results
 from itsc.schemas.errors import RefusedFileError, UsageError
 from itsc.schemas.messages import Message
 from itsc.schemas.results import NO_SPUTUM, NOT_TESTED
@@ -31,15 +38,14 @@ from itsc.schemas.rows import (
     AGE_BANDS,
     AGE_RULES,
     OUTCOME_RULES,
+    POOL_RULES,
     REFERRAL_RULES,
     SCORE_IN_UNITS,
     SCORE_RULES,
-    SYMPTOM_RULES,
-    UNREADABLE,
     RowRules,
 )
 from itsc.schemas.scores import check_scale
-from itsc.schemas.vocabulary import ANSWERS, UNKNOWN, name_key, unify
+from itsc.schemas.vocabulary import ANSWERS, UNKNOWN, name_key, settled_sexes, unify
 
 # In an export, "yes" might only mean that a test was done. Here the user chose the column.
 _YES_AND_NO = {
@@ -51,7 +57,7 @@ _YES_AND_NO = {
 @dataclass(frozen=True)
 class Study:
     read: int
-    # score_0, score_1..., outcome, referral, symptoms, by:<name>... and people.
+    # score_0, score_1..., outcome, referral, symptoms, pool, by:<name>... and people.
     # Rows need not be distinct.
     rows: pl.DataFrame
     problems: pl.DataFrame
@@ -66,6 +72,7 @@ def read_study(
     by: Sequence[str] = (),
     referral: str | None = None,
     symptoms: str | None = None,
+    pool: str | None = None,
     scale: int | Sequence[int] | None = 100,
 ) -> Study:
     """Read a path, or a Polars or pandas frame.
@@ -74,7 +81,7 @@ def read_study(
     """
     wanted = {f"score_{index}": name for index, name in enumerate(scores)}
     scales = _one_each(scale, len(scores))
-    optional = {"result": result, "referral": referral, "symptoms": symptoms}
+    optional = {"result": result, "referral": referral, "symptoms": symptoms, "pool": pool}
     wanted |= {role: name for role, name in optional.items() if name}
     wanted |= {f"by:{name}": name for name in by}
     keys = {"age", *map(name_key, wanted.values())}
@@ -82,15 +89,19 @@ def read_study(
     def is_header(cell: str) -> bool:
         return name_key(cell) in keys
 
+    def is_wanted(cell: str) -> bool:
+        return is_header(cell) or titles.bears_on_results(cell)
+
     place = Path(data).name if isinstance(data, str | PathLike) else Message("study.frame")
     with naming(place):
-        tables = _tables_with(wanted, _tables(data, is_header), is_header, place)
+        tables = _tables_with(wanted, _tables(data, is_header, is_wanted), is_header, place)
         first = _read(tables[0], wanted, scales)
         parts = [first, *(_read(table, wanted, first.scales) for table in tables[1:])]
         rows = pl.concat(part.rows for part in parts)
         problems = pl.concat(part.problems for part in parts)
         _refuse_if_no_rows(rows, problems)
-    rows = rows.with_columns(unify(rows[f"by:{name}"]).fill_null(UNKNOWN) for name in set(by))
+    levels = (settled_sexes(rows[f"by:{name}"]) for name in set(by))
+    rows = rows.with_columns(unify(column).fill_null(UNKNOWN) for column in levels)
     return Study(sum(part.read for part in parts), rows, problems, first.scales)
 
 
@@ -105,7 +116,7 @@ def _one_each(scale: int | Sequence[int] | None, count: int) -> list[int] | None
     return scales if len(scales) == count else scales * count
 
 
-def _tables(data: Any, is_header: IsHeader) -> list[RawTable]:
+def _tables(data: Any, is_header: IsHeader, is_wanted: IsHeader) -> list[RawTable]:
     if isinstance(data, str | PathLike):
         path = Path(data).expanduser()
         if not path.is_file():
@@ -117,7 +128,7 @@ def _tables(data: Any, is_header: IsHeader) -> list[RawTable]:
         raise UsageError("study.not_data")
     header = [str(name) for name in data.columns]
     columns = {
-        str(index): _from_pandas(data.iloc[:, index]) if is_header(name) else [None] * len(data)
+        str(index): _from_pandas(data.iloc[:, index]) if is_wanted(name) else [None] * len(data)
         for index, name in enumerate(header)
     }
     return [RawTable(None, header, frame_table(pl.DataFrame(columns)).cells)]
@@ -183,6 +194,10 @@ def _is_within(part: RawTable, whole: RawTable) -> bool:
 
 def _read(table: RawTable, wanted: Mapping[str, str], scales: Sequence[int] | None) -> Study:
     positions = _positions(table, wanted)
+    table.check_calculated(positions.values())
+    with naming(table.place):
+        refuse_counts(table, positions)
+    positions |= _beside_the_result(table, positions)
     headers = {role: table.header[index].strip() for role, index in positions.items()}
     keys = ["shape", *dict.fromkeys(map(str, positions.values()))]
     # Grouping on codes takes a fraction of the memory that text does.
@@ -201,7 +216,9 @@ def _read(table: RawTable, wanted: Mapping[str, str], scales: Sequence[int] | No
     roles = [role for role in wanted if role.startswith("score")]
     scales = scales or [values.likely_scale(every[role]) for role in roles]
     with naming(table.place):
-        rows = _typed(every.lined_up(), wanted, dict(zip(roles, scales, strict=True)))
+        rows = _typed(
+            rows_that_count(every.lined_up(), {}), wanted, dict(zip(roles, scales, strict=True))
+        )
     problems = every.problems(table.sheet)
     if problems.height:
         faulty = groups.join(problems, left_on="group", right_on="line").drop("group", "len")
@@ -210,24 +227,43 @@ def _read(table: RawTable, wanted: Mapping[str, str], scales: Sequence[int] | No
     return Study(int(every["people"].sum()), rows, problems, tuple(scales))
 
 
+def _beside_the_result(table: RawTable, positions: Mapping[str, int]) -> dict[str, int]:
+    """The columns that say whether a row or its result counts, or that hold results too."""
+    roles: dict[str, list[int]] = defaultdict(list)
+    for index, header in enumerate(table.header):
+        if index in positions.values():
+            continue
+        if role := titles.status_role(header, in_lab_file=False):
+            roles[role].append(index)
+        elif "result" not in positions:
+            continue
+        elif titles.may_name_tests(header) and lookalikes.names_tests(table, index):
+            roles["test"] = roles["test"] or [index]
+        elif lookalikes.holds_results(table, index):
+            roles["unread"].append(index)
+    return {numbered(role, n): at for role, found in roles.items() for n, at in enumerate(found)}
+
+
 def _typed(cells: Cells, wanted: Mapping[str, str], scales: Mapping[str, int]) -> pl.DataFrame:
+    outcome = outcomes(cells, "result", _YES_AND_NO)
+    cells = replace(cells, frame=cells.frame.with_columns(outcome=outcome))
+    cells = tests_that_count(cells, "result", is_first=True)
     scores = {role: _scores(cells, role, scale) for role, scale in scales.items()}
-    outcome = values.outcomes(cells, _YES_AND_NO).replace([NOT_TESTED, NO_SPUTUM], None)
     rows = cells.frame.select(
         "people",
         "line",
         **scores,
-        outcome=outcome,
-        is_read=outcome.ne_missing(UNREADABLE),
+        outcome=cells["outcome"].replace([NOT_TESTED, NO_SPUTUM], None),
         referral=cells.typed("referral", values.referral_of),
-        symptoms=values.symptoms(cells),
+        symptoms=answers(cells, "symptoms"),
+        pool=pools(cells),
     )
-    rows = _judged(
-        cells, rows, {**OUTCOME_RULES, **REFERRAL_RULES, **SYMPTOM_RULES}, outcome="result"
-    )
+    gaps = rows.select(pl.col("outcome", "pool").is_null())
+    rows = _judged(cells, rows, {**OUTCOME_RULES, **REFERRAL_RULES, **POOL_RULES}, outcome="result")
+    unread_results(cells)
     rows = rows.with_columns(**{r: _levels(cells, r) for r in wanted if r.startswith("by:")})
-    rows = cells.without_misaligned(rows.drop_nulls(list(scores)).filter("is_read"))
-    return rows.drop("line", "is_read").with_columns(pl.col("symptoms") == "yes")
+    rows = rows.filter(pl.col(gap.name).is_null() == gap for gap in gaps)
+    return cells.without_misaligned(rows.drop_nulls(list(scores))).drop("line")
 
 
 def _judged(cells: Cells, rows: pl.DataFrame, rules: RowRules, **read_from: str) -> pl.DataFrame:

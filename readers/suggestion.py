@@ -2,39 +2,57 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import count
 from pathlib import Path
 
-from itsc.readers.formats.tables import IsHeader, RawTable, describe_columns, names_found
-from itsc.readers.layouts import Layout, missing_from
+from itsc.readers import headers, lookalikes
+from itsc.readers.fields import days
+from itsc.readers.formats.tables import (
+    IsHeader,
+    RawTable,
+    columns_named,
+    describe_columns,
+    names_found,
+)
+from itsc.readers.layouts import matches
+from itsc.readers.records import TableReader
 from itsc.schemas.errors import RefusedFileError
-from itsc.schemas.vocabulary import fold
+from itsc.schemas.settings import Settings
+from itsc.schemas.vocabulary import fold, words_of
 
-_HINTS = {
-    "score": r"score|cad|qxr|lunit|\bai\b|\bia\b|балл",
-    "result": "result|xpert|mtb|результат",
-    "person_id": r"\bid\b|\bno\b|n°|num|code|client|patient|номер",
-    "screened_on": "date|day|data|fecha|дата",
-    "tested_on": "date|day|data|fecha|дата",
-}
+_ID = re.compile(r"\b(?:id|no|n|nr|num\w*|code|codigo|client|patient|record|instance|номер|mrn)\b")
+_WHOSE = re.compile(r"\b(?:client|patient|participant|person|record|entity|paciente|mrn)\b")
+_NOT_OURS = re.compile(r"\b(?:name|nom|nome|nombre|phone|tel\w*|mobile|birth|dob|naissance)\b")
+_OF_A_TEST = re.compile(r"\b(?:test\w*|xpert|gx|lab|result\w*|run)\b")
 
 
 def not_recognised(
-    path: Path, table: RawTable, layout: Layout, is_header: IsHeader
+    path: Path, reader: TableReader, unknown: Sequence[TableReader], is_header: IsHeader
 ) -> RefusedFileError:
     """A refusal with the columns found, and the settings that would map them."""
-    missing, names = missing_from(layout), names_found(table, is_header)
-    taken = {" ".join(table.header[index].split()) for index in layout.columns.values()}
-    guesses = _guesses(missing, [name for name in names if name not in taken])
-    pattern = re.sub(r"\d+(?:[-_. ]\d+)*|[\[\]]", "*", path.stem) + path.suffix
-    label = "_".join(re.findall("[a-z]+", fold(f"{path.stem} {table.sheet or ''}"))) or "export"
-    block = [f"[sources.{label}]", f"pattern = {_quoted(re.sub('[*]+', '*', pattern))}"]
-    block += [f"sheet = {_quoted(table.sheet)}"] if table.sheet else []
+    table, missing = reader.table, reader.layout.missing
+    names = names_found(table, is_header)
+    taken = set(reader.layout.columns.values())
+    free = [i for i, name in enumerate(table.header) if names and name.strip() and i not in taken]
+    guesses = _guesses(table, missing, free)
+    label = _label(f"{path.stem} {table.sheet or ''}", reader.settings)
+    block = [f"[sources.{label}]", f"pattern = {_quoted(_pattern(path, reader))}"]
+    # Sheets that are alike, as with one for each van or month, share a mapping.
+    if sum(other.table.header == table.header for other in unknown) > 1:
+        block += ["# sheet_is_site = true"]
+    elif table.sheet:
+        block += [f"sheet = {_quoted(_literal(table.sheet))}"]
     block += ["", f"[sources.{label}.columns]"]
     block += [
-        f"{name} = {_quoted(guesses[name])}" if name in guesses else f'# {name} = "..."'
+        f"{name} = {_quoted(_header(table, guesses[name]))}"
+        if name in guesses
+        else f'# {name} = "..."'
         for name in missing
     ]
+    symptoms = [_quoted(_header(table, i)) for i in free if headers.says_symptom(table.header[i])]
+    if symptoms and "symptoms" not in reader.layout.columns:
+        block += [f"symptoms = [{', '.join(symptoms)}]"]
     return RefusedFileError(
         "files.not_recognised",
         missing=["score", "result"] if {"score", "result"} <= {*missing} else missing,
@@ -43,22 +61,81 @@ def not_recognised(
     )
 
 
-def _guesses(missing: Sequence[str], headers: list[str]) -> dict[str, str]:
-    guesses: dict[str, str] = {}
-    for name, hint in _HINTS.items():
-        needs = {"screened_on": "score", "tested_on": "result"}.get(name)
-        if name not in missing or (needs in missing and needs not in guesses):
-            continue
-        for header in headers:
-            words = fold(header).replace("_", " ")
-            is_dated = bool(re.search(_HINTS["tested_on"], words))
-            if (
-                re.search(hint, words)
-                and is_dated == bool(needs)
-                and header not in guesses.values()
-            ):
-                guesses.setdefault(name, header)
+def _guesses(table: RawTable, missing: Sequence[str], free: list[int]) -> dict[str, int]:
+    """For each missing column, the free one that its header and its cells best fit."""
+    spelt = {index: " ".join(words_of(table.header[index])) for index in free}
+    is_day = {
+        i: headers.says_date(spelt[i]) or lookalikes.mostly(table.sample(i), days.is_day)
+        for i in free
+    }
+
+    def as_id(index: int) -> int:
+        cells = table.sample(index)
+        is_code = lookalikes.mostly(cells, lambda cell: re.search(r"\d", cell))
+        is_varied = 3 * len(set(cells)) > len(cells)
+        is_serial = len(cells) > 2 and cells == [str(n + 1) for n in range(len(cells))]
+        said = 2 * bool(_ID.search(spelt[index])) + bool(_WHOSE.search(spelt[index]))
+        return (not is_day[index] and is_varied) * (2 * said + 4 * is_code - 3 * is_serial)
+
+    def as_date(index: int, *, of_test: bool) -> int:
+        fits = bool(_OF_A_TEST.search(spelt[index])) == of_test
+        return is_day[index] * (1 + 2 * headers.says_date(spelt[index]) + fits)
+
+    def as_score(index: int) -> int:
+        is_id = _ID.search(spelt[index]) and not headers.says_score(spelt[index])
+        return (lookalikes.holds_scores(table, index) and not is_id) * (
+            1 + headers.says_score(spelt[index])
+        )
+
+    def as_result(index: int) -> int:
+        return lookalikes.holds_results(table, index) * (1 + headers.says_result(spelt[index]))
+
+    fits: dict[str, Callable[[int], int]] = {
+        "score": as_score,
+        "result": as_result,
+        "person_id": as_id,
+        "screened_on": lambda index: as_date(index, of_test=False),
+        "tested_on": lambda index: as_date(index, of_test=True),
+    }
+    guesses: dict[str, int] = {}
+    for name, fit in fits.items():
+        is_idle = name == "tested_on" and "result" in missing and "result" not in guesses
+        is_idle |= (
+            name == "screened_on" and "result" in guesses and "score" in {*missing} - {*guesses}
+        )
+        left = [i for i in free if i not in guesses.values() and not _NOT_OURS.search(spelt[i])]
+        best = max(left, key=fit, default=None)
+        if name in missing and not is_idle and best is not None and fit(best) > 0:
+            guesses[name] = best
     return guesses
+
+
+def _header(table: RawTable, index: int) -> str:
+    name = " ".join(table.header[index].split())
+    alike = columns_named(table.header, name)
+    return f"{name}#{alike.index(index) + 1}" if len(alike) > 1 and index in alike else name
+
+
+def _label(words: str, settings: Settings) -> str:
+    """A name that no table has yet, as TOML forbids a second."""
+    stem = "_".join(re.findall("[a-z]+", fold(words))) or "export"
+    labels = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+    return next(label for label in labels if label not in settings.sources)
+
+
+def _pattern(path: Path, reader: TableReader) -> str:
+    """One that takes in next month's file too, but not the files of another kind."""
+    parts = re.split(r"\d+(?:[-_. ]\d+)*", path.stem)
+    wide = "*".join(map(_literal, parts)) + _literal(path.suffix)
+    is_taken = any(
+        matches(path, source.pattern) and source.columns and source.sheet == "*"
+        for source in reader.settings.sources.values()
+    )
+    return wide if any(map(str.isalpha, "".join(parts))) and not is_taken else _literal(path.name)
+
+
+def _literal(name: str) -> str:
+    return re.sub(r"[\[*?]", r"[\g<0>]", name)
 
 
 def _quoted(text: str) -> str:

@@ -41,9 +41,12 @@ def _check(name: str, holds: pl.Expr) -> pa.Check:
 
 
 def _for_rows(rules: RowRules) -> pa.DataFrameSchema:
+    """Rows need have only the columns that their file has."""
     return pa.DataFrameSchema(
         {
-            name: pa.Column(checks=[_check(*rule) for rule in own.items()], nullable=True)
+            name: pa.Column(
+                checks=[_check(*rule) for rule in own.items()], nullable=True, required=False
+            )
             for name, own in rules.items()
         }
     )

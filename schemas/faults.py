@@ -31,18 +31,47 @@ class Fault(StrEnum):
     BAD_REFERRAL = "rows.bad_referral"
     DAMAGED_CARTRIDGE = "rows.damaged_cartridge"
     UNREAD_SHEET = "rows.unread_sheet"
+    TWO_RESULTS = "rows.two_results"
+    ZERO_AMONG_WORDS = "rows.zero_among_words"
+    REFLEX_TEST = "rows.reflex_test"
+    UNKNOWN_TEST = "rows.unknown_test"
+    VOIDED = "rows.voided"
+    UNAPPROVED = "rows.unapproved"
+    UNKNOWN_STATUS = "rows.unknown_status"
+    LEFT_OUT = "rows.left_out"
+    NO_POOL = "rows.no_pool"
+    BAD_POOL = "rows.bad_pool"
+    UNREAD_RESULTS = "rows.unread_results"
+    UNREAD_SCORES = "rows.unread_scores"
+    UNREAD_SYMPTOMS = "rows.unread_symptoms"
+    MAYBE_ETHIOPIAN = "rows.maybe_ethiopian"
 
 
-# These cost a cell or a sheet, and the person is kept.
+# These are about a whole column, and are reported on its header's line.
+COLUMN_DOUBTS = (
+    Fault.UNREAD_RESULTS,
+    Fault.UNREAD_SCORES,
+    Fault.UNREAD_SYMPTOMS,
+    Fault.MAYBE_ETHIOPIAN,
+)
+# These cost a cell, a column or a sheet, and the person is kept.
 KEEPS_THE_ROW = (
     Fault.BAD_AGE,
     Fault.BAD_SYMPTOMS,
     Fault.BAD_REFERRAL,
     Fault.DAMAGED_CARTRIDGE,
     Fault.UNREAD_SHEET,
+    *COLUMN_DOUBTS,
 )
 # These set a row aside, and leave nothing for anyone to mend.
-NOTHING_TO_FIX = (Fault.SUMMARY, Fault.OTHER_TEST, Fault.REJECTED_IMAGE)
+NOTHING_TO_FIX = (
+    Fault.SUMMARY,
+    Fault.OTHER_TEST,
+    Fault.REFLEX_TEST,
+    Fault.VOIDED,
+    Fault.LEFT_OUT,
+    Fault.REJECTED_IMAGE,
+)
 # What CAD4TB writes in place of a score.
 FAILURE_CODES = {-1: Fault.NOT_A_CHEST, -2: Fault.REJECTED_IMAGE, -3: Fault.FAILED_IMAGE}
 

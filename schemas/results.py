@@ -4,10 +4,12 @@ A wording is read only if every word of it is known, so nothing is negative by d
 """
 
 import re
+from collections.abc import Mapping
 
-from itsc.schemas.vocabulary import MISSING, fold, glossary, name_key, phrases
+from itsc.schemas.vocabulary import MISSING, fold, glossary, phrases
 
-NO_SPUTUM, NOT_TESTED = "no_sputum", "not_tested"
+NO_SPUTUM, NOT_TESTED, TWO_RESULTS = "no_sputum", "not_tested", "two_results"
+VALID = ("not_detected", "trace", "detected")  # from the least found to the most
 OUTCOMES = ("detected", "trace", "not_detected", "failed", NO_SPUTUM)
 
 _FOUND = (
@@ -18,10 +20,10 @@ _NEGATIONS = phrases("not, no, non, não, не, pas, sem, sin")
 _READINGS = glossary(
     {
         "detected": f"{_FOUND}, positive, pos, +ve, positif, positivo, positiva, положительный,"
-        "положительно, true",
+        "положительно, true, terdeteksi",
         "not_detected": ",".join(f"{no} {word}" for no in _NEGATIONS for word in phrases(_FOUND))
         + ", undetected, negative, neg, négatif, negativo, negativa, отрицательный, отрицательно,"
-        "false, no growth",
+        "false, no growth, tidak terdeteksi",
         "failed": "error, invalid, no result, failed, aborted, contaminated, erreur, non valide,"
         "invalide, pas de résultat, aucun résultat, erro, inválido, no válido, sem resultado,"
         "sin resultado, ошибка, недействительный, нет результата",
@@ -40,7 +42,6 @@ _READINGS = glossary(
     }
 )
 _CODES = {"1": "detected", "0": "not_detected"}
-_FAILED_RUNS = phrases("error, erreur, erro, ошибка, failed, aborted, abandonné, stopped, arrêté")
 
 
 def _any_of(listed: str) -> re.Pattern[str]:
@@ -50,7 +51,7 @@ def _any_of(listed: str) -> re.Pattern[str]:
 
 _ORGANISM = _any_of(
     "mtb, mtbc, mtb complex, m tb, tb, m tuberculosis, mycobacterium tuberculosis, xpert, culture,"
-    "мбт, мтб, днк"
+    "мбт, мтб, днк, truenat, ultra"
 )
 _LOAD = _any_of(
     "very, low, medium, high, très, bas, faible, moyen, élevé, haut, muito, baixo, médio, alto,"
@@ -62,25 +63,69 @@ _ABOUT_RESISTANCE = re.compile(r"\b(?:rif|риф|rr\b|resist|устоичив|р
 _UNDECIDED = re.compile(r"indeterm|неопредел|не определ|unknown|invalid|not done|result")
 _SENSITIVE = re.compile(r"sensi|suscep|чувствит|\bneg")
 _RESISTANT = re.compile(r"resistant|resistente|detect|обнаруж|устоичив\b|\bpos")
+# Truenat gives a count of bacilli, as in 3.4x10^2 CFU/ml.
+_COUNT = re.compile(r"\d[\d x×*^e+]*cfu(?: ml)?")
+_ANY_READING = _any_of(",".join(_READINGS))
+_ASIDE = re.compile(
+    rf"{_ABOUT_RESISTANCE.pattern}|\b(?:inh|isoniaz|flq|fluoroq|amk|kan|cap|eth|spc|probe|rpob|qc"
+    r"|control|hiv|vih|smear|afb|lam|covid)"
+)
+_AGAIN = re.compile(r"\b(?:mtb|мбт|repeat|retest|rerun|then|second|2nd)\b")
+_NONE: Mapping[str, str] = {}
 
 
-def outcome_of(text: str) -> str | None:
-    """One of OUTCOMES, or NOT_TESTED. None when the wording is not known."""
-    if (whole := fold(text)) in MISSING:
+def outcome_of(text: str, own: Mapping[str, str] = _NONE) -> str | None:
+    """One of OUTCOMES, NOT_TESTED or TWO_RESULTS. None when the wording is not known.
+
+    `own` has a programme's wordings, folded, which come before ours.
+    """
+    if (whole := fold(text)) in own:
+        return own[whole]
+    if whole in MISSING:
         return NOT_TESTED
-    if not any(c.isalpha() for c in whole):
+    first, *later = [field for field in map(fold, re.split("[|;\n]", text)) if field] or [""]
+    if not later and not any(c.isalpha() for c in whole):
         return _CODES.get(re.sub(r"[.,]0+$", "", whole))
-    # Most confirmed results go on to say NOT DETECTED, about rifampicin.
-    finding = _ABOUT_RESISTANCE.split(_fields(whole)[0], maxsplit=1)[0]
     if re.fullmatch(r"mtb \(rif (sensitive|resistant|indeterminate)\)", whole):
         return "detected"
-    finding, traces = _TRACE.subn("", _ORGANISM.sub("", finding))
-    finding, loads = _LOAD.subn("", finding)
+    # Most confirmed results go on to say NOT DETECTED, about rifampicin.
+    finding, *resistance = _ABOUT_RESISTANCE.split(_fields(first)[0], maxsplit=1)
+    outcome = own.get(first) or _finding(finding)
+    if outcome is None:
+        return None
+    others = {own.get(field) or _second_finding(_fields(field)[0]) for field in later}
+    others |= {_second_finding(f"rif {rest}") for rest in resistance}
+    if outcome in ("detected", "trace"):
+        outcome, others = "trace" if "trace" in others else outcome, others - {"detected"}
+    elif outcome == "not_detected" and rifampicin_of(text) == "resistant":
+        return TWO_RESULTS
+    return TWO_RESULTS if others - {outcome, None, NOT_TESTED} else outcome
+
+
+def _finding(words: str) -> str | None:
+    finding, traces = _TRACE.subn("", _ORGANISM.sub("", words))
+    finding, loads = _LOAD.subn("", _COUNT.sub("low", finding))
     finding = re.sub(r"^(error|erreur|erro|ошибка) \d+$", r"\1", " ".join(finding.split()))
     reading = _READINGS.get(finding)
     if traces:
         return "trace" if reading == "detected" or not finding else None
     return None if loads and reading != "detected" else reading
+
+
+def _second_finding(field: str) -> str | None:
+    """What a later part of a cell says of TB itself, and not of a drug, a probe or another test."""
+    if aside := _ASIDE.search(field):
+        again = _AGAIN.search(field, aside.end())
+        field = field[again.start() :] if again else field[: aside.start()]
+        # In "no rifampicin resistance" and "positive for HIV", the words before belong to it.
+        if not again and not _ORGANISM.search(field):
+            return None
+    said = _ANY_READING.search(field)
+    return "trace" if _TRACE.search(field) else said and _READINGS[said[0]]
+
+
+def names_tb(text: str) -> bool:
+    return _ORGANISM.search(fold(text).replace("_", " ")) is not None
 
 
 def rifampicin_of(text: str) -> str | None:
@@ -101,16 +146,3 @@ def _fields(text: str) -> list[str]:
     text = re.sub(r"(?<!\w)-ve\b", "negative", text.replace("mtb/rif", "mtb"))
     fields = (re.sub(r"[\s_,.:()/–-]+", " ", field).strip() for field in re.split("[|;]", text))
     return [field for field in fields if field] or [""]
-
-
-def is_failed_run(status: str) -> bool:
-    return not _FAILED_RUNS.isdisjoint(re.findall(r"\w+", fold(status))[:1])
-
-
-def kind_of_test(assay: str) -> str | None:
-    """ "xpert" or "culture". None for any other test, whose NOT DETECTED is not about TB."""
-    key = name_key(assay)
-    if re.search("cultur|cultivo|mgit|посев|^lj$", key):
-        return "culture"
-    is_xpert = re.search("mtb|^(gene?)?xpert(tb)?(ultra)?$|^(ultra|cbnaat|gxp?)$", key)
-    return "xpert" if is_xpert else None

@@ -9,7 +9,7 @@ from datetime import date
 import polars as pl
 
 from itsc.schemas.faults import FAILURE_CODES, Fault
-from itsc.schemas.results import OUTCOMES
+from itsc.schemas.results import OUTCOMES, TWO_RESULTS
 from itsc.schemas.scores import UNIT
 
 FIRST_DAY, LAST_DAY = date(2000, 1, 1), date(2069, 12, 31)
@@ -22,7 +22,12 @@ TRAIT = "trait:"  # starts the name of a subgroup column that the programme chos
 # A spreadsheet too shows a cell that it cannot fit as #. A score that cannot be typed is NaN.
 UNREADABLE, UNREADABLE_DAY, UNREADABLE_AGE = "#", date.min, -1
 
+# A 0 that may be a negative result, or what a spreadsheet's lookup gives for an empty cell.
+LONE_ZERO = "0"
+CARE = ("sputum", "clinical_diagnosis", "treatment")
+
 _RECORD = {"line": pl.UInt32, "person_id": pl.String, "site": pl.String}
+# A register's line has no score, product or version, and may have no date.
 SCREENING_COLUMNS = pl.Schema(
     {
         "sheet": pl.String,
@@ -35,14 +40,16 @@ SCREENING_COLUMNS = pl.Schema(
         "child": pl.Boolean,
         "symptoms": pl.Boolean,
         "referral": pl.String,
+        **dict.fromkeys(CARE, pl.Boolean),
     }
 )
+# A line that only names a pool's member has no outcome, and may have no date.
 RESULT_COLUMNS = pl.Schema(
     {
         "sheet": pl.String,
         **_RECORD,
         "tested_on": pl.Date,
-        **dict.fromkeys(("test", "cartridge", "outcome", "rif"), pl.String),
+        **dict.fromkeys(("test", "cartridge", "outcome", "rif", "pool"), pl.String),
     }
 )
 
@@ -76,16 +83,19 @@ SCORE_RULES: RowRules = {
 REFERRAL_RULES: RowRules = {
     "referral": {Fault.BAD_REFERRAL: pl.col("referral").is_in(["audit", "clinical"])}
 }
-SYMPTOM_RULES: RowRules = {
-    "symptoms": {Fault.BAD_SYMPTOMS: pl.col("symptoms").is_in(["yes", "no"])}
-}
 AGE_RULES: RowRules = {"age": {Fault.BAD_AGE: pl.col("age").is_between(0, OLDEST)}}
-OUTCOME_RULES: RowRules = {"outcome": {Fault.UNKNOWN_RESULT: pl.col("outcome").is_in(OUTCOMES)}}
+OUTCOME_RULES: RowRules = {
+    "outcome": {
+        Fault.TWO_RESULTS: pl.col("outcome") != TWO_RESULTS,
+        Fault.ZERO_AMONG_WORDS: pl.col("outcome") != LONE_ZERO,
+        Fault.UNKNOWN_RESULT: pl.col("outcome").is_in(OUTCOMES),
+    }
+}
+POOL_RULES: RowRules = {"pool": {Fault.BAD_POOL: _is_whole("pool")}}
 SCREENING_RULES: RowRules = {
     "person_id": _PERSON,
     "screened_on": _day("screened_on"),
     **AGE_RULES,
-    **SYMPTOM_RULES,
     **REFERRAL_RULES,
     "product": {Fault.UNDECLARED_PRODUCT: pl.col("product") != UNREADABLE},
     "version": {Fault.BAD_VERSION: pl.col("version") != UNREADABLE},
@@ -96,4 +106,5 @@ RESULT_RULES: RowRules = {
     "person_id": _PERSON,
     "tested_on": _day("tested_on"),
     "cartridge": {Fault.DAMAGED_CARTRIDGE: _is_whole("cartridge")},
+    **POOL_RULES,
 }

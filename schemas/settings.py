@@ -209,6 +209,7 @@ def reading_settings(settings: Settings) -> str:
         include={
             "subgroups": True,
             "age_bands": True,
+            "algorithm": True,
             "xpert": {"wording"},
             "cad": {"__all__": about_cad},
         },

@@ -8,15 +8,19 @@ from pydantic import Field, field_validator, model_validator
 
 from itsc.schemas.errors import UsageError
 from itsc.schemas.protocol import LARGEST_POOL, POOL_SENSITIVITY, TracePolicy
+from itsc.schemas.rows import CARE
 from itsc.schemas.section import Section, Share
 from itsc.schemas.vocabulary import fold
 
 COLUMNS = (
-    *("person_id", "site"),
+    *("person_id", "site", "approval"),
     *("screened_on", "score", "product", "version", "symptoms", "referral"),
-    *("sex", "age", "age_band", "hiv", "prior_tb"),
-    *("tested_on", "result", "test", "cartridge", "status", "error_status"),
+    *("sex", "age", "age_band", "hiv", "prior_tb", *CARE),
+    *("tested_on", "result", "test", "cartridge", "status", "error_status", "pool"),
 )
+# These may be read from several of a file's columns.
+SEVERAL = ("person_id", "approval", "symptoms", *CARE, "tested_on", "result", "cartridge", "status")
+Calendar = Literal["gregorian", "ethiopian", "nepali", "solar_hijri", "hijri", "buddhist"]
 
 
 class Source(Section):
@@ -26,15 +30,30 @@ class Source(Section):
     sheet: str = Field(default="*", min_length=1)
     skip: bool = False
     # The file's header for each of our columns. An empty one says not to read that column.
-    columns: dict[str, str] = Field(default_factory=dict)
+    columns: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    # Headers that are rightly unread, whatever their cells look like.
+    ignore: tuple[str, ...] = ()
+    # For each of the file's headers, the cells that mark a row to leave out.
+    leave_out: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     # For each of our columns, what its codes stand for.
     values: dict[str, dict[str, str]] = Field(default_factory=dict)
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    calendar: Calendar | None = None
     encoding: str | None = None
     product: str | None = None
     version: str | None = None
     site: str | None = None
+    sheet_is_site: bool = False
     test: Literal["xpert", "culture"] | None = None
+
+    @field_validator("columns", "leave_out", mode="before")
+    @classmethod
+    def _one_is_a_list_of_one(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        return {
+            key: each if isinstance(each, list | tuple) else [each] for key, each in given.items()
+        }
 
     @field_validator("encoding")
     @classmethod
@@ -53,6 +72,8 @@ class Source(Section):
                 near = get_close_matches(name.lower(), known, n=1)
                 code = "settings.misspelt_column" if near else "settings.unknown_column"
                 raise UsageError(code, name=name, near=near, known=known)
+            if len(self.columns.get(name, ())) > 1 and name not in SEVERAL:
+                raise UsageError("settings.one_column_only", name=name, several=SEVERAL)
 
 
 class Wording(Section):

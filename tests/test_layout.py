@@ -15,7 +15,7 @@ ALLOWED_IN = {
     "pandera": {"schemas"},
     "great_expectations": {"tasks"},
     "altair": {"reports"},
-    "babel": {"text"},
+    "babel": {"text", "readers"},
 }
 # An error is put into words when it is printed.
 POINTS_UP = ("itsc.schemas.errors", "itsc.text.catalogue")

@@ -25,6 +25,11 @@ WORDING: dict[str, Entry] = {
     "empty": N_("the file is empty. Export it again."),
     "unreadable": N_("it cannot be read: {cause}."),
     "unknown_format": N_("it is not CSV, a workbook or Parquet. Save it as one of those."),
+    "foreign_format": N_(
+        "it is in the {format} format, which itsc does not read. Open it in the program that it "
+        "is meant for, and save the table as CSV or .xlsx."
+    ),
+    "packed": N_("it is packed as {format}. Unpack it, and use the files inside."),
     "not_text": N_(
         "it is not text in a known encoding. Save it as CSV UTF-8, or set its encoding under "
         "[sources]."
@@ -34,8 +39,8 @@ WORDING: dict[str, Entry] = {
     ),
     "damaged_parquet": N_("this Parquet file is damaged. Export it again."),
     "damaged_workbook": N_(
-        "it is damaged, protected by a password, or not a workbook. Unpack it if it is a zip "
-        "file, or save it again as .xlsx with no password."
+        "it is damaged, protected by a password, or not a workbook. Save it again as .xlsx with "
+        "no password."
     ),
     # Limits.
     "too_many_bytes": N_(
@@ -72,12 +77,16 @@ WORDING: dict[str, Entry] = {
     "not_recognised": N_(
         "no column is recognised as {missing:or}. {found}\n"
         "Screenings need person_id, screened_on and score; results need person_id, tested_on and "
-        "result. Paste this into programme.toml, and check each header in it:\n\n"
+        'result; a register of symptoms or treatment needs person_id, and score = "". Paste this '
+        "at the end of programme.toml, and check each header in it:\n\n"
         "{settings:lines}"
     ),
     "no_header": N_("No row of column names was found: add one above the data."),
     "columns_found": _columns_found,
-    "same_name": N_('two columns are named "{name}". Rename or remove one of them.'),
+    "same_name": N_(
+        'two columns are named "{name}". Rename one or, under [sources], map "{name}#1" '
+        'or "{name}#2".'
+    ),
     "two_score_columns": N_("two columns hold one CAD version's scores. Rename one."),
     "result_or_reading": N_(
         'column "{column}" could be the X-ray reading or the Xpert result. Under '
@@ -91,6 +100,15 @@ WORDING: dict[str, Entry] = {
     "coded_1_and_2": N_(
         'column "{column}" is coded 1 and 2, which could mean either. Export labels in place of '
         "codes or, in a programme, list them in the source's values table."
+    ),
+    "coded_0_1_2": N_(
+        'column "{column}" has codes other than 0 and 1, so 0 may mean not done. What does each '
+        "code mean? Export labels in place of codes or, in a programme, list them in the source's "
+        "values table."
+    ),
+    "uncalculated": N_(
+        'column "{column}" has formulas whose values were not saved. Open the workbook in Excel '
+        "or LibreOffice, and save it again."
     ),
     "scores_to_1": N_(
         'the scores in column "{column}" run from 0 to 1, but the scale is {scale}. {remedy}'
@@ -120,10 +138,23 @@ WORDING: dict[str, Entry] = {
         'the dates in column "{column}" could have the year first. Under [sources] in '
         'programme.toml, set date_order = "dmy", "mdy" or "ymd".'
     ),
+    "dates_ethiopian": N_(
+        'the dates in column "{column}" seem to be in the Ethiopian calendar. Under [sources] in '
+        'programme.toml, set calendar = "ethiopian", or "gregorian" if they are not.'
+    ),
     "dates_swapped": N_(
         'the dates in column "{column}" are part text and part dates whose day and month a '
         "spreadsheet seems to have swapped. Make a fresh export, or write them all like "
         "2026-03-14."
+    ),
+    # Alerts about a file that was loaded. They name neither it nor its columns.
+    "column_in_doubt.title": N_("A column of a file in the inbox needs a look"),
+    "column_in_doubt.body": N_("{cause} `itsc lists` names the file and the column."),
+    "results_unread.title": N_("Results in a file in the inbox could not be read"),
+    "results_unread.body": N_(
+        "Results set aside for their wording: {unread:count}. Positive results read: "
+        "{found:count}. People with TB may be going uncounted. `itsc lists` gives the rows; "
+        "correct them, or add the wording under [xpert.wording] in programme.toml."
     ),
     # Notes on a file that was loaded.
     "earlier_save": N_("{name} (earlier save)"),

@@ -47,9 +47,57 @@ WORDING: dict[str, Entry] = {
         "This wording is not a known result. Correct the cell or, in a programme, add the wording "
         "under [xpert.wording] in programme.toml."
     ),
+    "two_results": N_(
+        "This cell gives two different results. Keep the one that stands, or give each test its "
+        "own row or column."
+    ),
+    "zero_among_words": N_(
+        "This result is 0 where the others are words, and a lookup formula gives 0 for an empty "
+        "cell. Empty the cell or write the result in. In a programme, [xpert.wording] can say "
+        "what 0 means."
+    ),
     "other_test": N_(
-        "This test is neither Xpert MTB nor culture. If it is one of them, say so in the source's "
-        "values table in programme.toml."
+        "This test is neither a molecular test nor a culture for TB. If it is one of them, say so "
+        "in the source's values table in programme.toml."
+    ),
+    "reflex_test": N_(
+        "This is a test for drug resistance, which follows a positive result. Nothing needs doing."
+    ),
+    "unknown_test": N_(
+        "The name of this test is missing or not known, and it may be for TB. Correct it, or say "
+        "whether it is xpert, culture or other in the source's values table in programme.toml."
+    ),
+    "voided": N_("This row is marked as rejected, cancelled or void. Nothing needs doing."),
+    "unapproved": N_(
+        "This row is marked as not approved, or as preliminary. It counts once it is approved and "
+        "exported again."
+    ),
+    "unknown_status": N_(
+        "This status is not known, so the result may not stand. Correct it, or say whether it is "
+        "final or rejected in the source's values table in programme.toml."
+    ),
+    "left_out": N_("This row is left out by a leave_out rule in programme.toml."),
+    "no_pool": N_("The pool's ID is missing. Fill it in on each member's row."),
+    "bad_pool": N_(
+        "This does not say which pool it was. Write the pool's ID as text, or leave the cell empty "
+        "for a single test."
+    ),
+    "unread_results": N_(
+        "This column looks like test results, and was not read. If it holds TB results, list it "
+        "as a result under [sources] or, in a study file, put each person's final result in one "
+        "column. If not, list it in the source's ignore."
+    ),
+    "unread_scores": N_(
+        "This column looks like CAD scores, but the file was read as a register with none. Under "
+        '[sources.NAME.columns], name it as the score, or write score = "".'
+    ),
+    "unread_symptoms": N_(
+        "This column looks like a symptom, and was not read. Under [sources.NAME.columns], list "
+        'those that refer a person, as in symptoms = ["Cough", "Fever"], or write symptoms = "".'
+    ),
+    "maybe_ethiopian": N_(
+        "These dates are seven or eight years old, as they would be in the Ethiopian calendar. "
+        'Under [sources], set calendar = "ethiopian" or "gregorian".'
     ),
     "bad_age": N_("This is not an age from 0 to 120, so it was read as unknown. Correct the cell."),
     "bad_symptoms": N_("This is neither yes nor no, so it was read as unknown. Correct the cell."),

@@ -68,5 +68,8 @@ WORDING: dict[str, Entry] = {
         'under [sources], "{name}" is not one of itsc\'s columns. Known: {known:commas}. Put '
         'itsc\'s name first, as in person_id = "Client no."'
     ),
+    "one_column_only": N_(
+        "under [sources], {name} takes one column. Only {several:commas} take a list."
+    ),
     "id_endings": N_('list the last one or two digits of the IDs to pick, as in ["0", "25", "75"]'),
 }

@@ -53,6 +53,10 @@ WORDING: dict[str, Entry] = {
         'every row of sheet "{part}" is also in sheet "{whole}", so people would be counted '
         "twice. Save the sheet to analyse as a file of its own."
     ),
+    "counts": N_(
+        'column "{column}" shows this to be a table of counts or score bands. Give a row for each '
+        "person, with their score and their result."
+    ),
     "no_rows": N_("there are no rows under the header."),
     "no_usable_row": N_("no row can be used. Line {line}: {cause}"),
     "no_usable_cell": N_('no row can be used. Line {line}, column "{column}": {cause}'),

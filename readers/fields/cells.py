@@ -30,6 +30,15 @@ DataType = pl.DataType | type[pl.DataType]
 Parser = Callable[[str], object]
 
 
+def numbered(role: str, number: int) -> str:
+    """The name of one of several columns that hold the same thing."""
+    return f"{role} {number}" if number else role
+
+
+def role_of(name: str) -> str:
+    return name if ":" in name else name.partition(" ")[0]
+
+
 @dataclass(frozen=True)
 class Cells:
     # `line`, `shape`, and a text column for each name in `headers`.
@@ -41,6 +50,14 @@ class Cells:
 
     def __getitem__(self, name: str) -> pl.Series:
         return self.frame[name] if name in self.frame else self.nothing(pl.String)
+
+    def names(self, role: str) -> list[str]:
+        return [name for name in self.headers if role_of(name) == role]
+
+    def without(self, name: str, codes: pl.Series) -> Self:
+        """Reports each row that has a code, and leaves it out."""
+        self.report(name, codes)
+        return self.where(codes.is_null())
 
     def nothing(self, dtype: DataType) -> pl.Series:
         return pl.Series(dtype=dtype).clear(self.frame.height)
@@ -149,3 +166,15 @@ def as_typed(column: pl.Series, header: str) -> pl.Series:
         return column.cast(pl.String)
     except pl.exceptions.PolarsError:
         raise RefusedFileError("files.not_text_or_numbers", column=header) from None
+
+
+def plain_digits(column: pl.Series) -> pl.Series:
+    """The same text, with the digits of any script as 0 to 9."""
+    if column.str.len_bytes().sum() == column.str.len_chars().sum():
+        return column
+    foreign = column.str.extract_all(r"[\d--0-9]").explode().drop_nulls().unique()
+    return (
+        column.str.replace_many({digit: str(int(digit)) for digit in foreign})
+        if len(foreign)
+        else column
+    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from itsc.readers.fields.cells import Cells, for_each_cell
-from itsc.schemas.rows import UNREADABLE
+from itsc.schemas.rows import FIRST_DAY, LAST_DAY, UNREADABLE
 from itsc.schemas.settings import Cad
 from itsc.schemas.vocabulary import MISSING, fold, level_key, name_key
 
@@ -82,10 +82,13 @@ def _said(cell: str | None) -> str | None:
     return None if fold(cell or "") in MISSING else cell
 
 
-def scales_of(rows: pl.DataFrame, cads: Sequence[Cad]) -> pl.Series:
-    """The scale of the [[cad]] that fits each row best: by name, then by date and site."""
+def scales_of(rows: pl.DataFrame, cads: Sequence[Cad]) -> pl.DataFrame:
+    """The `scale` of the [[cad]] that fits each row best: by name, then by date and site.
+
+    A row that none fits, as when its date is mistyped, is not `is_sure`.
+    """
     if len({cad.scale for cad in cads}) == 1:
-        return pl.repeat(cads[0].scale, rows.height, dtype=pl.Int32, eager=True)
+        return pl.repeat(cads[0].scale, rows.height, dtype=pl.Int32, eager=True).to_frame("scale")
     by_version, by_span, by_product = [], [], []
     # The larger scale first: where nothing decides, no score is lost.
     for cad in sorted(cads, key=lambda cad: -cad.scale):
@@ -98,4 +101,9 @@ def scales_of(rows: pl.DataFrame, cads: Sequence[Cad]) -> pl.Series:
         by_version.append(pl.when(is_product, pl.col("version") == cad.version).then(scale))
         by_span.append(pl.when(is_product, in_span).then(scale))
         by_product.append(pl.when(is_product).then(scale))
-    return rows.select(pl.coalesce(*by_version, *by_span, *by_product)).to_series()
+    is_dated = pl.col("screened_on").is_between(FIRST_DAY, LAST_DAY)
+    fits = pl.coalesce(*by_version, *by_span).is_not_null() & is_dated
+    return rows.select(
+        scale=pl.coalesce(*by_version, *by_span, *by_product),
+        is_sure=fits.fill_null(False) | pl.col("product").is_not_null(),
+    )

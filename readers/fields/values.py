@@ -1,4 +1,4 @@
-"""IDs, scores, ages, levels and results, from cells."""
+"""IDs, scores, ages and levels, from cells."""
 
 import math
 import re
@@ -10,12 +10,11 @@ from math import inf
 
 import polars as pl
 
-from itsc.readers.fields.cells import Cells, for_each_cell
+from itsc.readers.fields.cells import Cells, for_each_cell, plain_digits
 from itsc.readers.formats import limits
 from itsc.schemas import vocabulary as words
 from itsc.schemas.errors import RefusedFileError
 from itsc.schemas.messages import Message
-from itsc.schemas.results import outcome_of
 from itsc.schemas.rows import ADULT, OLDEST, UNREADABLE, UNREADABLE_AGE
 from itsc.schemas.vocabulary import fold, name_key
 
@@ -32,8 +31,8 @@ _CHILD_BAND = re.compile(r"(?:\d+ ?(?:-|to) ?|<= ?|≤ ?)(\d{1,3})\b|(?:<|under)
 
 
 def identifiers(cells: Cells, name: str) -> pl.Series:
-    """Text, unchanged but for spaces around it: `0042` and `42` are two people."""
-    column = _unwrapped(cells[name])
+    """Text, unchanged but for spaces and the digits' script: `0042` and `42` are two people."""
+    column = plain_digits(_unwrapped(cells[name]))
     if _lost_digits(column):
         column = column.str.replace(r"^[1-9][0-9]{15,}$", UNREADABLE)
     is_empty = column.is_in([*_NO_ID, "NaN", "None"])
@@ -49,10 +48,17 @@ def _unwrapped(column: pl.Series) -> pl.Series:
     return column.str.strip_suffix(".0") if column.str.ends_with(".0").all() else column
 
 
-def cartridges(cells: Cells) -> pl.Series:
-    if "cartridge" not in cells.headers:
-        return cells.nothing(pl.String)
-    return identifiers(cells, "cartridge")
+def people(cells: Cells) -> pl.Series:
+    """Each row's ID, from the first of its ID columns that is filled in."""
+    ids, *others = (identifiers(cells, name) for name in cells.names("person_id"))
+    for other in others:
+        ids = ids.fill_null(other)
+    if "sample_id" in cells.headers:
+        # A laboratory has no patient to enter for a pool, and names it as the sample.
+        samples = identifiers(cells, "sample_id")
+        is_pool = ids.str.contains("(?i)^pool(?:ed)?$").fill_null(samples.str.contains("(?i)pool"))
+        ids = samples.zip_with(is_pool.fill_null(False), ids)
+    return ids
 
 
 def _lost_digits(column: pl.Series) -> bool:
@@ -68,22 +74,30 @@ def _lost_digits(column: pl.Series) -> bool:
 def scores(cells: Cells, name: str, cads: pl.DataFrame, remedy: Message) -> pl.Series:
     """Scores in points: null for an empty cell, and NaN for one that is no number.
 
-    `cads` has each row's `scale`, and whatever tells its products apart.
+    `cads` has each row's `scale`, and whatever tells its products apart. Rows that are not
+    `is_sure` of their scale cannot show it to be wrong.
     """
     text, scale = pl.col("text"), pl.col("scale")
     frame = cads.with_columns(text=cells[name])
     frame = frame.with_columns(number=text.cast(pl.Float64, strict=False))
     if frame["number"].null_count() > frame["text"].null_count():
-        plain = text.str.normalize("NFKC").str.strip_chars(_EDGES).str.replace(",", ".")
+        frame = frame.with_columns(text=plain_digits(frame["text"]))
+        plain = text.str.normalize("NFKC").str.strip_chars(_EDGES).str.replace("[,٫]", ".")
         figure = plain.str.replace("−", "-").str.strip_chars_end("% ").cast(float, strict=False)
         points = pl.when(plain.str.ends_with("%")).then(figure * scale / 100).otherwise(figure)
         frame = frame.with_columns(number=pl.when(plain != "").then(points.fill_null(math.nan)))
-    _check_scale(frame, cads.columns, cells.headers[name], remedy)
+    _check_scale(
+        frame.filter("is_sure") if "is_sure" in cads else frame,
+        cads.columns,
+        cells.headers[name],
+        remedy,
+    )
     return frame["number"]
 
 
 def likely_scale(column: pl.Series) -> int:
-    numbers = column.str.strip_chars().str.replace(",", ".").cast(pl.Float64, strict=False)
+    plain = plain_digits(column).str.strip_chars().str.replace("[,٫]", ".")
+    numbers = plain.cast(pl.Float64, strict=False)
     small, count = int(numbers.is_between(0, 1).sum()), int((numbers >= 0).sum())
     return 1 if small > _NEARLY_ALL * count else 100
 
@@ -130,7 +144,7 @@ def levels(cells: Cells, name: str, *, limited: bool = True) -> pl.Series:
     if limited:
         check_level_count(distinct, cells.headers.get(name, name))
     _refuse_names(cells, name, distinct)
-    seen = [_word(cell or "") for cell in distinct]
+    seen = [word_of(cell or "") for cell in distinct]
     known = _known_levels(name_key(name.split(":", 1)[-1]), set(seen))
     spellings = [
         None if fold(cell or "") in words.MISSING else known.get(word) or _tidy(cell) or None
@@ -151,8 +165,9 @@ def _refuse_names(cells: Cells, name: str, distinct: pl.Series) -> None:
 
 def _known_levels(about: str, seen: set[str]) -> Mapping[str, str]:
     if about in ("sex", "gender"):
-        # Beside H for hombre, M is mujer.
-        return words.SEXES | ({"m": "F"} if "h" in seen and "f" not in seen else {})
+        if "h" in seen and "f" not in seen:
+            return words.SEXES | {"h": words.LONE_H, "m": "F"}
+        return words.SEXES | ({"m": words.LONE_M} if seen & {*words.SEXES} == {"m"} else {})
     if about in ("hiv", "priortb", "symptoms") and "2" not in seen:
         return words.SHORT_ANSWERS | words.STATUSES
     return {} if about == "site" else words.ANSWERS
@@ -165,50 +180,26 @@ def check_level_count(values: pl.Series, header: str) -> None:
         limits.refuse_over(words.MAX_LEVELS, count, "files.too_many_levels", column=header)
 
 
-def symptoms(cells: Cells) -> pl.Series:
-    _refuse_codes(cells, "symptoms", {})
-    known = words.SHORT_ANSWERS | {"symptomatic": "yes", "asymptomatic": "no"}
-    return cells.typed("symptoms", lambda cell: known.get(_word(cell), UNREADABLE))
-
-
 def referral_of(cell: str) -> str | None:
-    return words.REFERRALS.get(_word(cell), UNREADABLE) or None
-
-
-def outcomes(cells: Cells, own: Mapping[str, str]) -> pl.Series:
-    """Each row's outcome, or NOT_TESTED. UNREADABLE where the wording is not known."""
-    _refuse_codes(cells, "result", own)
-
-    def outcome(cell: str) -> str:
-        first = next((field for field in map(fold, re.split("[|;]", cell)) if field), "")
-        return own.get(fold(cell)) or own.get(first) or outcome_of(cell) or UNREADABLE
-
-    return _each(cells["result"], outcome)
+    return words.REFERRALS.get(word_of(cell), UNREADABLE) or None
 
 
 def decoded(column: pl.Series, codes: Mapping[str, str] | None) -> pl.Series:
     """A column with a source's own codes replaced by what they stand for."""
     if not codes:
         return column
-    meanings = {_word(code): meaning for code, meaning in codes.items()}
-    return _each(column, lambda cell: meanings.get(_word(cell), cell))
+    meanings = {word_of(code): meaning for code, meaning in codes.items()}
+    return each_cell(column, lambda cell: meanings.get(word_of(cell), cell))
 
 
-def _each(column: pl.Series, rewrite: Callable[[str], str | None]) -> pl.Series:
+def each_cell(column: pl.Series, rewrite: Callable[[str], str | None]) -> pl.Series:
     # Unlike parse_each, this sees "-" and "NA", to which a programme may give its own meaning.
     distinct = column.unique()
     rewritten = pl.Series([rewrite(cell or "") for cell in distinct], dtype=pl.String)
     return for_each_cell(column, distinct, rewritten).alias(column.name)
 
 
-def _refuse_codes(cells: Cells, name: str, own: Mapping[str, str]) -> None:
-    """Beside 0, a 1 means yes. Beside 2 it could mean either."""
-    seen = set(map(_word, cells[name].unique().drop_nulls()))
-    if {"1", "2"} <= seen and "0" not in seen and "1" not in own:
-        raise RefusedFileError("files.coded_1_and_2", column=cells.headers[name])
-
-
-def _word(cell: str) -> str:
+def word_of(cell: str) -> str:
     return fold(cell).removesuffix(".0").removesuffix(",0").removesuffix(".")
 
 

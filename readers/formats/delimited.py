@@ -81,7 +81,8 @@ class Splitter:
 def read_delimited(data: bytes, is_header: IsHeader) -> RawTable:
     tops = {mark: list(islice(Splitter(data, mark), limits.TOP_ROWS)) for mark in SEPARATORS}
     separator = max(tops, key=lambda mark: _promise(tops[mark], is_header))
-    header = tops[separator][find_header([record.cells for record in tops[separator]], is_header)]
+    last, names = find_header([record.cells for record in tops[separator]], is_header)
+    header = tops[separator][last]._replace(cells=list(names))
     width = len(header.cells)
     top = data.count(b"\n", 0, header.end)
     schema = dict.fromkeys([*map(str, range(width)), "shape"], pl.String)
@@ -100,7 +101,7 @@ def read_delimited(data: bytes, is_header: IsHeader) -> RawTable:
     ).with_row_index("line", offset=top + 1)
     if len(blank_lines):
         cells = cells.filter(~pl.col("line").is_in(blank_lines.implode()))
-    return RawTable(None, header.cells, cells)
+    return RawTable(None, header.cells, cells, header.line)
 
 
 def _promise(top: list[RawRow], is_header: IsHeader) -> tuple[int, int]:

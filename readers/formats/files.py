@@ -8,17 +8,16 @@ from pathlib import Path
 import polars as pl
 from charset_normalizer import from_bytes
 
-from itsc.readers.formats import limits
+from itsc.readers.formats import foreign, limits
 from itsc.readers.formats.delimited import read_delimited
 from itsc.readers.formats.genexpert import read_blocks
-from itsc.readers.formats.tables import IsHeader, RawTable, table_of
+from itsc.readers.formats.tables import SAMPLE_ROWS, IsHeader, RawTable, table_of
 from itsc.readers.formats.workbooks import read_workbook
 from itsc.schemas.errors import BusyFileError, RefusedFileError
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
 # What these encodings make of one another's text.
 _GARBLED = re.compile("\0[^\0]\0[^\0]\0|[À-ÿ]{3}|[A-Za-z][А-я]|[А-я][A-Za-z]|^[^\n\r,;]*$")
-_NOT_TEXT = re.compile(rb"[\x01-\x08\x0e-\x19]|\A%PDF|\A\s*(?:<[?!a-z]|[\[{]\s*[{\"])")
 
 
 def read_tables(
@@ -65,22 +64,26 @@ def _read_parquet(data: bytes, is_header: IsHeader) -> RawTable:
         columns = pl.scan_parquet(BytesIO(data))
         rows = columns.select(pl.len()).collect().item()
         limits.refuse_over(limits.PARQUET_ROWS, rows, "files.too_many_rows")
-        # Columns that are not wanted keep their names, for messages, and are not unpacked.
-        return frame_table(
-            columns.with_columns(
-                pl.lit(None).alias(name) for name in columns.collect_schema() if not is_header(name)
-            ).collect()
+        # Of a column that is not wanted, only enough is unpacked to tell what it looks like.
+        top = columns.head(SAMPLE_ROWS).collect()
+        wanted = columns.select(pl.selectors.by_name(filter(is_header, top.columns))).collect()
+        whole = (
+            wanted[column.name]
+            if column.name in wanted
+            else column.extend_constant(None, rows - top.height)
+            for column in top
         )
+        return frame_table(pl.DataFrame(list(whole)))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         raise RefusedFileError("files.damaged_parquet") from None
 
 
 def _as_utf8(data: bytes, encoding: str | None) -> bytes:
     """Text with plain line ends and no byte-order marks, which GeneXpert leaves mid-file."""
+    foreign.refuse_foreign_bytes(data)
     if encoding or not data.isascii() or b"\0" in data:
         data = _decode(data, encoding).replace("\ufeff", "").replace("\0", "").encode()
-    if _NOT_TEXT.search(data, 0, 1_000):
-        raise RefusedFileError("files.unknown_format")
+    foreign.refuse_foreign_text(data)
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 

@@ -1,14 +1,16 @@
 """A table of cells, whatever held it, and how to tell its header from titles and data."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import zip_longest
 
 import polars as pl
 
 from itsc.schemas.errors import RefusedFileError
 from itsc.schemas.messages import Message
-from itsc.schemas.vocabulary import name_key
+from itsc.schemas.vocabulary import MISSING, name_key
 
 Row = Sequence[str]
 # Whether a cell is the name of a column that the caller is looking for.
@@ -16,6 +18,10 @@ IsHeader = Callable[[str], bool]
 
 # The first cell of a footer, whose figures could pass for a score.
 FOOTER = r"(?i)(?:(?:grand |sub-?)?totals?|average|mean|moyenne|promedio|итого|всего) ?:?"
+# Stands between a group's heading and a column's own, in a header of two rows.
+UNDER = " › "
+# What a column holds is judged by its first cells that are filled, within its first rows.
+_SAMPLE_CELLS, SAMPLE_ROWS = 100, 20_000
 _NAMED_MONTH = re.compile(r"\d+\W\w+\W\d+|\w+ \d+, \d{4}")
 
 
@@ -26,6 +32,26 @@ class RawTable:
     # `line`, then a column named "0", "1"... for each header, then `shape`: the fault of a row
     # as a whole. Blank rows are left out.
     cells: pl.LazyFrame
+    header_line: int = 0
+    # Of a workbook: whether it counts days from 1904, and the columns with uncalculated formulas.
+    from_1904: bool = False
+    uncalculated: frozenset[int] = frozenset()
+
+    def sample(self, index: int) -> list[str]:
+        """Some of a column's cells, none of them missing."""
+        column = self._top[str(index)].drop_nulls()
+        if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Object, pl.Duration):
+            return []
+        cells = column.cast(pl.String).str.strip_chars()
+        return cells.filter(~cells.str.to_lowercase().is_in(MISSING)).head(_SAMPLE_CELLS).to_list()
+
+    def check_calculated(self, wanted: Iterable[int]) -> None:
+        for index in sorted(self.uncalculated.intersection(wanted)):
+            raise RefusedFileError("files.uncalculated", column=self.header[index].strip())
+
+    @cached_property
+    def _top(self) -> pl.DataFrame:
+        return self.cells.head(SAMPLE_ROWS).collect()
 
     @property
     def place(self) -> Message | None:
@@ -45,8 +71,36 @@ def count_known(row: Row, is_header: IsHeader) -> int:
     return sum(map(is_header, _filled(row)))
 
 
-def find_header(rows: Sequence[Row], is_header: IsHeader) -> int:
-    """Which of a file's top rows names the columns."""
+def find_header(rows: Sequence[Row], is_header: IsHeader) -> tuple[int, Row]:
+    """Which of a file's top rows is the header's last, and the names of the columns."""
+    index = _likeliest_header(rows, is_header)
+    for last in (index + 1, index):
+        if 0 < last < len(rows) and (names := _grouped(rows[last - 1], rows[last], is_header)):
+            return last, names
+    return index, rows[index]
+
+
+def _grouped(upper: Row, lower: Row, is_header: IsHeader) -> Row | None:
+    """The names in a header of two rows, if these are one, and the lower will not do alone."""
+    pairs = [(a.strip(), b.strip()) for a, b in zip_longest(upper, lower, fillvalue="")]
+    # A heading that is merged down stands in both rows.
+    pairs = [(above, "" if below == above else below) for above, below in pairs]
+    own = [below for _, below in pairs if below]
+    is_words = not any(_is_figure(cell) and not is_header(cell) for cell in (*own, *upper))
+    is_named = any(is_header(name) or name_key(name) in ("date", "result") for name in own)
+    has_gaps = any(above and not below for above, below in pairs)
+    # A lone cell at the left is a title.
+    has_groups = any(above and below for above, below in pairs) and any(a for a, _ in pairs[1:])
+    if not (is_words and is_named and has_groups and (has_gaps or len(set(own)) < len(own))):
+        return None
+    names, group = [], ""
+    for above, below in pairs:
+        group = (above or group) if below else ""
+        names.append(f"{group}{UNDER}{below}" if group else above or below)
+    return names
+
+
+def _likeliest_header(rows: Sequence[Row], is_header: IsHeader) -> int:
     widest = max(len(_filled(row)) for row in rows)
 
     def promise(index: int) -> tuple[bool, bool, int, int]:
@@ -61,7 +115,8 @@ def find_header(rows: Sequence[Row], is_header: IsHeader) -> int:
 def names_found(table: RawTable, is_header: IsHeader) -> list[str]:
     """The header, for a message. Nothing if it may be someone's row, in a file with no header."""
     names = [" ".join(name.split()) for name in table.header]
-    if count_known(names, is_header) < 3 and not _heads_figures(table):
+    own = [name.rpartition(UNDER)[2] for name in names]
+    if count_known(own, is_header) < 3 and not _heads_figures(table):
         return []
     return [name for name in names if name]
 
@@ -94,15 +149,21 @@ def _outline(cell: str) -> str:
     return re.sub(r"\d+", "9", cell.strip())
 
 
+def columns_named(header: Row, name: str) -> list[int]:
+    """The positions of a name, in any case or spacing. `Date#2` is the second named Date."""
+    key = name_key(name)
+    for names in (header, [cell.rpartition(UNDER)[2] for cell in header]):
+        if found := [index for index, cell in enumerate(names) if name and name_key(cell) == key]:
+            return [index for index in found if names[index].strip() == name] or found
+    name, _, place = name.rpartition("#")
+    return columns_named(header, name)[int(place) - 1 :][:1] if name and place.isdecimal() else []
+
+
 def column_named(header: Row, name: str) -> int | None:
-    """The position of a column, in any case or spacing."""
-    found = [
-        index for index, cell in enumerate(header) if name and name_key(cell) == name_key(name)
-    ]
-    exact = [index for index in found if header[index].strip() == name]
-    if len(exact or found) > 1:
+    found = columns_named(header, name)
+    if len(found) > 1:
         raise RefusedFileError("files.same_name", name=name)
-    return next(iter(exact or found), None)
+    return next(iter(found), None)
 
 
 def describe_columns(names: Row) -> Message:

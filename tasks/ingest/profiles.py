@@ -8,7 +8,7 @@ import polars as pl
 
 from itsc.schemas.errors import RefusedFileError
 from itsc.schemas.rows import TRAIT
-from itsc.schemas.vocabulary import MAX_LEVELS, UNKNOWN, level_key, unify
+from itsc.schemas.vocabulary import MAX_LEVELS, UNKNOWN, level_key, settled_sexes, unify
 from itsc.sql.store import Store
 
 LEVELS = ["site", "sex", "age_band"]
@@ -41,7 +41,8 @@ def with_profile_ids(store: Store, file: str, screenings: pl.DataFrame) -> pl.Da
 
 def load_profiles(store: Store, subgroups: Iterable[str]) -> pl.DataFrame:
     """Every profile, with one spelling for each level. A subgroup's column is `by:<name>`."""
-    profiles = _with_subgroups(store.frame("ingest.profiles"), subgroups)
+    stored = store.frame("ingest.profiles")
+    profiles = _with_subgroups(stored.with_columns(settled_sexes(stored["sex"])), subgroups)
     levels = profiles.select(pl.col("^by:.*$"))
     return profiles.with_columns(unify(column).fill_null(UNKNOWN) for column in levels)
 

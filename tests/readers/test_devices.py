@@ -94,7 +94,7 @@ def test_gxalert_records(read):
             ",3,Xpert MTB-RIF Ultra,ERROR,2026-03-14T09:30:00Z,9",
         )
     )
-    assert export.results.drop("sheet", "line", "site").rows() == [
+    assert export.results.drop("sheet", "line", "site", "pool").rows() == [
         ("A", PI_DAY, "xpert", "7", "detected", "resistant")
     ]
     assert faults(export) == {3: Fault.OTHER_TEST, 4: Fault.NO_PATIENT_ID}

@@ -96,7 +96,7 @@ def test_a_row_of_data_is_never_listed_as_columns(read, rows):
     [
         ("person_id,screened_on,x", "score"),
         ("person_id,result,x", "tested_on"),
-        (f"{SCREENED},tested_on,GX", "result"),
+        (f"{SCREENED},tested_on,Outcome", "result"),
         (f"{TESTED},screened_on,AI", "score"),
     ],
 )

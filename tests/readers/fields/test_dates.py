@@ -5,7 +5,7 @@ from exports import SCREENED, faults, scores, text, workbook
 from hypothesis import given
 from hypothesis import strategies as st
 
-from itsc.readers.fields.dates import day_of
+from itsc.readers.fields.days import day_of
 from itsc.schemas.errors import RefusedFileError
 from itsc.schemas.faults import Fault
 

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from itsc.schemas.faults import Fault
-from itsc.schemas.results import NOT_TESTED, OUTCOMES, outcome_of, rifampicin_of
+from itsc.schemas.results import NOT_TESTED, OUTCOMES, TWO_RESULTS, outcome_of, rifampicin_of
 
 WORDINGS = {
     "detected": [
@@ -80,11 +80,11 @@ ANY_TEXT = st.text() | st.lists(st.sampled_from(WORDS)).map(" ".join)
 @settings(max_examples=300)
 @given(ANY_TEXT)
 def test_any_text_has_a_reading_or_none(wording):
-    assert outcome_of(wording) in (*OUTCOMES, NOT_TESTED, None)
+    assert outcome_of(wording) in (*OUTCOMES, NOT_TESTED, TWO_RESULTS, None)
     assert rifampicin_of(wording) in ("resistant", "sensitive", None)
 
 
 @given(ANY_TEXT)
-def test_later_fields_never_change_the_reading(rest):
-    assert outcome_of(f"MTB DETECTED LOW|{rest}") == "detected"
-    assert outcome_of(f";MTB NOT DETECTED;{rest}") == "not_detected"
+def test_later_fields_never_turn_one_result_into_its_opposite(rest):
+    assert outcome_of(f"MTB DETECTED LOW|{rest}") in ("detected", "trace", TWO_RESULTS)
+    assert outcome_of(f";MTB NOT DETECTED;{rest}") in ("not_detected", TWO_RESULTS)

@@ -121,7 +121,6 @@ def test_children_are_told_from_a_band_too(read):
     ("name", "cells", "levels"),
     [
         ("sex", ["Male", "male ", "M", "féminin", "", "X"], ["M", "M", "M", "F", None, "X"]),
-        ("sex", ["H", "M"], ["M", "F"]),
         ("sex", ["H", "F"], ["M", "F"]),
         ("prior_tb", ["Yes", "1", "N", "non", "Unknown"], ["yes", "yes", "no", "no", None]),
         ("prior_tb", ["1", "2"], ["1", "2"]),

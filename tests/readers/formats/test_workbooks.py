@@ -32,7 +32,7 @@ def test_sheets_titles_and_typed_cells(read):
         ("Xrays", 7, "0042", None),
     ]
     assert scores(export) == [0.57, 0.5]
-    assert faults(export) == {8: Fault.NO_SCORE, 9: Fault.DAMAGED_ID}
+    assert faults(export) == {8: Fault.BAD_SCORE, 9: Fault.DAMAGED_ID}
     assert export.results.select("sheet", "person_id", "outcome").rows() == [
         ("Lab", "42", "detected"),
         ("Lab", "43", "not_detected"),
@@ -40,10 +40,10 @@ def test_sheets_titles_and_typed_cells(read):
 
 
 def test_half_a_workbook_is_never_loaded(read):
-    content = workbook(Xrays=XRAYS, Lab=[["person_id", "tested_on", "GX"], ["A", PI_DAY, 1]])
+    content = workbook(Xrays=XRAYS, Lab=[["person_id", "tested_on", "Lab"], ["A", PI_DAY, 1]])
     with pytest.raises(RefusedFileError, match=r'(?s)sheet "Lab": no column.*sheet = "Lab"'):
         read(content)
-    assert read(content, source={"sheet": "lab", "columns": {"result": "GX"}}).results.height == 1
+    assert read(content, source={"sheet": "lab", "columns": {"result": "Lab"}}).results.height == 1
     assert read(content, source={"sheet": "Lab", "skip": True}).read == 1
 
 
