@@ -65,12 +65,8 @@ def names_tests(table: RawTable, index: int) -> bool:
     if not is_assay and not is_headed:
         return False
     # The TB tests may be few among a general laboratory's.
-    return (
-        (is_assay
-        and is_headed)
-        or any(
-            assay_of(cell) in ("xpert", "culture") and not outcome_of(cell) for cell in set(cells)
-        )
+    return (is_assay and is_headed) or any(
+        assay_of(cell) in ("xpert", "culture") and not outcome_of(cell) for cell in set(cells)
     )
 
 

@@ -72,7 +72,9 @@ def _is_filled(column: pl.Series) -> pl.Series:
     return is_number | parse_each(column.set(is_number, None), bool, pl.Boolean).fill_null(False)
 
 
-def _is_apart(cells: Cells, people: pl.DataFrame, is_unread: pl.Series, says_more: pl.Expr) -> pl.Series:
+def _is_apart(
+    cells: Cells, people: pl.DataFrame, is_unread: pl.Series, says_more: pl.Expr
+) -> pl.Series:
     """Lines that are no X-ray, in an export with a line for each form or event, as REDCap's."""
     if not is_unread.any():
         return is_unread

@@ -43,8 +43,8 @@ _OTHER = re.compile(
     r"\b(?:igra|quantiferon|qft|spot tb|t ?spot|interferon|mantoux|tst|tuberculin\w*|ppd|skin"
     r"|anti(?:bod|corp|cuerp|gen)\w*|ig[gma]|ab|ag|elisa|serolog\w+|lam|host|hr|smear|microscop\w+"
     r"|frottis|bacilos\w+|zn|ziehl|baar|bta|ntm|mott|non ?tubercul\w+|fung\w+|bacterial?|hiv|vih"
-    r"|hbv|hcv|hpv|sars|cov|covid|flu|malaria|ct ng|mrsa|viral|qc|eqa|control|proficiency|calibration"
-    r"|вич|микроскопия|бактериоскопия|диаскинтест|манту)\b"
+    r"|hbv|hcv|hpv|sars|cov|covid|flu|malaria|ct ng|mrsa|viral|qc|eqa|control|proficiency"
+    r"|calibration|вич|микроскопия|бактериоскопия|диаскинтест|манту)\b"
 )
 
 

@@ -20,7 +20,7 @@ NUMBERS = re.compile(
     r"|([0-3]\d)([0-3]\d)(20[1-6]\d)"  # 02112026: no month is the 20th
 )
 _YEAR_FIRST = re.compile(
-    r"(\d{4})(?:(\d\d)(\d\d)(?:\.0)?|(?:[-/. ]|年|년) ?(\d\d?)(?:[-/. ]|月|월) ?(\d\d?)(?:\.|日|일)?)"
+    r"(\d{4})(?:(\d\d)(\d\d)(?:\.0)?|[-/. 年] ?(\d\d?)[-/. 月] ?(\d\d?)[.日]?)"
 )
 _VIETNAMESE = re.compile(r"(?:ngay )?(\d\d?) (?:thang|thg) (\d\d?),? (?:nam )?(\d{4})")
 _FILLERS = phrases("st, nd, rd, th, er, of, de, del, le, at, à, las, г, года, в, º, o, pukul")

@@ -8,7 +8,7 @@ import polars as pl
 from itsc.readers.fields.cells import Cells
 from itsc.readers.fields.values import each_cell, identifiers, word_of
 from itsc.schemas.errors import RefusedFileError
-from itsc.schemas.results import VALID, outcome_of
+from itsc.schemas.results import outcome_of
 from itsc.schemas.rows import LONE_ZERO, UNREADABLE
 from itsc.schemas.vocabulary import SHORT_ANSWERS, glossary
 
@@ -25,10 +25,10 @@ def outcomes(cells: Cells, name: str, own: Mapping[str, str]) -> pl.Series:
     weight = "people" if "people" in cells.frame else pl.lit(1)
     tallies = cells.frame.select(cell=name, weight=weight).group_by("cell").sum().drop_nulls()
     codes: Counter[str] = Counter()
-    has_words = False
+    has_words = False  # for a negative result, so that 0 is something else
     for cell, times in tallies.rows():
         if not (word := word_of(cell)).isdecimal():
-            has_words |= outcome_of(cell, own) in VALID and word not in SHORT_ANSWERS
+            has_words |= outcome_of(cell, own) == "not_detected" and word not in SHORT_ANSWERS
         elif word not in own:
             codes[word] += times
     _refuse_codes(codes, cells.headers[name], has_words=has_words)

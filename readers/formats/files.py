@@ -66,7 +66,7 @@ def _read_parquet(data: bytes, is_header: IsHeader) -> RawTable:
         limits.refuse_over(limits.PARQUET_ROWS, rows, "files.too_many_rows")
         # Of a column that is not wanted, only enough is unpacked to tell what it looks like.
         top = columns.head(SAMPLE_ROWS).collect()
-        wanted = columns.select(pl.selectors.by_name(filter(is_header, top.columns))).collect()
+        wanted = columns.select(pl.selectors.by_name(*filter(is_header, top.columns))).collect()
         whole = (
             wanted[column.name]
             if column.name in wanted

@@ -42,7 +42,9 @@ def _section(code: str, value: Decimal) -> list[str]:
         return ["General"]
     if _EQUALS.search(code):
         conditions = (_EQUALS.search("".join(section)) for section in sections)
-        fitting = (s for s, c in zip(sections, conditions, strict=True) if not c or int(c[1]) == value)
+        fitting = (
+            s for s, c in zip(sections, conditions, strict=True) if not c or int(c[1]) == value
+        )
         return next(fitting, ["General"])
     index = 0 if value > 0 else 1 if value < 0 else 2
     # Accounts show 0 as a dash, and it is still 0.

@@ -74,10 +74,17 @@ def _table(sheet: fastexcel.ExcelSheet, looks: Looks, is_header: IsHeader) -> Ra
     rows = cells.with_columns(line=pl.row_index() + 1).filter(is_filled)
     if rows.is_empty():
         return None
-    index, header = find_header(rows.head(limits.TOP_ROWS).drop("line").fill_null("").rows(), is_header)
+    index, header = find_header(
+        rows.head(limits.TOP_ROWS).drop("line").fill_null("").rows(), is_header
+    )
     first = pl.coalesce(pl.exclude("line")).str.strip_chars()
-    shape = pl.when(first.str.contains(f"^{FOOTER}$")).then(pl.lit(str(Fault.SUMMARY)))
-    shape = pl.when(pl.col("line").is_in(struck_lines)).then(pl.lit(str(Fault.VOIDED))).otherwise(shape)
+    is_struck, is_footer = pl.col("line").is_in(struck_lines), first.str.contains(f"^{FOOTER}$")
+    shape = (
+        pl.when(is_struck)
+        .then(pl.lit(str(Fault.VOIDED)))
+        .when(is_footer)
+        .then(pl.lit(str(Fault.SUMMARY)))
+    )
     return replace(
         table_of(sheet.name, header, rows.slice(index + 1).lazy(), pl.col("line"), shape),
         header_line=rows["line"][index],
@@ -88,8 +95,7 @@ def _table(sheet: fastexcel.ExcelSheet, looks: Looks, is_header: IsHeader) -> Ra
 def _as_shown(cells: pl.DataFrame, looks: Looks, left: int) -> tuple[pl.DataFrame, list[int]]:
     """The cells, and the lines that are struck out. One cell struck out on its own is empty."""
     struck = Counter(row for row, _ in looks.struck if row < cells.height)
-    filled = cells.select(pl.sum_horizontal(pl.all().is_not_null()))[:, 0] if struck else []
-    whole = {row for row, count in struck.items() if 2 * count > filled[row]}
+    whole = {row for row, count in struck.items() if 2 * count > sum(map(bool, cells.row(row)))}
     changes: dict[Place, str] = looks.shown | {at: "" for at in looks.struck if at[0] not in whole}
     by_column: dict[int, dict[int, str]] = defaultdict(dict)
     for (row, column), text in changes.items():

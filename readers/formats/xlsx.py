@@ -46,7 +46,9 @@ class Xlsx:
         return self._is_set("workbookPr", "date1904")
 
     def sheet_xml(self, name: str) -> bytes:
-        links = {each.get("Id"): each.get("Target", "") for each in self._xml("_rels/workbook.xml.rels")}
+        links = {
+            each.get("Id"): each.get("Target", "") for each in self._xml("_rels/workbook.xml.rels")
+        }
         for sheet in self._book.iterfind("{*}sheets/*"):
             if sheet.get("name") == name:
                 link = next(value for key, value in sheet.items() if key.endswith("}id"))

@@ -32,9 +32,9 @@ def trouble_with(file: ReadFile) -> Message | None:
 def _unread_cases(export: Export) -> Message | None:
     """Positives have many wordings and negatives few, so unknown wording hides cases."""
     unread = export.problems.filter(_is(_MAY_BE_CASES)).height
-    found = export.results["outcome"].is_in(["detected", "trace"]).sum()
-    # A single slip among known positives is left to the list of rows to fix.
-    if unread > max(_SHARE_OF_CASES * found, min(found, 1)):
+    found = export.results.filter(pl.col("outcome").is_in(["detected", "trace"])).height
+    # A single slip is left to the list of rows to fix.
+    if unread > max(_SHARE_OF_CASES * found, 1):
         return Message("files.results_unread", unread=unread, found=found)
     return None
 

@@ -171,9 +171,25 @@ def test_an_empty_file_is_reported(read, content):
         read(content)
 
 
-@pytest.mark.parametrize("content", [b"%PDF-1.7\n", b"<html><table>", b'[{"patientId": "A"}]'])
-def test_other_kinds_of_file_are_refused_by_name(read, content):
-    with pytest.raises(RefusedFileError, match="not CSV, a workbook or Parquet"):
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        (b"%PDF-1.7\n", "PDF"),
+        (b"<html><table>", "HTML"),
+        ("<TABLE border=1><tr><td>Thiès".encode("utf-16"), "HTML"),
+        (b'<?xml version="1.0"?><Workbook>', "XML"),
+        (b'[{"patientId": "A"}]', "JSON"),
+        (b"<stata_dta><header>", "Stata"),
+        (b"\x72\x02\x01\x00\x04\x00", "Stata"),
+        (b"$FL2@(#) IBM SPSS", "SPSS"),
+        (bytes(12) + b"\xc2\xea\x81\x60\xb3", "SAS"),
+        (b"\x00\x01\x00\x00Standard ACE DB\x00", "Microsoft Access"),
+        (b"\x1f\x8b\x08\x00", "gzip"),
+        (b"\x01\x02\x03 and so on", "not CSV, a workbook or Parquet"),
+    ],
+)
+def test_other_kinds_of_file_are_refused_by_name(read, content, name):
+    with pytest.raises(RefusedFileError, match=name):
         read(content)
 
 
