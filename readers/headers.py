@@ -41,7 +41,14 @@ ALIASES = {
     "pool": ("Pool ID", "Pool no", "Pool number", "Pool code", "N° pool", "Numéro de pool"),
 }
 # In a register these could be about the X-ray, so they date a test only in a file with no score.
-LAB_DATES = ("Start Time", "Heure de lancement", "Date")
+LAB_DATES = (
+    "Start Time",
+    "Heure de lancement",
+    "Date of test",
+    "Date tested",
+    "Date",
+    "Result date",
+)
 SAMPLE_IDS = ("Sample ID", "N° Id de l'échantillon")
 
 _RESULT = phrases("result, results, res, résultat, résultats, resultado, hasil, результат")
@@ -94,7 +101,7 @@ def result_header(header: str) -> ResultHeader | None:
         return None
     assay = assays.assay_of(" ".join(word for word in words_of(header) if word in named))
     if assay in ("xpert", "culture"):
-        marks |= named & {"truenat", "mgit", "lj", "liquid", "solid"}
+        marks |= named & {"truenat", "nat", "mgit", "lj", "liquid", "solid"}
         return ResultHeader(assay, says_result(header), frozenset(marks))
     is_bare = says_result(header) and named <= {"test", "teste", "of", "du", "de", "do"}
     return ResultHeader(None, True, frozenset(marks)) if is_bare else None
@@ -171,6 +178,18 @@ def is_telling(header: str) -> bool:
     """Whether a header alone shows that its column bears on the results."""
     about = result_header(header)
     return bool(about and about.says_result) or bool(status_role(header, in_lab_file=False))
+
+
+def says_specimen(header: str) -> bool:
+    words = set(words_of(header))
+    return bool(words & _SPECIMEN) and words <= _SPECIMEN | {
+        "type",
+        "of",
+        "source",
+        "de",
+        "d",
+        "tipo",
+    }
 
 
 def may_name_tests(header: str) -> bool:

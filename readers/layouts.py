@@ -92,6 +92,8 @@ class _Finder:
         """The free columns that go by one of our names, the likeliest first."""
         found: list[int] = []
         free = [] if self.is_declined(name) else self.free
+        if name == "result":
+            free = [i for i in free if not headers.is_about_something_else(self.table.header[i])]
         for spelling in (name, *headers.ALIASES.get(name, ()), *more):
             named = [i for i in columns_named(self.table.header, spelling) if i in free]
             if len(named) > 1 and not found:
@@ -120,10 +122,9 @@ def lay_out(table: RawTable, source: Source, settings: Settings) -> Layout:
     _find_results(finder)
     finder.find("screened_on")
     is_register = not scores and _is_register(finder, of_people)
-    if scores or is_register:
-        if not finder.has("screened_on"):
-            finder.find("screened_on", "Date")
-    elif finder.has("result", "pool") and not finder.has("tested_on"):
+    if (scores or is_register) and not finder.has("screened_on"):
+        finder.find("screened_on", "Date")
+    if not scores and finder.has("result", "pool") and not finder.has("tested_on"):
         finder.find("tested_on", *headers.LAB_DATES)
     in_lab_file = not scores and not is_register
     _find_about_tests(finder, in_lab_file=in_lab_file)
@@ -173,12 +174,7 @@ def _find_results(finder: _Finder) -> None:
     table = finder.table
     results = [index for index in finder.mapped("result") if index is not None]
     if not results and not finder.is_declined("result"):
-        bare = (
-            i
-            for i in finder.known("result")
-            if not headers.is_about_something_else(table.header[i])
-        )
-        results = result_columns(table, finder.free, next(bare, None))
+        results = result_columns(table, finder.free, next(iter(finder.known("result")), None))
     finder.take("result", results)
     if not finder.is_declined("tested_on"):
         finder.take("tested_on", own_dates(table, results, finder.free))
@@ -205,8 +201,13 @@ def _find_about_tests(finder: _Finder, *, in_lab_file: bool) -> None:
             finder.find(name)
         if in_lab_file or finder.mapped("error_status"):
             finder.find("error_status")
-        if not finder.has("test") and not finder.is_declined("test") and in_lab_file:
-            finder.take("test", [i for i in finder.free if lookalikes.names_tests(table, i)][:1])
+        if not finder.has("test") and not finder.is_declined("test"):
+            headed = (
+                i for i in finder.free if in_lab_file or headers.may_name_tests(table.header[i])
+            )
+            finder.take("test", [i for i in headed if lookalikes.names_tests(table, i)][:1])
+        specimens = (i for i in finder.free if headers.says_specimen(table.header[i]))
+        finder.take("specimen", list(specimens)[:1] if finder.has("test") else [])
     roles = {i: headers.status_role(table.header[i], in_lab_file=in_lab_file) for i in finder.free}
     for name in ("approval", "status"):
         found = [i for i, role in roles.items() if role == name and not finder.is_declined(name)]

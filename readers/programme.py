@@ -68,10 +68,19 @@ def _read_parts(path: Path, settings: Settings) -> list[TableRecords]:
         with naming(reader.table.place):
             layouts.check_layout(reader.table, reader.layout, reader.source, tables)
             parts.append(reader.read())
-    unread = (reader.table for reader in others if len(names_found(reader.table, is_header)) > 2)
-    return parts + [
-        TableRecords(0, None, None, notice(t, None, Fault.UNREAD_SHEET)) for t in unread
-    ]
+    return parts + [_unread(reader, is_header) for reader in others]
+
+
+def _unread(reader: TableReader, is_header: IsHeader) -> TableRecords:
+    """A notice for a sheet that was passed over, unless it holds only notes."""
+    table, names = reader.table, names_found(reader.table, is_header)
+    doubts = reader.layout.doubts.items()
+    results = [table.header[index] for index, doubt in doubts if doubt is Fault.UNREAD_RESULTS]
+    if results:
+        problems = notice(table, results[0].strip() if names else None, Fault.UNREAD_RESULTS)
+    else:
+        problems = notice(table, None, Fault.UNREAD_SHEET).head(len(names) > 2)
+    return TableRecords(0, None, None, problems)
 
 
 def _refuse_unknown_exports(

@@ -13,7 +13,7 @@ from itsc.readers.formats.tables import RawTable
 from itsc.readers.layouts import Layout
 from itsc.readers.results import results_of
 from itsc.readers.screenings import screenings_of
-from itsc.schemas.faults import Fault
+from itsc.schemas.faults import NOTHING_TO_FIX, Fault
 from itsc.schemas.rows import TRAIT
 from itsc.schemas.settings import Settings
 from itsc.schemas.sources import Source
@@ -51,8 +51,10 @@ class TableReader:
             for rows, day in ((screenings, "screened_on"), (results, "tested_on"))
             if rows is not None
         ]
+        if every.faults:
+            about.append(_people_to_look_up(every))
         doubts = {self.table.header[at].strip(): code for at, code in self.layout.doubts.items()}
-        problems = every.problems(self.table.sheet, pl.concat(about))
+        problems = every.problems(self.table.sheet, pl.concat(about, how="diagonal"))
         notices = [notice(self.table, *doubt) for doubt in (doubts | dates.doubts).items()]
         return TableRecords(
             every.frame.height,
@@ -90,6 +92,13 @@ class TableReader:
                 filled = pl.when(given != "").then(given).otherwise(pl.lit(constant))
                 frame = frame.with_columns(filled.alias(name))
         return Cells(frame, headers)
+
+
+def _people_to_look_up(every: Cells) -> pl.DataFrame:
+    """The IDs of rows that gave no record, where someone has something to mend."""
+    to_mend = pl.concat(every.faults).filter(~pl.col("code").is_in(list(map(str, NOTHING_TO_FIX))))
+    cells = every.where(every["line"].is_in(to_mend["line"].implode()))
+    return cells.frame.select("line", person_id=values.people(cells))
 
 
 def notice(table: RawTable, column: str | None, code: Fault) -> pl.DataFrame:

@@ -1,7 +1,5 @@
 """A table's tests: a row for each result that it holds, and for each member of a pool."""
 
-from dataclasses import replace
-
 import polars as pl
 
 from itsc.readers import headers
@@ -52,7 +50,7 @@ def _tests(
     dated, serial = (name.replace("result", role) for role in ("tested_on", "cartridge"))
     outcome = outcomes(cells, name, settings.xpert.wording.readings)
     pool = pools(cells) if is_pooled else cells.nothing(pl.String)
-    cells = replace(cells, frame=cells.frame.with_columns(outcome=outcome, in_pool=pool))
+    cells = cells.with_columns(outcome=outcome, in_pool=pool)
     cells = tests_that_count(cells, name, is_first=name == "result")
     cells = cells.where(cells["outcome"].ne_missing(NOT_TESTED) | cells["in_pool"].is_not_null())
     is_member = cells["outcome"] == NOT_TESTED

@@ -6,7 +6,7 @@ numbers, only if some group has a fault.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import permutations
 from os import PathLike
 from pathlib import Path
@@ -246,7 +246,7 @@ def _beside_the_result(table: RawTable, positions: Mapping[str, int]) -> dict[st
 
 def _typed(cells: Cells, wanted: Mapping[str, str], scales: Mapping[str, int]) -> pl.DataFrame:
     outcome = outcomes(cells, "result", _YES_AND_NO)
-    cells = replace(cells, frame=cells.frame.with_columns(outcome=outcome))
+    cells = cells.with_columns(outcome=outcome)
     cells = tests_that_count(cells, "result", is_first=True)
     scores = {role: _scores(cells, role, scale) for role, scale in scales.items()}
     rows = cells.frame.select(

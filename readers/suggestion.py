@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
@@ -18,7 +19,6 @@ from itsc.readers.formats.tables import (
 from itsc.readers.layouts import matches
 from itsc.readers.records import TableReader
 from itsc.schemas.errors import RefusedFileError
-from itsc.schemas.settings import Settings
 from itsc.schemas.vocabulary import fold, words_of
 
 _ID = re.compile(r"\b(?:id|no|n|nr|num\w*|code|codigo|client|patient|record|instance|номер|mrn)\b")
@@ -31,34 +31,45 @@ def not_recognised(
     path: Path, reader: TableReader, unknown: Sequence[TableReader], is_header: IsHeader
 ) -> RefusedFileError:
     """A refusal with the columns found, and the settings that would map them."""
-    table, missing = reader.table, reader.layout.missing
-    names = names_found(table, is_header)
-    taken = set(reader.layout.columns.values())
-    free = [i for i, name in enumerate(table.header) if names and name.strip() and i not in taken]
-    guesses = _guesses(table, missing, free)
-    label = _label(f"{path.stem} {table.sheet or ''}", reader.settings)
-    block = [f"[sources.{label}]", f"pattern = {_quoted(_pattern(path, reader))}"]
-    # Sheets that are alike, as with one for each van or month, share a mapping.
-    if sum(other.table.header == table.header for other in unknown) > 1:
-        block += ["# sheet_is_site = true"]
-    elif table.sheet:
-        block += [f"sheet = {_quoted(_literal(table.sheet))}"]
-    block += ["", f"[sources.{label}.columns]"]
-    block += [
-        f"{name} = {_quoted(_header(table, guesses[name]))}"
-        if name in guesses
-        else f'# {name} = "..."'
-        for name in missing
-    ]
-    symptoms = [_quoted(_header(table, i)) for i in free if headers.says_symptom(table.header[i])]
-    if symptoms and "symptoms" not in reader.layout.columns:
-        block += [f"symptoms = [{', '.join(symptoms)}]"]
+    missing, labels = reader.layout.missing, set(reader.settings.sources)
+    settings: list[str] = []
+    # Sheets that are alike, as with one for each van or month, share a table.
+    kinds = Counter(tuple(other.table.header) for other in unknown)
+    for each in (reader, *unknown):
+        if not (sheets := kinds.pop(tuple(each.table.header), 0)):
+            continue
+        columns = _columns(each, is_header)
+        if each is reader or sum(line[0] != "#" for line in columns) > 2:
+            label = _new_label(f"{path.stem} {each.table.sheet or ''}", labels)
+            settings += [f"[sources.{label}]", f"pattern = {_quoted(_pattern(path, each))}"]
+            if sheets > 1:
+                settings += ["# sheet_is_site = true"]
+            elif each.table.sheet:
+                settings += [f"sheet = {_quoted(_literal(each.table.sheet))}"]
+            settings += ["", f"[sources.{label}.columns]", *columns, ""]
     return RefusedFileError(
         "files.not_recognised",
         missing=["score", "result"] if {"score", "result"} <= {*missing} else missing,
-        found=describe_columns(names),
-        settings=block,
+        found=describe_columns(names_found(reader.table, is_header)),
+        settings=settings[:-1],
     )
+
+
+def _columns(reader: TableReader, is_header: IsHeader) -> list[str]:
+    table, layout = reader.table, reader.layout
+    # A first row that may be someone's is never quoted.
+    names = table.header if names_found(table, is_header) else []
+    free = [i for i, name in enumerate(names) if name.strip() and i not in layout.columns.values()]
+    guesses = {
+        n: _quoted(_header(table, i)) for n, i in _guesses(table, layout.missing, free).items()
+    }
+    lines = [f"{n} = {guesses[n]}" if n in guesses else f'# {n} = "..."' for n in layout.missing]
+    symptoms = [_quoted(_header(table, i)) for i in free if headers.says_symptom(names[i])]
+    if symptoms and "symptoms" not in layout.columns:
+        lines += [f"symptoms = [{', '.join(symptoms)}]"]
+    if "score" in layout.missing and "score" not in guesses and symptoms:
+        lines[layout.missing.index("score")] = 'score = ""'
+    return lines
 
 
 def _guesses(table: RawTable, missing: Sequence[str], free: list[int]) -> dict[str, int]:
@@ -116,11 +127,12 @@ def _header(table: RawTable, index: int) -> str:
     return f"{name}#{alike.index(index) + 1}" if len(alike) > 1 and index in alike else name
 
 
-def _label(words: str, settings: Settings) -> str:
+def _new_label(words: str, taken: set[str]) -> str:
     """A name that no table has yet, as TOML forbids a second."""
     stem = "_".join(re.findall("[a-z]+", fold(words))) or "export"
     labels = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-    return next(label for label in labels if label not in settings.sources)
+    taken.add(label := next(label for label in labels if label not in taken))
+    return label
 
 
 def _pattern(path: Path, reader: TableReader) -> str:

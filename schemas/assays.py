@@ -27,13 +27,14 @@ _METHODS = phrases(
 # Words that leave a test's name meaning what it did.
 QUALIFIERS = phrases(
     "test, teste, tes, tests, assay, rapid, rapide, rápido, cepat, rif, inh, mdr, plus, ultima, g,"
-    "v, version, ivd, ce, m, cb, rt, nat, true, complex, sputum, crachat, crachats, escarro,"
+    "v, version, ivd, ce, m, cb, rt, nat, naat, true, complex, sputum, crachat, crachats, escarro,"
     "esputo, dahak, мокроты, liquid, solid, liquide, solide, líquido, sólido, líquida, sólida,"
     "jensen, bactec, afb, cepheid, molbio, bd, abbott, roche, for, of, de, du, des, do, da, para,"
     "на, тест"
 )
 _SPECIMENS = phrases(
-    "stool, urine, blood, csf, pleural, gastric, aspirate, fluid, tongue, swab, tissue, selles"
+    "stool, urine, blood, csf, pleural, gastric, aspirate, fluid, tongue, swab, tissue, wound, pus,"
+    "throat, selles, sang, urina, orina, sangue, sangre"
 )
 _REFLEX = re.compile(
     r"\b(?:xdr|mtbxdr|rif ?dx|lpa|mtbdr\w*|line probe|genotype|hain|reflex|dst|tsa|tla|susceptib\w+"
@@ -44,17 +45,18 @@ _OTHER = re.compile(
     r"|anti(?:bod|corp|cuerp|gen)\w*|ig[gma]|ab|ag|elisa|serolog\w+|lam|host|hr|smear|microscop\w+"
     r"|frottis|bacilos\w+|zn|ziehl|baar|bta|ntm|mott|non ?tubercul\w+|fung\w+|bacterial?|hiv|vih"
     r"|hbv|hcv|hpv|sars|cov|covid|flu|malaria|ct ng|mrsa|viral|qc|eqa|control|proficiency"
-    r"|calibration|вич|микроскопия|бактериоскопия|диаскинтест|манту)\b"
+    r"|calibration|\w+cult(?:ure|ura|ivo)|вич|микроскопия|бактериоскопия|диаскинтест|манту)\b"
 )
 
 
 def assay_of(name: str) -> Assay | None:
     """None for a name that is not known, whose NOT DETECTED may not be about TB."""
-    words = {word for word in words_of(name) if not word.isdigit()}
-    spelt, names_tb = " ".join(words_of(name)), bool(words & TB)
+    spelt = re.sub(r"\b(true?|cb|quanti) (?=na|feron)", r"\1", " ".join(words_of(name)))
+    words = {word for word in spelt.split() if not word.isdigit()}
+    names_tb = bool(words & TB)
     if _OTHER.search(spelt):
         return "other"
-    is_screening = bool(words & CULTURE) or (names_tb and "resistance" in words)
+    is_screening = bool(words & CULTURE - {"mgit", "lj"}) or (names_tb and "resistance" in words)
     if _REFLEX.search(spelt) and not is_screening:
         return "reflex"
     # With TB named, any specimen or remark may follow. A bare "urine culture" is for other germs.
@@ -67,3 +69,8 @@ def assay_of(name: str) -> Assay | None:
     if words & (MOLECULAR | {"mtb"}) and words - _SPECIMENS <= TB | MOLECULAR | QUALIFIERS:
         return "xpert"
     return None
+
+
+def is_culture_of_other_germs(name: str) -> bool:
+    words = set(words_of(name))
+    return bool(words & CULTURE and words & _SPECIMENS) and assay_of(name) == "other"

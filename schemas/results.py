@@ -20,10 +20,10 @@ _NEGATIONS = phrases("not, no, non, não, не, pas, sem, sin")
 _READINGS = glossary(
     {
         "detected": f"{_FOUND}, positive, pos, +ve, positif, positivo, positiva, положительный,"
-        "положительно, true, terdeteksi",
+        "положительно, true, terdeteksi, isolated",
         "not_detected": ",".join(f"{no} {word}" for no in _NEGATIONS for word in phrases(_FOUND))
         + ", undetected, negative, neg, négatif, negativo, negativa, отрицательный, отрицательно,"
-        "false, no growth, tidak terdeteksi",
+        "false, no growth, not isolated, tidak terdeteksi",
         "failed": "error, invalid, no result, failed, aborted, contaminated, erreur, non valide,"
         "invalide, pas de résultat, aucun résultat, erro, inválido, no válido, sem resultado,"
         "sin resultado, ошибка, недействительный, нет результата",

@@ -54,6 +54,9 @@ class Cells:
     def names(self, role: str) -> list[str]:
         return [name for name in self.headers if role_of(name) == role]
 
+    def with_columns(self, **columns: pl.Series) -> Self:
+        return replace(self, frame=self.frame.with_columns(**columns))
+
     def without(self, name: str, codes: pl.Series) -> Self:
         """Reports each row that has a code, and leaves it out."""
         self.report(name, codes)

@@ -1,18 +1,17 @@
 """Which rows and tests count: not one that was voided, is unapproved, or is for something else."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
 
 import polars as pl
 
-from itsc.readers.fields.cells import Cells, numbered
+from itsc.readers.fields.cells import Cells, numbered, parse_each
 from itsc.readers.fields.values import each_cell, word_of
 from itsc.readers.headers import is_bare_status
-from itsc.schemas.assays import TB, assay_of
+from itsc.schemas.assays import TB, assay_of, is_culture_of_other_germs
 from itsc.schemas.faults import Fault
-from itsc.schemas.results import NO_SPUTUM, NOT_TESTED, names_tb
+from itsc.schemas.results import NO_SPUTUM, NOT_TESTED, VALID, names_tb
 from itsc.schemas.statuses import standing_of
 from itsc.schemas.vocabulary import words_of
 
@@ -29,7 +28,9 @@ def rows_that_count(cells: Cells, leave_out: Mapping[str, Sequence[str]]) -> Cel
         doubts = _standings(cells, name).replace_strict(_DOUBTS, default=None)
         # A register's "Pending" is about the person's care. Its "Not approved" is about the row.
         if is_bare_status(cells.headers[name]):
-            is_named = cells[name].str.contains("(?i)approv|valid|verif|draft").fill_null(False)
+            is_named = (
+                cells[name].str.contains("(?i)approv|valid|verif|draft|prelim").fill_null(False)
+            )
             doubts = doubts.set(doubts.eq_missing(_DOUBTS["waiting"]) & ~is_named, None)
         cells = cells.without(name, doubts)
     return cells
@@ -53,6 +54,11 @@ def tests_that_count(cells: Cells, result: str, *, is_first: bool) -> Cells:
     A row's run status is that of its first test.
     """
     cells = _tb_tests(cells, result)
+    for name in cells.names("approval") if is_first else ():
+        # In a register, Failed and Stopped could be said of treatment.
+        is_invalid = cells[name].str.contains(r"(?i)^\W*(?:invalid|error)\W*$").fill_null(False)
+        outcome = cells["outcome"].set(is_invalid & cells["outcome"].is_in(VALID), "failed")
+        cells = cells.with_columns(outcome=outcome)
     for name in (*cells.names("status"), *cells.names("error_status")):
         standing, outcome = _standings(cells, name), cells["outcome"]
         if is_first:
@@ -65,7 +71,7 @@ def tests_that_count(cells: Cells, result: str, *, is_first: bool) -> Cells:
         # A run that failed used its cartridge, approved or not.
         is_moot = outcome.is_in([NOT_TESTED, NO_SPUTUM])
         is_moot |= (outcome == "failed") & standing.ne_missing("void")
-        cells = replace(cells, frame=cells.frame.with_columns(outcome=outcome))
+        cells = cells.with_columns(outcome=outcome)
         cells = cells.without(name, codes.set(is_moot, None))
     return cells
 
@@ -73,7 +79,12 @@ def tests_that_count(cells: Cells, result: str, *, is_first: bool) -> Cells:
 def _tb_tests(cells: Cells, result: str) -> Cells:
     """Without other assays. Their people and results are not this programme's to keep."""
     assay = cells.typed("test", _assay)
-    cells = replace(cells, frame=cells.frame.with_columns(assay=assay))
+    if "specimen" in cells.headers and (assay == "culture").any():
+        # A plain Culture of urine or blood is for other germs.
+        of_what = cells["test"] + " " + cells["specimen"].fill_null("")
+        is_other = parse_each(of_what, is_culture_of_other_germs, pl.Boolean).fill_null(False)
+        assay = assay.set(is_other, "other")
+    cells = cells.with_columns(assay=assay)
     is_counted = assay.is_in(["xpert", "culture"])
     if is_counted.all():
         return cells

@@ -1,19 +1,11 @@
-import tomllib
 from datetime import date
 
 import pytest
-from exports import CAD4TB, SCREENED, TESTED, faults, scores, settings_with, text
+from exports import CAD4TB, SCREENED, TESTED, faults, refusal, scores, settings_with, text
 
-from itsc.schemas.errors import RefusedFileError
 from itsc.schemas.faults import Fault
 from itsc.schemas.settings import reading_settings
 from itsc.schemas.sources import Source
-
-
-def refusal(read, *arguments, **changes):
-    with pytest.raises(RefusedFileError) as raised:
-        read(*arguments, **changes)
-    return str(raised.value)
 
 
 def test_headers_match_in_any_case_spacing_or_order(read):
@@ -55,23 +47,6 @@ def test_hiv_is_read_only_as_a_subgroup(read):
     content = text(f"{SCREENED},hiv", "A,2026-03-14,80,positive")
     assert "positive" not in read(content).screenings.row(0)
     assert read(content, subgroups=["hiv", "ward"]).screenings.row(0)[-2:] == ("positive", None)
-
-
-@pytest.mark.parametrize(
-    ("header", "row", "kind"),
-    [
-        ("Client no;Name;Visit date;AI score (0-100)", "7;Jo Doe;14/03/2026;61,5", "screenings"),
-        ("Code;Date du test;Résultat", "7;14/03/2026;Négatif", "results"),
-        ('person_id;screened_on;"AI ""v2""\n%"', "7;14/03/2026;61", "screenings"),
-    ],
-)
-def test_an_unknown_file_is_refused_with_settings_that_read_it(read, header, row, kind):
-    content = text("March;;", header, row)
-    message = refusal(read, content, "Van [2] 2026-03.csv")
-    assert f"Columns found: {header.split(';')[0]}, " in message
-    assert "Jo Doe" not in message
-    pasted = tomllib.loads(message[message.index("[sources.") :])
-    assert getattr(read(content, "van [2] 2026-04.CSV", **pasted), kind).height == 1
 
 
 @pytest.mark.parametrize(
@@ -149,3 +124,37 @@ def test_files_are_read_again_only_when_reading_could_change():
         {"xpert": {"wording": {"detected": ["T"]}}},
     ):
         assert reading_settings(settings_with(**change)) != plain
+
+
+@pytest.mark.parametrize("upper", ["Patient ID,Chest X-ray,,Xpert,,", ",Chest X-ray,,Xpert,,HIV"])
+def test_a_header_of_two_rows_names_each_column_by_its_group(read, upper):
+    lower = (
+        "Patient ID" * upper.startswith(",")
+        + ",Date,Score,Date,Result,"
+        + "Result" * ("HIV" in upper)
+    )
+    export = read(
+        text(
+            "March,,,,,",
+            upper,
+            lower,
+            "A,2026-03-14,61,2026-03-16,Negative," + "pos" * ("HIV" in upper),
+        )
+    )
+    assert export.screenings.select("line", "screened_on").rows() == [(4, date(2026, 3, 14))]
+    assert export.results.select("tested_on", "outcome").rows() == [
+        (date(2026, 3, 16), "not_detected")
+    ]
+    assert faults(export) == {}
+
+
+def test_columns_of_one_name_are_mapped_by_their_turn(read):
+    content = text("person_id,Date,score,Date,Xpert", "A,2026-03-14,61,2026-03-16,Negative")
+    assert '"Date#2"' in refusal(read, content)
+    export = read(content, source={"columns": {"screened_on": "Date#1", "tested_on": "Date#2"}})
+    assert export.results["tested_on"].to_list() == [date(2026, 3, 16)]
+
+
+def test_only_some_columns_take_a_list():
+    with pytest.raises(ValueError, match="score takes one column"):
+        Source(columns={"score": ["A", "B"]}).check_columns([])

@@ -3,8 +3,10 @@
 from io import BytesIO
 
 import openpyxl
+import pytest
 
 from itsc.readers.programme import read_export
+from itsc.schemas.errors import RefusedFileError
 from itsc.schemas.scores import UNIT
 from itsc.schemas.settings import Settings
 
@@ -55,6 +57,16 @@ def scores(export):
 
 def faults(export):
     return dict(export.problems.select("line", "code").rows())
+
+
+def refusal(read, *arguments, **changes):
+    with pytest.raises(RefusedFileError) as raised:
+        read(*arguments, **changes)
+    return str(raised.value)
+
+
+def outcomes(export):
+    return export.results.select("person_id", "outcome").rows()
 
 
 def block(patient="0042", result="MTB NOT DETECTED", start="14/03/26 09:30:00", **more):

@@ -1,11 +1,13 @@
+import os
 from datetime import date, datetime, time
 
 import pytest
-from exports import SCREENED, faults, scores, text, workbook
+from exports import SCREENED, faults, refusal, scores, settings_with, text, workbook, write
 from hypothesis import given
 from hypothesis import strategies as st
 
 from itsc.readers.fields.days import day_of
+from itsc.readers.programme import read_export
 from itsc.schemas.errors import RefusedFileError
 from itsc.schemas.faults import Fault
 
@@ -108,3 +110,90 @@ def test_whatever_strftime_writes_is_read_back(day):
 def test_any_text_is_a_recent_day_or_nothing(cell, order):
     day = day_of(cell, order)
     assert day is None or 2000 <= day.year < 2070
+
+
+def test_stamps_of_every_kind(read):
+    cells = [
+        *("14/03/2026 14.15", "14.03.2026 14.15.00", "14/03/2026 à 14h15", "14Mar2026:14:15:00"),
+        *("Sat Mar 14 14:15:00 EAT 2026", "2026-03-14 14:15:00 WIB", "14/03/2026 2:15:00 CH"),
+        *("Sat Mar 14 2026 14:15:00 GMT+0300 (East Africa Time)", "14:15 14/03/2026"),
+        *(
+            "14-MAR-26 02.15.00.000000 PM",
+            "20260314T141500Z",
+            "20260314141500",
+            "2026-03-14_14-15-00",
+        ),
+        *("2026-03-14T14:15:00+03:00[Africa/Nairobi]", "March 14, 2026 at 2:15 p. m."),
+        *(
+            "Sat, 14 Mar 2026 14:15:00 +0000",
+            "১৪/০৩/২০২৬ ১৪:১৫",
+            "14/03/2026 - 14:15 hrs",
+            "2026-03-14 1415",
+        ),
+    ]
+    stamps = read(dated(*cells)).screenings.select("line", "screened_on", "screened_at")
+    assert stamps.rows() == [(n + 2, PI_DAY, time(14, 15)) for n in range(len(cells))]
+
+
+def test_months_and_digits_of_other_languages(read):
+    cells = [
+        *(
+            "14 Maret 2026",
+            "14 Machi 2026",
+            "Sabtu, 14 Mar 2026",
+            "sam. 14 mars 2026",
+            "14 мар. 2026",
+        ),
+        *(
+            "১৪ মার্চ ২০২৬",
+            "14 मार्च 2026",
+            "١٤ مارس ٢٠٢٦",
+            "ngày 14 tháng 3 năm 2026",
+            "2026年3月14日",
+        ),
+        *(
+            "14 березня 2026",
+            "๑๔/๐๓/๒๐๒๖",
+            "Sat 14/03/2026",
+            "14032026",
+            "1773497700",
+            "14 03 2026",
+        ),
+    ]
+    assert days(read(dated(*cells))) == [PI_DAY] * len(cells)
+
+
+@pytest.fixture
+def read_in_december(tmp_path):
+    def read(*cells, **source):
+        path = write(tmp_path / "export.csv", dated(*cells))
+        os.utime(path, (saved := datetime(2026, 12, 1).timestamp(), saved))
+        return read_export(path, settings_with(sources={"all": source}))
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "cell", ["2569-11-02", "2 พ.ย. 2569", "२०८३/०७/१६", "16/07/83", "۱۴۰۵/۰۸/۱۱", "22/05/1448"]
+)
+def test_a_calendar_that_its_year_gives_away_is_converted(read_in_december, cell):
+    assert days(read_in_december(cell, "2026-11-02")) == [date(2026, 11, 2)] * 2
+
+
+def test_one_mistyped_year_is_not_another_calendar(read):
+    assert faults(read(dated("2026-03-14", "2026-03-15", "2083-03-14"))) == {4: Fault.BAD_DATE}
+
+
+def test_the_ethiopian_calendar_is_named_and_converted_when_stated(read_in_december):
+    cells = ("23/02/2019", "30/02/2019", "05/13/2018", "06/13/2018")
+    assert "Ethiopian calendar" in refusal(read_in_december, *cells)
+    export = read_in_december(*cells, calendar="ethiopian", date_order="dmy")
+    assert days(export) == [date(2026, 11, 2), date(2026, 11, 9), date(2026, 9, 10)]
+    assert faults(export) == {5: Fault.BAD_DATE}
+
+
+def test_dates_that_could_be_ethiopian_are_queried(read_in_december):
+    assert faults(read_in_december("2019-03-01")) == {1: Fault.MAYBE_ETHIOPIAN}
+    assert faults(read_in_december("2019-03-01", calendar="gregorian")) == {}
+    assert faults(read_in_december("2019-03-01", "2019-01-31")) == {}
+    assert faults(read_in_december("2016-03-01")) == {}

@@ -1,5 +1,5 @@
 import pytest
-from exports import TESTED, faults, settings_with, text
+from exports import TESTED, faults, refusal, settings_with, text
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -8,6 +8,9 @@ from itsc.schemas.results import NOT_TESTED, OUTCOMES, TWO_RESULTS, outcome_of, 
 
 WORDINGS = {
     "detected": [
+        *("MTB detected RR not detected", "Detected 3.4x10^2 CFU/ml", "Positive; HIV negative"),
+        *("MTB DETECTED|INH Resistance NOT DETECTED|FLQ NOT DETECTED", "Positive; see notes"),
+        *("MTB DETECTED; no rifampicin resistance detected", "MTB DETECTED|RIF NO RESULT"),
         *("MTB DETECTED LOW||RIF Resistance NOT DETECTED", "MTB detected- very low", "Positive"),
         *("MTB (Rif Sensitive)", "MTB (Rif Resistant)", "1", "1.0", "mtb_detected", "+ve"),
         *("MTB DETECTED HIGH, RIF Resistance NOT DETECTED", "MTB DÉTECTÉ TRÈS BAS", "DETECTADO"),
@@ -21,6 +24,11 @@ WORDINGS = {
     "failed": [
         *("ERROR", "INVALID", "NO RESULT", "PAS DE RÉSULTAT", "SEM RESULTADO", "SIN RESULTADO"),
         *("НЕТ РЕЗУЛЬТАТА", "NON VALIDE", "ERREUR", "НЕДЕЙСТВИТЕЛЬНЫЙ", "ОШИБКА", "Error 5007"),
+    ],
+    TWO_RESULTS: [
+        *("MTB NOT DETECTED; MTB DETECTED", "Error|Positive", "Negative; repeat: positive"),
+        *("MTB DETECTED RIF NOT DETECTED, repeat MTB NOT DETECTED", "Negative\nTrace"),
+        *("MTB NOT DETECTED|RIF Resistance DETECTED", "DETECTADO;MTB NÃO DETECTADO"),
     ],
     NOT_TESTED: ["", " ", "NA", "Not done", "<None>", "<Not applicable>"],
     None: [
@@ -88,3 +96,23 @@ def test_any_text_has_a_reading_or_none(wording):
 def test_later_fields_never_turn_one_result_into_its_opposite(rest):
     assert outcome_of(f"MTB DETECTED LOW|{rest}") in ("detected", "trace", TWO_RESULTS)
     assert outcome_of(f";MTB NOT DETECTED;{rest}") in ("not_detected", TWO_RESULTS)
+
+
+def results(*cells):
+    return text(TESTED, *(f"P{n},2026-03-14,{cell}" for n, cell in enumerate(cells)))
+
+
+def test_zero_beside_negatives_in_words_is_not_one_of_them(read):
+    content = results("MTB not detected", "0", "MTB detected")
+    assert faults(read(content)) == {3: Fault.ZERO_AMONG_WORDS}
+    told = read(content, xpert={"wording": {"not_tested": ["0"]}})
+    assert (faults(told), told.results.height) == ({}, 2)
+
+
+@pytest.mark.parametrize("codes", ["012", "0022", "0133", "০১২"])
+def test_a_third_code_puts_the_others_in_doubt(read, codes):
+    assert "0 may mean not done" in refusal(read, results(*codes))
+
+
+def test_a_slip_or_a_code_for_missing_costs_only_its_row(read):
+    assert list(faults(read(results(*"0" * 30, *"1299")))) == [33, 34, 35]

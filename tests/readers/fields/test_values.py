@@ -178,3 +178,9 @@ def test_a_problem_says_where_and_keeps_the_cell_out_of_its_reason(read):
     assert export.problems.rows() == [
         (None, 2, "SCORE", Fault.BAD_SCORE, "7", "Jo Doe", True, False, "Van", date(2026, 3, 14))
     ]
+
+
+def test_digits_of_any_script(read):
+    export = read(text(f"{SCREENED},age,xpert", "BZ০০৭,২০২৬-০৩-১৪,٦١٫٥,४९,১"))
+    assert export.screenings.select("person_id", "age").rows() == [("BZ007", 49)]
+    assert (scores(export), export.results["outcome"].to_list()) == ([61.5], ["detected"])

@@ -109,3 +109,8 @@ def test_unusable_parquet_is_refused(read, monkeypatch):
     monkeypatch.setattr(limits, "PARQUET_ROWS", 0)
     with pytest.raises(RefusedFileError, match="rows; the limit"):
         read(content)
+
+
+def test_results_in_a_sheet_that_was_passed_over_are_queried(read):
+    export = read(workbook(Xrays=XRAYS, Lab=[["who", "what"], ["A", "MTB detected"]]))
+    assert export.problems.select("sheet", "code").rows() == [("Lab", Fault.UNREAD_RESULTS)]
