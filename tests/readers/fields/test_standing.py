@@ -6,17 +6,17 @@ from itsc.schemas.faults import Fault
 
 ASSAYS = {
     "xpert": "Xpert MTB-RIF Ultra; MTB-RIF G4; Xpert MTB-RIF Assay G4 Version 5; GeneXpert;"
-    "CB-NAAT; TrueNat; Truenat; TrueNat MTB Plus; Truenat MTB Ultima; TB-LAMP; BD MAX MDR-TB; cobas MTB;"
-    "TCM; TRM-TB;"
-    "Stool Xpert MTB/RIF; MTB PCR; Xpert_MTB_RIF_Ultra; Gene Xpert (sputum); ПЦР МБТ; MTB/RIF",
+    "CB-NAAT; TrueNat; Truenat; TrueNat MTB Plus; Truenat MTB Ultima; TB-LAMP; BD MAX MDR-TB;"
+    "cobas MTB; TCM; TRM-TB; Stool Xpert MTB/RIF; MTB PCR; Xpert_MTB_RIF_Ultra;"
+    "Gene Xpert (sputum); ПЦР МБТ; MTB/RIF",
     "culture": "Culture; Sputum culture; MGIT 960; LJ; TB culture and DST; Urine AFB culture;"
     "Cultura para micobactérias; Mycobacterial blood culture; Посев",
     "reflex": "Xpert MTB/XDR; MTB-XDR; Truenat MTB-RIF Dx; Truenat RIF; Truenat MTB-INH; LPA;"
     "GenoType MTBDRplus; MGIT DST; Rifampicin resistance",
     "other": "Urine culture; Blood culture; Fungal culture; Sputum culture and sensitivity;"
-    "MTB IGRA; QuantiFERON-TB Gold; T-SPOT.TB; TB LAM; MTB antibody; TB IgG/IgM; Xpert HIV-1 Viral Load;"
-    "Xpert Xpress SARS-CoV-2; Truenat COVID-19; AFB smear; Xpert MTB Host Response; NTM culture;"
-    "Mantoux; Urocultura; Hémoculture",
+    "MTB IGRA; QuantiFERON-TB Gold; T-SPOT.TB; TB LAM; MTB antibody; TB IgG/IgM;"
+    "Xpert HIV-1 Viral Load; Xpert Xpress SARS-CoV-2; Truenat COVID-19; AFB smear;"
+    "Xpert MTB Host Response; NTM culture; Mantoux; Urocultura; Hémoculture",
     None: "Creatinine; PCR; TB; Xpert Carba-R; Truenat Dengue; TB screen",
 }
 
