@@ -31,13 +31,13 @@ class TypicalMonth:
 
     @classmethod
     def of(cls, timeline: pl.DataFrame, assumptions: Assumptions) -> Self:
-        months = monthly(timeline, assumptions)
-        if len(months) > 1 and months["people"][-1] < UNFINISHED * months["people"][-2]:
+        months = [row[1:] for row in monthly(timeline, assumptions).rows()]
+        if len(months) > 1 and months[-1][0] < UNFINISHED * months[-2][0]:
             months = months[:-1]
-        if len(months) > 1 and months["people"][0] < UNFINISHED * months["people"][1]:
+        if len(months) > 1 and months[0][0] < UNFINISHED * months[1][0]:
             months = months[1:]
-        recent = months.tail(LATEST_MONTHS)
-        people, sent, picked, others, verified = recent.drop("month").sum().row(0)
+        recent = months[-LATEST_MONTHS:]
+        people, sent, picked, others, verified = np.reshape(recent, (-1, 5)).sum(axis=0).tolist()
         rest = max(people - sent, 1)
         followed = verified / sent if verified else 1.0
         count = max(len(recent), 1)

@@ -7,7 +7,7 @@ import polars as pl
 from scipy.special import xlogy
 
 from itsc.schemas.protocol import FLAGGED, MARKED_CLINICAL, audited, referred
-from itsc.stats.arrays import Flags, Floats, Ints, divide, total_by
+from itsc.stats.arrays import Flags, Floats, Ints
 from itsc.stats.counts import Assumptions
 from itsc.stats.estimation.evidence import SECOND_READ
 
@@ -33,14 +33,13 @@ def strata(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
     follow-through clearly differs. It looks only at who was tested, never at what was found.
     """
     units = _units(timeline, assumptions)
-    traits = [units.select(pair).to_numpy().astype(float) for pair in TRAITS]
+    traits = np.array([[units[name].to_numpy() for name in pair] for pair in TRAITS], float)
     # Rates may vary by site, by month, by threshold, or in each site-month on its own.
-    ways = [units[name].rank("dense").fill_null(0).to_numpy().astype(int) for name in KEY]
-    ways.append(np.arange(len(units)))
+    labels = [units[f"{name}_rank"].to_numpy() for name in KEY]
+    ways = np.array([*labels, np.arange(len(units))], int)
 
     def assess(rows: Ints) -> Stratum:
-        splits = (_split(trait[rows], way[rows]) for trait in traits for way in ways)
-        return Stratum(rows, *max(splits, key=lambda split: split[0]))
+        return Stratum(rows, *_best_split(traits[..., rows], ways[:, rows]))
 
     second_read = units["second_read"].to_numpy()
     found = [assess(np.flatnonzero(second_read == kind)) for kind in np.unique(second_read)]
@@ -53,7 +52,7 @@ def strata(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
     numbers = SECOND_READ * second_read.astype(np.int32)
     for number, each in enumerate(sorted(found, key=lambda each: each.units[0])):
         numbers[each.units] += number
-    return units.select(*KEY).with_columns(stratum=pl.Series(numbers, dtype=pl.Int32))
+    return units[list(KEY)].hstack([pl.Series("stratum", numbers, pl.Int32)])
 
 
 def _units(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
@@ -75,6 +74,7 @@ def _units(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
             lowest_flagged=pl.when(FLAGGED).then("step").min(),
         )
         .with_columns(
+            pl.col(KEY).rank("dense").fill_null(0).name.suffix("_rank"),
             # As a share of the highest threshold, so that it is compared as the rates are.
             height=height * screened,
             second_read=overlap.over("month", "threshold").fill_null(False),
@@ -83,27 +83,33 @@ def _units(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
     )
 
 
-def _split(trait: Floats, labels: Ints) -> tuple[float, Flags]:
-    """The best parting of labels into those with a lower rate and those with a higher.
+def _best_split(traits: Floats, ways: Ints) -> tuple[float, Flags]:
+    """The best parting, for any trait and way of labelling, into lower rates and higher.
 
     Its gain is the binomial likelihood-ratio statistic, less a penalty for the partings tried.
     """
-    label = np.unique(labels, return_inverse=True)[1]
-    totals = np.array([total_by(label, column) for column in trait.T])
+    size = ways.shape[1]
+    if size == 1:
+        return 0, np.zeros(1, bool)
+    labels = np.array([np.unique(way, return_inverse=True)[1] for way in ways])
+    # Numerator and denominator, by trait, by way, by label. Unused labels hold nothing.
+    totals = np.zeros((2, len(traits), *labels.shape))
+    np.add.at(
+        totals, (..., np.arange(len(ways))[:, None], labels), traits.swapaxes(0, 1)[:, :, None]
+    )
     order = np.argsort(_rate(totals), kind="stable")
-    whole = totals.sum(axis=1, keepdims=True)
-    lower = totals[:, order].cumsum(axis=1)[:, :-1]
+    running = np.take_along_axis(totals, order[None], axis=-1).cumsum(axis=-1)
+    lower, whole = running[..., :-1], running[..., -1:]
     higher = whole - lower
     gain = 2 * (_log_likelihood(lower) + _log_likelihood(higher) - _log_likelihood(whole))
-    gain = np.where(_rate(higher) > ALIKE * _rate(lower), gain, 0)
-    if not gain.any():
-        return 0, np.zeros(len(labels), bool)
-    side = np.isin(label, order[: gain.argmax() + 1])
-    return float(gain.max()) - len(order) - EVIDENCE_TO_SPLIT, side
+    gain *= _rate(higher) > ALIKE * _rate(lower)
+    gain -= (labels.max(axis=1) + 1 + EVIDENCE_TO_SPLIT)[:, None]
+    trait, way, last = np.unravel_index(gain.argmax(), gain.shape)
+    return float(gain.max()), np.argsort(order[trait, way])[labels[way]] <= last
 
 
 def _rate(totals: Floats) -> Floats:
-    return divide(totals[0], np.maximum(totals[1], 1)).clip(max=1)
+    return np.minimum(totals[0] / np.maximum(totals[1], 1), 1)
 
 
 def _log_likelihood(totals: Floats) -> Floats:
