@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from itsc._evaluate import evaluate_missed, evaluate_psi, evaluate_threshold
     from itsc._export import export
     from itsc._plan import plan_cost, plan_screening, plan_study, plan_trial
+    from itsc._pooling import plan_pooling
     from itsc._programme import run
     from itsc._reference import evaluate_bias, evaluate_reference
     from itsc._rehearsal import rehearse
@@ -27,6 +28,7 @@ _HOMES = {
     "itsc._evaluate": ("evaluate_missed", "evaluate_psi", "evaluate_threshold"),
     "itsc._export": ("export",),
     "itsc._plan": ("plan_cost", "plan_screening", "plan_study", "plan_trial"),
+    "itsc._pooling": ("plan_pooling",),
     "itsc._programme": ("run",),
     "itsc._reference": ("evaluate_bias", "evaluate_reference"),
     "itsc._rehearsal": ("rehearse",),
@@ -46,6 +48,7 @@ __all__ = [
     "export",
     "plan_audit",
     "plan_cost",
+    "plan_pooling",
     "plan_screening",
     "plan_study",
     "plan_trial",

@@ -21,6 +21,7 @@ from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict
 
 from itsc.schemas.errors import UsageError
+from itsc.schemas.protocol import LARGEST_POOL
 from itsc.schemas.scores import UNIT, to_units
 
 Each = TypeVar("Each")
@@ -69,6 +70,8 @@ Symptoms = Annotated[
     str | None,
     Field(description="A yes-or-no column of symptoms, if they too lead to a test."),
 ]
+PoolSize = Annotated[int, Field(ge=1, le=LARGEST_POOL)]
+PoolSensitivity = Annotated[float, Field(ge=0.5, le=1)]
 TestCost = Annotated[NotNegative, Field(description="The cost of one confirmatory test.")]
 ScreenCost = Annotated[NotNegative, Field(description="The cost of screening one person.")]
 Product = Annotated[str | None, Field(description="The CAD product, if there is more than one.")]

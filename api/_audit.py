@@ -6,10 +6,10 @@ from typing import Annotated
 import polars as pl
 from pydantic import Field
 
-from itsc._arguments import AtLeastOne, Product, ProgrammeFolder, Version, checked
+from itsc._arguments import AtLeastOne, PoolSize, Product, ProgrammeFolder, Version, checked
 from itsc.schemas.errors import UsageError
 from itsc.schemas.protocol import id_endings
-from itsc.stats.decision.audit import design_audit, usual_budget
+from itsc.stats.decision.audit import design_audit, pool_of, usual_budget
 from itsc.stats.decision.calibration import posterior_of_everyone
 from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.decision.rule import PRECISION
@@ -25,6 +25,7 @@ def plan_audit(
     budget: AtLeastOne | None = None,
     precision: Annotated[float, Field(ge=0.001, lt=1)] | None = None,
     months: Annotated[int, Field(gt=0, le=120)] | None = None,
+    pool_size: PoolSize | None = None,
     product: Product = None,
     version: Version = None,
 ) -> pl.DataFrame:
@@ -38,10 +39,15 @@ def plan_audit(
         How closely the audit by itself is to measure sensitivity: 0.03 is 3 points either way.
     months
         How long the audit may take; no plan runs past 24. With a precision alone: 6.
+    pool_size
+        People whose sputum shares a cartridge. Default: the programme's.
     """
     if None not in (budget, precision, months):
         raise UsageError("arguments.audit_overdetermined")
     counted, settings, standing = audit_inputs(Path(folder), product, version)
+    if pool_size:
+        xpert = settings.xpert.model_copy(update={"pool_size": pool_size})
+        settings = settings.model_copy(update={"xpert": xpert})
     posterior = posterior_of_everyone(counted.current, counted.assumptions)
     if posterior.estimate.flagged_only:
         raise UsageError("answers.audit_needs_everyone")
@@ -58,10 +64,13 @@ def plan_audit(
         precision=precision or PRECISION,
         months=months,
         previous=standing if (budget, precision) == (None, None) else None,
+        pool=pool_of(settings, month),
     )
     if plan is None:
         raise UsageError("answers.nobody_to_audit")
-    return pl.DataFrame(plan.bands).with_columns(
+    gain = plan.if_pooled
+    bands = pl.DataFrame(plan.bands).drop("samples_per_month")
+    return bands.with_columns(
         instruction=pl.Series(map(instruction, plan.bands)),
         months=float(plan.months),
         total_tests=pl.lit(plan.tests, pl.Int64),
@@ -71,4 +80,9 @@ def plan_audit(
         share_needed=pl.lit(plan.share_needed, pl.Float64),
         study_tests=pl.lit(plan.study_tests, pl.Int64),
         study_months=pl.lit(plan.study_months, pl.Int64),
+        pool_size=pl.lit(plan.pool_size, pl.Int64),
+        samples_per_month=pl.Series([b.samples_per_month or b.tests_per_month for b in plan.bands]),
+        pooled_speed=pl.lit(gain and gain.speed, pl.Float64),
+        pooled_months=pl.lit(gain and gain.months, pl.Int64),
+        pooled_samples_per_month=pl.lit(gain and gain.samples_per_month, pl.Float64),
     )

@@ -26,11 +26,12 @@ from itsc._arguments import (
 )
 from itsc.schemas.errors import UsageError
 from itsc.schemas.messages import Message
+from itsc.stats.decision.savings import NO_POOLS
 from itsc.stats.planning.costs import Workload, cost_table
 from itsc.stats.planning.funnel import Recruitment, cheapest, funnel, policies
 from itsc.stats.planning.study_size import size_table
 from itsc.stats.planning.trial import Trial, trial_table
-from itsc.tasks.study.cohort import SCORE_ALONE, DataSource, read_cohort
+from itsc.tasks.study.cohort import DataSource, read_cohort, read_counts
 
 
 @checked
@@ -96,14 +97,16 @@ def plan_cost(
     tests_per_day
         What one instrument can run in a day.
     """
-    cohort = read_cohort(
-        DataSource(data, symptoms=symptoms, **source), by=several(by), prevalence=prevalence
+    counted = read_counts(
+        DataSource(data, symptoms=symptoms, **source), by=several(by), decided=True
     )
+    cohort = counted.cohort(prevalence)
+    savings = counted.month.savings if counted.month else NO_POOLS
     work = Workload(
-        population, test_cost, screen_cost, tested_below, failure_rate, days, tests_per_day
+        population, test_cost, screen_cost, tested_below, failure_rate, days, tests_per_day, savings
     )
     table = cost_table(cohort.indicators, work, prevalence)
-    notes = [note for note in cohort.notes if note != SCORE_ALONE]
+    notes = cohort.notes + [Message("pooling.as_run")] * (savings != NO_POOLS)
     notes += [Message("answers.symptoms_too")] * ("algorithm_sensitivity" in cohort.indicators)
     notes.append(Message("answers.each_row", population=population))
     notes += [Message("answers.ranges_only")] * ("extrapolated" in table["basis"])

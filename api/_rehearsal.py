@@ -9,6 +9,8 @@ from pydantic import Field
 
 from itsc._arguments import (
     Fraction,
+    PoolSensitivity,
+    PoolSize,
     Prevalence,
     Proportion,
     Scale,
@@ -22,12 +24,14 @@ from itsc.schemas.errors import UsageError
 from itsc.schemas.goals import Goal
 from itsc.schemas.messages import Message
 from itsc.schemas.progress import Progress, silent
+from itsc.schemas.protocol import POOL_SENSITIVITY
 from itsc.schemas.scores import check_scale, check_threshold, threshold_grid, to_units
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.decision.rule import MIN_CASES
 from itsc.stats.estimation.absence import absent_below
 from itsc.stats.estimation.tallies import Tallies
 from itsc.stats.planning import rehearsal
+from itsc.stats.planning.pools import Pool
 from itsc.tasks.study.counts import problem_notes, study_counts
 from itsc.text.catalogue import say
 
@@ -51,6 +55,8 @@ def rehearse(
     audit: Fraction = 0.1,
     sputum: Annotated[float, Field(gt=0, le=1)] = 1.0,
     xpert_specificity: Annotated[float, Field(ge=0.9, le=1)] = 1.0,
+    pool_size: PoolSize = 1,
+    pool_sensitivity: PoolSensitivity = POOL_SENSITIVITY,
     symptoms: Symptoms = None,
     repeats: Annotated[int, Field(gt=0, le=10_000)] = 100,
     prevalence: Prevalence = None,
@@ -84,6 +90,10 @@ def rehearse(
         The share of those sent for a test who give a sample.
     xpert_specificity
         Under 1, Xpert gives false positives, which the strategies are not told of.
+    pool_size
+        Test the audit in pools of this many people.
+    pool_sensitivity
+        The share of a single test's detections that a pool makes. The strategies are not told.
     repeats
         Programmes to simulate.
     seed
@@ -109,6 +119,7 @@ def rehearse(
         xpert_specificity,
         rehearsal.symptomatic_share(counts) if symptoms else None,
         rounds_per_month=DAYS_A_MONTH if rounds > MOST_MONTHS else 1,
+        pool=Pool(pool_size, pool_sensitivity),
     )
     return rehearsal.rehearse(plan, repeats=repeats, seed=seed, progress=progress)
 

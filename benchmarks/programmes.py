@@ -15,8 +15,9 @@ Row = dict[str, object]
 
 GOAL = Goal(sensitivity=0.9)
 AUDIT = 0.1
-WORKERS = 2
-UNRECORDED = "trace", "pending", "no_sputum", "rechecked", "upheld"
+WORKERS = int(os.environ.get("WORKERS", "2"))
+UNRECORDED = "trace", "pending", "no_sputum", "rechecked", "upheld", "by_id"
+UNRECORDED += "pooled", "unresolved", "pool_cases", "cartridges"
 
 
 def programme(

@@ -40,6 +40,7 @@ FAMILIES = {
         "plan:study": "Size a calibration study, cross-sectional and case-control.",
         "audit:audit": "Plan the random tests below the threshold that show what it misses.",
         "plan:cost": "Give cases found and missed, cartridges and cost at each threshold.",
+        "plan:pooling": "Give the scores to leave, to pool and to test singly, and the cartridges.",
         "plan:screening": "Give the people, months and cost needed to find some number with TB.",
         "plan:trial": "Choose the cut-off for enrolling a trial, by the model selection metric F.",
     },

@@ -1,4 +1,4 @@
-"""`itsc plan`: the size and cost of a study, a programme, a screening funnel or a trial."""
+"""`itsc plan`: the size and cost of a study, a programme, pools, a screening funnel or a trial."""
 
 import itsc
 from itsc.cli.answers import ON_SCREEN, Display, groups, tenths
@@ -22,6 +22,13 @@ def cost(arguments: Arguments, *, display: Display = ON_SCREEN) -> None:
         "^(cartridges|instruments|total_cost|cost_per_case)$",
     )
     display.show(answer, rows.select(*groups(arguments), "threshold", *figures))
+
+
+@sharing_arguments(itsc.plan_pooling)
+def pooling(arguments: Arguments, *, display: Display = ON_SCREEN) -> None:
+    answer = itsc.plan_pooling(**arguments)
+    figures = "cartridges", "cost", "cases_untested", "cases_lost", "sensitivity"
+    display.show(answer, answer.table.select("policy", "rule_out", "single_from", *figures))
 
 
 @sharing_arguments(itsc.plan_screening)

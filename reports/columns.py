@@ -24,7 +24,8 @@ _COLUMNS_BY_STYLE = {
         "audit_verified audit_confirmed audit_cartridges other_tested other_verified "
         "other_confirmed other_cartridges rif_known rif_resistant cost cost_per_case population"
         " false_positives true_negatives tests instruments total_cost false_positive_cost read "
-        "no_sputum kept repeated set_aside rows every tests_per_month"
+        "no_sputum kept repeated set_aside rows every tests_per_month samples_per_month pooled "
+        "pool_cartridges unresolved"
     ),
     Style(formats.rough, "#,##0.0"): ("cases_found cases_missed"),
     Style(formats.exact, "General"): (

@@ -82,7 +82,8 @@ def _tables(results: Results) -> dict[str, pl.DataFrame]:
 
 def _bands(version: VersionResults) -> pl.DataFrame:
     plan = audit_plan(version)
-    names = ("start", "stop", "every", "tests_per_month")
+    names: tuple[str, ...] = ("start", "stop", "every", "tests_per_month")
+    names += ("samples_per_month",) * bool(plan and plan.pool_size > 1)
     return pl.DataFrame(map(vars, plan.bands if plan else ()), dict.fromkeys(names, pl.Float64))
 
 

@@ -91,7 +91,8 @@ SITE_MONTH_COUNTS = _for_table(
     TIMELINE,
     "referral|symptoms",
     **_CASCADE,
-    a_test_takes_a_cartridge=_ascending("tested", "cartridges"),
+    a_test_takes_a_cartridge=(pl.col("tested") <= pl.col("cartridges"))
+    | (pl.col("pool_cartridges") > 0),
 )
 
 _TOTALS = _ascending(0, "confirmed", "verified", "screened")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import Literal, Self
 
 from itsc.schemas.counts import EVERYONE
 from itsc.schemas.doubts import Doubt
@@ -18,6 +18,7 @@ Ground = Literal[
     "under_floor",
     "over_cap",
     "few_cases",
+    "few_people",  # for any figure to be shown
     "implausible",  # the counts are
     "flagged_only",
     "no_audit",
@@ -54,9 +55,29 @@ class Forecast:
     sensitivity: Interval
     tests_saved: float
     positivity: float
-    tests: float  # flagged people, with audits and clinical referrals
+    tests: float  # cartridges for the referred, with audits and clinical referrals
     found: Interval
     missed: Interval
+    samples: float | None = None  # people tested, where pools make that more than `tests`
+
+    @classmethod
+    def unknown(cls, threshold: float) -> Self:
+        none = Interval(None, None, None)
+        return cls(threshold, none, 0, 0, 0, none, none)
+
+
+@dataclass(frozen=True)
+class PoolingPlan:
+    """Low scores go untested, the middle ones are pooled, and high ones are tested singly."""
+
+    pool_size: int
+    pool_from: float
+    single_from: float | None  # None if no score is tested singly
+    pooled: float  # people
+    single: float
+    cartridges: float  # retests included
+    lost: float  # people with TB whom the pools miss
+    sensitivity: Interval  # after that loss
 
 
 @dataclass(frozen=True)
@@ -66,13 +87,24 @@ class AuditBand:
     start: float
     stop: float
     every: int
-    tests_per_month: float
+    tests_per_month: float  # cartridges
+    samples_per_month: float | None = None  # where pools make that more
+
+
+@dataclass(frozen=True)
+class PoolingGain:
+    """What an audit's cartridges would do in pools."""
+
+    pool_size: int
+    speed: float  # times as fast
+    months: int | None  # to settle the question, if two years would
+    samples_per_month: float
 
 
 @dataclass(frozen=True)
 class AuditPlan:
     bands: tuple[AuditBand, ...]
-    tests: int
+    tests: int  # cartridges
     months: float
     precision: float | None = None  # half the width of the 95% interval that it should give
     # False if two years of it would not settle the question. Then either of these would:
@@ -80,10 +112,16 @@ class AuditPlan:
     share_needed: float | None = None  # of those below the threshold, audited for two years
     study_tests: int | None = None  # below the threshold, in a study that tests everyone
     study_months: int | None = None
+    pool_size: int = 1
+    if_pooled: PoolingGain | None = None  # where single tests are much slower
 
     @property
     def tests_per_month(self) -> float:
         return sum(band.tests_per_month for band in self.bands)
+
+    @property
+    def samples_per_month(self) -> float:
+        return sum(band.samples_per_month or band.tests_per_month for band in self.bands)
 
 
 @dataclass(frozen=True)
@@ -98,6 +136,7 @@ class Recommendation:
     share_lost: float | None = None  # of the cases found today, by a raise
     sides: tuple[Forecast, ...] = ()  # in a conflict, the best for the goal and for the limits
     cases_needed: int | None = None  # on the ground `few_cases`
+    people_needed: int | None = None  # on the ground `few_people`
     raise_bar: Message | None = None  # what stands in the way, on the ground `raise_barred`
     audit: AuditPlan | None = None
     subgroup: str = EVERYONE
@@ -110,6 +149,8 @@ class Recommendation:
     recheck: bool = False  # the answer turns on them, so second samples are asked for
     recent_only: bool = False  # sensitivity has fallen, so earlier data is set aside
     symptoms_counted: bool = False  # as a reason for referral, though the settings do not say so
+    # A month that eases a conflict with the cap. Its cartridges include audits and referrals.
+    way_out: PoolingPlan | None = None
 
     @property
     def current_threshold(self) -> float:

@@ -19,6 +19,7 @@ OF_ALGORITHM = tuple(
 GROUP_COLUMNS = {"subgroup": pl.String, "level": pl.String}
 VERSION_COLUMNS = {"product": pl.String, "version": pl.String}
 TOTALS = {"screened": pl.Int64, "verified": pl.Int64, "confirmed": pl.Int64, "basis": pl.String}
+CARTRIDGES = {"cartridges": pl.Int64}
 
 SUMMARY = pl.Schema(
     {
@@ -26,6 +27,7 @@ SUMMARY = pl.Schema(
         **{f"auc{end}": pl.Float64 for end in LIMIT_ENDINGS},
         **TOTALS,
         "note": pl.String,
+        **CARTRIDGES,
     }
 )
 RECOMMENDATIONS = pl.Schema(
@@ -92,5 +94,6 @@ def indicator_columns(algorithm: Algorithm) -> pl.Schema:
             **dict.fromkeys(numbers, pl.Float64),
             "extrapolated": pl.Boolean,
             "note": pl.String,
+            **CARTRIDGES,
         }
     )

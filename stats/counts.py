@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from itsc.schemas.protocol import Algorithm, TracePolicy
+from itsc.schemas.protocol import POOL_SENSITIVITY, Algorithm, TracePolicy
 from itsc.stats.arrays import Floats
 
 
@@ -24,6 +24,7 @@ class Assumptions:
     unmarked_tests_are_random: bool = False
     trace: TracePolicy = "confirmed"
     xpert_specificity: float = 1.0
+    pool_sensitivity: float = POOL_SENSITIVITY
     prevalence: float | None = None
     # A threshold of zero has been in force, so it is no surprise if nobody is below it.
     zero_threshold: bool = False

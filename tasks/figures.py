@@ -13,8 +13,9 @@ from itsc.reports.views.results import Results, VersionResults
 from itsc.schemas.counts import ALL, COUNTS, EVERYONE, SCORES, Group
 from itsc.schemas.messages import Message
 from itsc.schemas.vocabulary import UNKNOWN
+from itsc.stats.accuracy.indicators import indicators
 from itsc.stats.counts import Assumptions, Counts
-from itsc.stats.decision.calibration import CalibrationRound, calibrate
+from itsc.stats.decision.calibration import CalibrationRound, as_decided, calibrate
 from itsc.stats.decision.capacity import portions
 from itsc.stats.decision.unbelievable import fix_data, withheld
 from itsc.stats.monitoring.strays import without_strays
@@ -59,15 +60,7 @@ def compute_figures(
 
 
 def with_advice(programme: Programme, figures: Figures) -> Figures:
-    shares = (
-        portions([without_strays(each.timeline) for each in figures.counted])
-        if figures.counted
-        else []
-    )
-    rounds = tuple(
-        _decide(programme, each, *share)
-        for each, share in zip(figures.counted, shares, strict=True)
-    )
+    rounds = tuple(decide(programme, figures.counted))
     versions = tuple(
         replace(
             version,
@@ -75,10 +68,20 @@ def with_advice(programme: Programme, figures: Figures) -> Figures:
             audit=each.audit,
             notes=each.notes,
             weighted_sensitivity=each.weighted_sensitivity,
+            as_decided=_for_costs(counted, each) if programme.settings.costs else None,
         )
-        for version, each in zip(figures.results.versions, rounds, strict=True)
+        for version, counted, each in zip(
+            figures.results.versions, figures.counted, rounds, strict=True
+        )
     )
     return replace(figures, results=replace(figures.results, versions=versions), rounds=rounds)
+
+
+def decide(programme: Programme, versions: Sequence[VersionCounts]) -> Iterator[CalibrationRound]:
+    """A round for each version, which shares the cap on tests with the others."""
+    shares = portions([without_strays(each.timeline) for each in versions]) if versions else []
+    for each, share in zip(versions, shares, strict=True):
+        yield _decide(programme, each, *share)
 
 
 def keep_figures(programme: Programme, figures: Figures) -> None:
@@ -86,12 +89,10 @@ def keep_figures(programme: Programme, figures: Figures) -> None:
     nobody = Counts(np.zeros(1), COUNTS.to_frame())
     pairs = [(version.indicators, version.summary) for version in figures.results.versions]
     pairs = pairs or [named_tables(nobody, SCORES.to_frame(), Assumptions(), "", "")]
-    indicators, summary = (
-        pl.concat(t).with_row_index("position") for t in zip(*pairs, strict=True)
-    )
+    curves, summary = (pl.concat(t).with_row_index("position") for t in zip(*pairs, strict=True))
     programme.store.run(
         "checkpoints.keep_figures",
-        incoming_indicators=indicators,
+        incoming_indicators=curves,
         incoming_summary=summary,
         inputs=figure_inputs(programme, figures.linked),
         headline=headline_text(figures.results),
@@ -138,20 +139,28 @@ def _decide(
     )
 
 
+def _for_costs(counted: VersionCounts, decided: CalibrationRound) -> pl.DataFrame | None:
+    advice = decided.recommendations[0]
+    if advice.decision == "fix_data" or advice.ground == "few_people":
+        return None
+    everyone = replace(counted.current, cells=counted.current.cells.filter(subgroup=EVERYONE))
+    return indicators(*as_decided(everyone, counted.assumptions, advice))
+
+
 def _version_results(counted: VersionCounts) -> VersionResults:
     of = counted.of
-    indicators, summary = named_tables(
+    curves, summary = named_tables(
         counted.counts, counted.scores, counted.assumptions, of.product, of.version
     )
     if counted.plausibility.blocks:
         doubts, highest = counted.plausibility.doubts, max(counted.timeline["threshold"])
-        indicators, summary = (withheld(each, doubts, highest) for each in (indicators, summary))
+        curves, summary = (withheld(each, doubts, highest) for each in (curves, summary))
     return VersionResults(
         of.product,
         of.version,
         of.scale,
         counted.in_force[ALL],
-        indicators,
+        curves,
         summary,
         timeline=counted.timeline,
         site_thresholds=counted.site_thresholds,

@@ -72,8 +72,8 @@ WORDING: dict[str, Entry] = {
     "by_month_with_cost": N_("Month by month (cost in {currency})"),
     "costs": N_("A typical month at each threshold (cost in {currency})"),
     "costs_caveat": N_(
-        "These figures are for the CAD score alone, from everyone screened so far and with any "
-        "cost of X-rays, so they may differ from those at the top."
+        "These figures rest on the same people as the advice, with one threshold for all. Cost "
+        "includes any X-rays."
     ),
     "audit": N_(
         "Only tests of people below the threshold, picked at random, can show how much TB is "

@@ -6,6 +6,7 @@ from itsc.schemas.recommendation import (
     AuditPlan,
     Forecast,
     Interval,
+    PoolingPlan,
     Recommendation,
 )
 from itsc.text.catalogue import Entry, say
@@ -14,7 +15,8 @@ from itsc.text.formats import about, fill, ordinal_form, span, target
 from itsc.text.grounds import CONFLICTS, EFFECTS, OBSTACLES, PROVISIONAL, STANDINGS, UNJUDGED
 from itsc.text.language import N_
 from itsc.text.names import goal_name, likely_share
-from itsc.text.qualifiers import qualifiers, unsettled
+from itsc.text.pooling import ranges
+from itsc.text.qualifiers import qualifiers, sooner
 
 
 def action(advice: Recommendation) -> str:
@@ -153,33 +155,53 @@ def _conflict(advice: Recommendation) -> list[str]:
     return [
         fill(CONFLICTS[advice.ground], goal=goal_name(advice.goal), **dict(advice.limits)),
         fill(choice, first=options[0], last=options[-1]),
+        *([_way_out(advice, advice.way_out)] if advice.way_out else []),
         fill(meanwhile, now=advice.current_threshold, then=advice.recommended_threshold),
     ]
+
+
+def _way_out(advice: Recommendation, plan: PoolingPlan) -> str:
+    aim = max(advice.goal.sensitivity or 0, advice.limits.min_sensitivity or 0)
+    sentence = N_(
+        "Pooling would narrow the gap. {ranges} That takes about {tests:about} cartridges a month "
+        "and, after dilution, finds {found}."
+    )
+    if (plan.sensitivity.estimate or 0) >= aim:
+        sentence = N_(
+            "Pooling is a way out. {ranges} That takes about {tests:about} cartridges a month "
+            "and, after dilution, finds {found}."
+        )
+    found = likely_share(plan.sensitivity)
+    return fill(sentence, ranges=ranges(plan), tests=plan.cartridges, found=found)
 
 
 def _collect(advice: Recommendation) -> list[str]:
     if advice.ground == "flagged_only":
         return [say("advice.flagged_only")]
+    if advice.ground == "few_people":
+        return [say("headline.too_few_why", minimum=advice.people_needed), _keep_and_audit(None)]
     if advice.ground == "few_cases":
         return [say("advice.few_cases", cases=advice.cases_needed), _keep_and_audit(advice.audit)]
     obstacle = say(advice.raise_bar) if advice.raise_bar else fill(OBSTACLES[advice.ground])
     plan = advice.audit
-    return [_standing(advice), obstacle, _keep_and_audit(plan), *(unsettled(plan) if plan else [])]
+    return [_standing(advice), obstacle, _keep_and_audit(plan), *(sooner(plan) if plan else [])]
 
 
 def _keep_and_audit(plan: AuditPlan | None) -> str:
     if plan is None:
         return fill(N_("Keep it for now."))
     # The table of recommendations has only this sentence to carry the plan.
-    return fill(
-        N_(
-            "Keep it for now, and audit about {tests:about} people over {months:duration} "
-            "({bands})."
-        ),
-        tests=plan.tests,
-        months=plan.months,
-        bands="; ".join(instruction(band).lower() for band in plan.bands),
-    )
+    band = N_("1 in {every:count} from {start:exact}")
+    rates = [
+        fill(band if b.start else N_("1 in {every:count} below"), **vars(b)) for b in plan.bands
+    ]
+    sentence = N_("Keep it, and audit {rates:and}: about {tests:about} tests in {months:duration}.")
+    if plan.pool_size > 1:
+        sentence = N_(
+            "Keep it, and audit {rates:and} in pools of {pool_size:count}: about {tests:about} "
+            "cartridges in {months:duration}."
+        )
+    return fill(sentence, rates=rates, **vars(plan))
 
 
 WORDING: dict[str, Entry] = {

@@ -85,13 +85,14 @@ def _rationing(who: str, share: float, against: float) -> str:
     return f"{fill(facts[who], share=share, against=against)} {fill(_IF_RATIONED)}"
 
 
-def _false_positives(face_value: Interval, corrected: Interval) -> str:
+def _false_positives(face_value: Interval, corrected: Interval, rate: float) -> str:
     sentence = N_(
         "The answer turns on Xpert's false positives. If everyone it detects has TB, screening "
         "finds {face_value} of people with TB. If its detections at the lowest scores are false, "
-        "screening finds {corrected}."
+        "as {rate:2%} of tests on people without TB would be, screening finds {corrected}."
     )
-    return fill(sentence, face_value=likely_share(face_value), corrected=likely_share(corrected))
+    found = {"face_value": likely_share(face_value), "corrected": likely_share(corrected)}
+    return fill(sentence, rate=rate, **found)
 
 
 def _other_threshold_in_use(recorded: float, sites: list[str], low: float, high: float) -> str:
@@ -141,6 +142,14 @@ WORDING: dict[str, Entry] = {
         N_("The decision would be different if Xpert's specificity were not stated.")
     ),
     "false_positives": _false_positives,
+    "lost_to_dilution": N_(
+        "Pools miss about {share:1%} of people with TB after screening has referred them. "
+        "Sensitivity is given before that loss. `itsc plan pooling` shows how to win it back."
+    ),
+    "specificity_unused": N_(
+        "The specificity under [xpert] is a single test's, and the audit is pooled, so the "
+        "decision judges false positives from the results instead."
+    ),
     "rationing": _rationing,
     "stock_out": N_(
         "Testing fell away at {sites:and}, first in {since:long_month}: only {share:0%} of the "

@@ -54,10 +54,16 @@ _GLOSSES = {
     "cartridges": Gloss(
         N_("Cartridges"),
         N_(
-            "Cartridges used, with failed and repeated runs. In Costs, those needed in a "
-            "month with "
-            "no failures."
+            "Cartridges used, with failed and repeated runs. A pool takes one. In Costs, those "
+            "needed in a month with no failures."
         ),
+    ),
+    "pooled": Gloss(N_("Tested in pools"), N_("People whose sputum shared a cartridge.")),
+    "pool_cartridges": Gloss(
+        N_("Cartridges for pools"), N_("Cartridges that held a pool. Retests are not among them.")
+    ),
+    "unresolved": Gloss(
+        N_("Retest owed"), N_("People not yet retested, in a positive pool with no case found.")
     ),
     "flagged_tested": Gloss(N_("Flagged and tested"), N_("Flagged people who were tested.")),
     "flagged_verified": Gloss(
@@ -251,8 +257,9 @@ _GLOSSES = {
     "start": Gloss(N_("Scores from"), N_("The lowest score of an audit band.")),
     "stop": Gloss(N_("To below"), N_("The score at which the next band starts.")),
     "every": Gloss(N_("Test one person in"), N_("Test every nth person in this band.")),
-    "tests_per_month": Gloss(
-        N_("Tests a month"), N_("Audit tests that the band needs each month.")
+    "tests_per_month": Gloss(N_("Tests a month"), N_("Cartridges that the band needs each month.")),
+    "samples_per_month": Gloss(
+        N_("Samples a month"), N_("People in the band who are asked for sputum each month.")
     ),
     "meaning": Gloss(N_("Meaning"), N_("What a column holds.")),
     "sheets": Gloss(N_("Sheets"), N_("Where it appears.")),

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from itsc.schemas.recommendation import AuditPlan, Forecast, Interval, Recommendation
+from itsc.schemas.recommendation import AuditPlan, Forecast, Interval, PoolingPlan, Recommendation
 from itsc.schemas.settings import Costs
 from itsc.text.formats import fill, printable, rough
 from itsc.text.language import N_
 from itsc.text.names import figure_and_range
+from itsc.text.pooling import ranges
 
 _TESTS, _MISSED = N_("Xpert tests"), N_("People with TB missed")
 
@@ -27,7 +28,8 @@ class Panel:
 def consequences(advice: Recommendation, costs: Costs | None) -> list[Panel]:
     if advice.sides:
         title = N_("Option: a threshold of {threshold:exact}, each month")
-        return [Panel(fill(title, threshold=s.threshold), _month(s, costs)) for s in advice.sides]
+        sides = [Panel(fill(title, threshold=s.threshold), _month(s, costs)) for s in advice.sides]
+        return [*sides, _pooled(advice.way_out, costs)] if advice.way_out else sides
     if advice.then and advice.new_threshold is not None:
         title = fill(N_("What {to:exact} would change each month"), to=advice.new_threshold)
         return [Panel(title, _difference(advice, advice.then, costs))]
@@ -47,13 +49,28 @@ def as_plain_text(paragraphs: list[list[str]]) -> str:
 
 
 def _month(at: Forecast, costs: Costs | None) -> list[Fact]:
-    included = fill(N_("With audits and clinical referrals."))
-    return [Fact(fill(_TESTS), rough(at.tests), included), _cost(at.tests, costs), _missed(at)]
+    included = N_("With audits and clinical referrals.")
+    if at.samples:
+        included = N_("For {samples:rough} people, with pools, audits and clinical referrals.")
+    tests = Fact(fill(_TESTS), rough(at.tests), fill(included, samples=at.samples))
+    return [tests, _cost(at.tests, costs), _missed(at)]
+
+
+def _pooled(plan: PoolingPlan, costs: Costs | None) -> Panel:
+    title = fill(
+        N_("Option: pools, and a threshold of {pool_from:exact}, each month"), **vars(plan)
+    )
+    tests = Fact(fill(_TESTS), rough(plan.cartridges), ranges(plan))
+    lost = Fact(fill(N_("People with TB lost to dilution")), rough(plan.lost))
+    return Panel(title, [tests, _cost(plan.cartridges, costs), lost])
 
 
 def _audit(plan: AuditPlan, now: Forecast, costs: Costs | None) -> list[Fact]:
-    length = fill(N_("For about {months:duration}."), months=plan.months)
-    tests = Fact(fill(N_("Audit tests")), rough(plan.tests_per_month), length)
+    detail = N_("For about {months:duration}.")
+    if plan.pool_size > 1:
+        detail = N_("From {samples:rough} sputum samples, in pools. For about {months:duration}.")
+    detail = fill(detail, months=plan.months, samples=plan.samples_per_month)
+    tests = Fact(fill(N_("Audit tests")), rough(plan.tests_per_month), detail)
     return [tests, _cost(plan.tests_per_month, costs), _missed(now)]
 
 
@@ -64,7 +81,10 @@ def _missed(at: Forecast) -> Fact:
 def _difference(advice: Recommendation, then: Forecast, costs: Costs | None) -> list[Fact]:
     cut, extra = advice.lowers, abs(advice.extra_tests)
     more, fewer = N_("{figure} more"), N_("{figure} fewer")
-    moves = fill(N_("From {now:rough} to {then:rough}."), now=advice.now.tests, then=then.tests)
+    moves = N_("From {now:rough} to {then:rough}.")
+    if then.samples:
+        moves = N_("From {now:rough} to {then:rough}, for {samples:rough} people, with pools.")
+    moves = fill(moves, now=advice.now.tests, then=then.tests, samples=then.samples)
     facts = [
         Fact(fill(_TESTS), fill(more if cut else fewer, figure=rough(extra)), moves),
         _cost(extra, costs, more if cut else N_("{figure} less")),

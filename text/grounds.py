@@ -59,17 +59,14 @@ OBSTACLES: dict[Ground, str] = {
         "That cannot be relied on, as tests seem to go to the sickest, or too few of those sent "
         "have a result."
     ),
-    "false_positives": N_(
-        "Xpert's false positives could account for the people whom the audit detects, so that is "
-        "not yet enough either to confirm the threshold or to change it."
-    ),
+    "false_positives": N_("Xpert's false positives could account for what the audit detects."),
     "other_threshold": N_(
         "That cannot be confirmed, as who was tested shows that some devices are at another "
         "threshold."
     ),
     "symptom_referral": N_("No cut is advised until the settings say how people are referred."),
     "raise_unproven": N_("A higher threshold may suit, but it is not yet shown to be safe."),
-    "unclear": N_("That is not yet sure enough either to confirm the threshold or to change it."),
+    "unclear": N_("That is too unsure to act on."),
 }
 EFFECTS = {
     "sensitivity": N_("finds {found} of people with TB"),

@@ -14,7 +14,7 @@ WORDING: dict[str, Entry] = {
     "no_screenings": N_("No screenings to report"),
     "no_screenings_why": N_("No X-ray with a valid score was found."),
     "too_few": N_("Too few people to report"),
-    "too_few_why": N_("Figures appear once {minimum:count} people have been screened."),
+    "too_few_why": N_("Figures and advice appear once they can rest on {minimum:count} people."),
     "fix_data": N_("Fix the data before judging the threshold"),
     "keep_meanwhile": N_("Until then, leave the threshold as it is."),
     "no_threshold": N_("These data cannot set a threshold"),

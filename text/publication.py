@@ -41,6 +41,11 @@ _MODEL = N_(
     "model of risk by score, fitted to those referred and to any random audit of the rest, with an "
     "allowance for people who gave no sample."
 )
+_POOLED = N_(
+    "Sputum from {pooled:count} people was tested in pools, and members of positive pools were "
+    "retested singly. Pools were taken to be {pool_sensitivity:target} as sensitive as single "
+    "tests, with uncertainty."
+)
 _STATED = N_("Xpert was taken to be {specificity:2%} specific.")
 _FITTED = N_("The model allowed for Xpert's false positives, at an estimated rate of {rate:2%}.")
 _RECENT = N_("As sensitivity had fallen, the estimates rest on the last twelve months.")
@@ -67,6 +72,8 @@ def _methods(
     algorithm: Algorithm,
     trace: TracePolicy,
     specificity: float,
+    pooled: int,
+    pool_sensitivity: float,
     adults_only: bool,
     advice: Recommendation,
     weighted: Interval | None,
@@ -78,6 +85,7 @@ def _methods(
         fill(_REFERRAL[algorithm], thresholds=list(map(exact, thresholds))),
         advice.symptoms_counted and fill(_SYMPTOMS),
         fill(_TRACE[trace]),
+        pooled and fill(_POOLED, pooled=pooled, pool_sensitivity=pool_sensitivity),
         fill(_MODEL),
         specificity < 1 and fill(_STATED, specificity=specificity),
         advice.false_positives and fill(_FITTED, rate=advice.false_positives),

@@ -24,7 +24,7 @@ _PROVISIONAL = {
     ),
     "hold": N_("This advice is provisional: keep the audit going."),
 }
-_RECHECK = N_("Take a second sputum sample, or a culture, from each person whom the audit detects.")
+_RECHECK = N_("Take a second sputum sample, or a culture, from everyone the audit detects.")
 _STUDY = N_(
     "A study would, by testing everyone below the threshold for {study_months:duration}: about "
     "{study_tests:about} people."
@@ -44,7 +44,8 @@ def qualifiers(advice: Recommendation) -> tuple[list[str], list[str]]:
     }
     after = {
         _PROVISIONAL.get(advice.decision, ""): advice.strength == "provisional",
-        _FALSE: advice.false_positives,
+        # A note gives the rate with the figure that it changes.
+        _FALSE: advice.false_positives and not (advice.recheck and advice.decision == "collect"),
         _RECHECK: advice.recheck,
     }
     figures = {
@@ -57,24 +58,32 @@ def qualifiers(advice: Recommendation) -> tuple[list[str], list[str]]:
     return first, last
 
 
+def sooner(plan: AuditPlan) -> list[str]:
+    """The one best way to speed a slow audit. `unsettled` and `if_pooled` say the rest."""
+    gain = plan.if_pooled
+    if gain and gain.months:
+        sentence = N_("In pools, those cartridges would settle it in {months:duration}.")
+        if not plan.settles:
+            sentence = N_("That will not settle it, but pools would, in {months:duration}.")
+        return [fill(sentence, months=gain.months)]
+    if plan.settles:
+        return []
+    sentence = N_("That will not settle it; auditing {share_needed:0%} would.")
+    if plan.share_needed in (None, 1):
+        sentence = N_("That will not settle it; combining results with other regions could.")
+        if plan.share_needed:
+            sentence = N_("That will not settle it; testing everyone would.")
+    return [fill(sentence, **vars(plan))]
+
+
 def unsettled(plan: AuditPlan) -> list[str]:
     """What would settle a question that this audit cannot. Nothing, if it can."""
     if plan.settles:
         return []
     sentences = [N_("An audit of this size will not settle the question within two years.")]
     if plan.share_needed is None:
-        sentences.append(
-            N_(
-                "Nor would testing everyone here. Combining results with other regions that use "
-                "the same software could."
-            )
-        )
+        sentences.append(N_("Nor would testing everyone here."))
     else:
-        sentences += [
-            _STUDY if plan.share_needed == 1 else _AUDIT_OR_STUDY,
-            N_(
-                "Testing sputum in pools would take fewer cartridges, as would combining results "
-                "with other regions that use the same software."
-            ),
-        ]
+        sentences.append(_STUDY if plan.share_needed == 1 else _AUDIT_OR_STUDY)
+    sentences.append(N_("Combining results with other regions that use the same software could."))
     return [fill(each, **vars(plan)) for each in sentences]

@@ -69,6 +69,10 @@ WORDING: dict[str, Entry] = {
     "from_programme": N_(
         "From the programme's {version} data. For rows set aside, see itsc status."
     ),
+    "as_decided": N_(
+        "People and results count as they do for the decision, with its allowance for Xpert's "
+        "false positives."
+    ),
     "score_alone": N_("These figures are for referral on the score alone, and leave out symptoms."),
     "untested_left_out": N_(
         "{untested:count} of {screened:count} people have no result, and are left out."

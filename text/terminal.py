@@ -1,17 +1,7 @@
 """What commands print around their tables, and while they work."""
 
-from itsc.schemas.recommendation import AuditPlan
 from itsc.text.catalogue import Entry
 from itsc.text.language import N_, Plural
-from itsc.text.qualifiers import unsettled
-
-
-def _alternatives(
-    share_needed: float | None, study_tests: int | None, study_months: int | None
-) -> str:
-    plan = AuditPlan((), 0, 0, None, False, share_needed, study_tests, study_months)
-    return " ".join(unsettled(plan))
-
 
 WORDING: dict[str, Entry] = {
     # Progress.
@@ -59,7 +49,7 @@ WORDING: dict[str, Entry] = {
     # Studies and plans.
     "whole_table": N_("For the whole table, add --format csv."),
     "all_indicators": N_("For every threshold and group, with all limits, add --format csv."),
-    "audit_band": N_("{instruction} (about {tests_per_month:about} a month)"),
+    "audit_band": N_("{instruction} (about {samples_per_month:about} a month)"),
     "audit_size": N_(
         "About {total_tests:about} tests over {months:duration}. By itself that measures "
         "sensitivity to about {precision:points} points either way."
@@ -77,11 +67,11 @@ WORDING: dict[str, Entry] = {
         "The first four figures are shares of the repeats; the rest are means for one programme.\n"
         "An unsafe raise lands under {least:1%} true sensitivity. A programme ends safe at or "
         "above that,\n"
-        "and ends close within 3 points of {goal:1%}. Extra tests are those below the threshold."
+        "and ends close within 3 points of {goal:1%}. Tests are cartridges, and extra tests are\n"
+        "those below the threshold. Samples are the people tested."
     ),
     "audit_setting": "[[audit]]\nfrom = {day}\nlowest_score = {start:setting}\nid_endings = "
     "{endings}",
-    "audit_alternatives": _alternatives,
     "pick_by_id": N_(
         "Or pick by how each person's ID ends, which needs no tally and no referral column.\n"
         "Add this to programme.toml, with the day on which you start:"

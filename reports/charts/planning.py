@@ -56,6 +56,14 @@ def costs(table: pl.DataFrame) -> Spec:
     return with_data(_page(say("charts.costs"), panels), rows=rows)
 
 
+def pooling(curve: pl.DataFrame, chosen: float | None) -> Spec:
+    marks = [] if chosen is None else [rule_at("x", chosen)]
+    panels = [
+        _panel(_line("curve", "single_from", y), *marks) for y in ("cartridges", "cases_lost")
+    ]
+    return with_data(_page(say("charts.pooling"), panels), curve=curve)
+
+
 def threshold_choice(curve: pl.DataFrame, goal: float, chosen: float) -> Spec:
     panels = [
         _panel(*_banded("curve", "sensitivity"), rule_at("y", goal), rule_at("x", chosen)),

@@ -8,7 +8,7 @@ import polars as pl
 from itsc.reports.views.disclosure import withhold_small
 from itsc.reports.views.results import Records, Results, VersionResults
 from itsc.schemas.counts import EVERYONE
-from itsc.schemas.protocol import FLAGGED, MARKED_AUDIT, referred, with_trace_applied
+from itsc.schemas.protocol import FLAGGED, MARKED_AUDIT, with_trace_applied
 from itsc.schemas.settings import Costs, Settings
 from itsc.stats.counts import Assumptions
 from itsc.stats.decision.demand import TypicalMonth
@@ -41,7 +41,7 @@ def programme_activity(
     cells = pl.concat(map(_deciding, versions)).with_columns(
         *with_trace_applied(settings.xpert.trace)
     )
-    totals = _totals(settings)
+    totals = _totals()
     counted = cells.group_by(by).agg(**totals).sort(by) if by else cells.select(**totals)
     table = counted.with_columns(**_rates(settings.costs)).collect()
     return withhold_small(table, settings.report.min_group, by, parts=by)
@@ -56,7 +56,9 @@ def calendar(months: pl.Series) -> list[date]:
 
 def monthly_costs(version: VersionResults, results: Results) -> pl.DataFrame:
     """A typical recent month at every threshold. Empty without prices, or with too few people."""
-    settings, everyone = results.settings, version.indicators.filter(subgroup=EVERYONE)
+    settings, everyone = results.settings, version.as_decided
+    if everyone is None:
+        everyone = version.indicators.filter(subgroup=EVERYONE)
     if not (settings and settings.costs and version.in_use) or version.timeline is None:
         return pl.DataFrame()
     if everyone["screened"][0] < settings.report.min_group:
@@ -68,7 +70,14 @@ def monthly_costs(version: VersionResults, results: Results) -> pl.DataFrame:
         settings.costs,
     )
     below = min(1, month.audited + month.otherwise_tested)
-    work = Workload(month.people, costs.test, costs.screen, below, days=WORKING_DAYS_A_MONTH)
+    work = Workload(
+        month.people,
+        costs.test,
+        costs.screen,
+        below,
+        days=WORKING_DAYS_A_MONTH,
+        savings=month.savings,
+    )
     return cost_table(everyone, work)
 
 
@@ -125,20 +134,19 @@ def _deciding(version: VersionResults) -> pl.LazyFrame:
     return version.timeline.lazy().filter("decided")
 
 
-def _totals(settings: Settings) -> dict[str, pl.Expr]:
-    def total(name: str, among: pl.Expr) -> pl.Expr:
-        return (pl.col(name) * among).sum()
+def _totals() -> dict[str, pl.Expr]:
+    def total(name: str, among: pl.Expr | bool = True) -> pl.Expr:
+        # A pool's cartridge is shared among its members, who may fall in different rows.
+        return (pl.col(name) * among).sum().round().cast(pl.Int64)
 
-    asked = referred(settings.algorithm) | pl.col("referral").is_not_null() | (pl.col("tested") > 0)
     counts = ("tested", "verified", "confirmed", "cartridges")
     routes = {"flagged": FLAGGED, "audit": _AUDITED, "other": _OTHERS}
     return {
-        "screened": pl.col("screened").sum(),
+        "screened": total("screened"),
         "flagged": total("screened", FLAGGED),
-        **{name: pl.col(name).sum() for name in (*counts, "rif_known", "rif_resistant")},
+        **{name: total(name) for name in (*counts, "rif_known", "rif_resistant")},
         **{f"{route}_{name}": total(name, who) for route, who in routes.items() for name in counts},
-        # Nobody is waiting for the result of a test that was never asked for.
-        "pending": total("pending", asked),
+        **{name: total(name) for name in ("pending", "pooled", "pool_cartridges", "unresolved")},
     }
 
 

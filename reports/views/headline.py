@@ -14,6 +14,7 @@ from itsc.text.catalogue import say
 from itsc.text.consequences import Panel, as_paragraphs, as_plain_text, consequences
 from itsc.text.doubts import cause, remedies
 from itsc.text.names import goal_name, group_name
+from itsc.text.pooling import audit_in_pools
 
 
 @dataclass(frozen=True)
@@ -67,15 +68,15 @@ def headline_text(results: Results) -> str:
 
 def _headline(version: VersionResults, results: Results) -> Headline:
     everyone = standing(version, results).row(0, named=True)
-    if everyone["too_small"]:
-        why = say("headline.too_few_why", minimum=min_group(results))
-        panels = [Panel(say("headline.today"), [threshold_in_force(version)])]
-        return Headline(version.name, say("headline.too_few"), why, panels=panels)
     if version.doubts:
         why = " ".join(map(cause, version.doubts))
         panels = [Panel(say("headline.today"), [threshold_in_force(version)])]
         steps = [*remedies(version.doubts), say("headline.keep_meanwhile")]
         return Headline(version.name, say("headline.fix_data"), why, "fix_data", panels, steps)
+    if everyone["too_small"] or any(a.ground == "few_people" for a in version.recommendations):
+        why = say("headline.too_few_why", minimum=min_group(results))
+        panels = [Panel(say("headline.today"), [threshold_in_force(version)])]
+        return Headline(version.name, say("headline.too_few"), why, panels=panels)
     if not (results.settings and version.recommendations):
         return _findings(version, results, everyone)
     settings = results.settings
@@ -123,6 +124,7 @@ def _steps(version: VersionResults, advice: Recommendation, *, by_id: bool) -> l
         bands = ". ".join(map(instruction, advice.audit.bands))
         steps.append(say("headline.audit", bands=bands))
         steps += [] if by_id else [say("headline.mark_audit")]
+        steps += audit_in_pools(advice.audit)
     elif version.audit and advice.now.sensitivity.estimate is None:
         steps.append(say("headline.start_audit"))
     return steps + [say("headline.recheck")] * advice.recheck

@@ -4,6 +4,7 @@ import polars as pl
 
 from itsc.reports.views.blocks import Block, Text, table
 from itsc.reports.views.results import Results, VersionResults
+from itsc.schemas.messages import Message
 from itsc.schemas.protocol import audited, referred, with_trace_applied
 from itsc.schemas.settings import Settings
 from itsc.text.catalogue import say
@@ -26,6 +27,7 @@ def publication(version: VersionResults, results: Results) -> list[Block]:
     totals = flow.select(STEPS).sum().row(0, named=True)
     if totals["screened"] < settings.report.min_group:
         return []
+    unused = Message("caveats.specificity_unused") in version.notes
     methods = say(
         "publication.methods",
         version=version.name,
@@ -37,7 +39,9 @@ def publication(version: VersionResults, results: Results) -> list[Block]:
         thresholds=timeline["threshold"].unique().sort().to_list(),
         algorithm=settings.algorithm,
         trace=settings.xpert.trace,
-        specificity=settings.xpert.specificity,
+        specificity=1 if unused else settings.xpert.specificity,
+        pooled=cells["pooled"].sum(),
+        pool_sensitivity=settings.xpert.pool_sensitivity,
         adults_only=not settings.calibration.include_children,
         advice=version.recommendations[0],
         weighted=version.weighted_sensitivity,
@@ -46,7 +50,8 @@ def publication(version: VersionResults, results: Results) -> list[Block]:
         route=pl.Series([say(f"publication.route.{route}") for route in flow["route"]])
     )
     title = say("publication.flow", count=totals["screened"])
-    return [Text(methods), table(title, named, ["route", *STEPS])]
+    pools = ["pooled"] * bool(flow["pooled"].sum())
+    return [Text(methods), table(title, named, ["route", *STEPS, *pools])]
 
 
 def participant_flow(cells: pl.DataFrame, settings: Settings) -> pl.DataFrame:
@@ -59,4 +64,4 @@ def participant_flow(cells: pl.DataFrame, settings: Settings) -> pl.DataFrame:
         .otherwise(pl.lit("neither"))
     )
     counted = cells.with_columns(*with_trace_applied(settings.xpert.trace))
-    return counted.group_by(route=route.cast(ROUTES)).agg(pl.sum(*STEPS)).sort("route")
+    return counted.group_by(route=route.cast(ROUTES)).agg(pl.sum(*STEPS, "pooled")).sort("route")

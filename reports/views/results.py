@@ -30,6 +30,7 @@ class VersionResults:
     timeline: pl.DataFrame | None = None  # TIMELINE
     site_thresholds: dict[str, float] = field(default_factory=dict)
     calibrated_on: pl.DataFrame | None = None  # everyone's COUNTS, of those whom a decision uses
+    as_decided: pl.DataFrame | None = None  # everyone's indicators as the decision reads them
     weighted_sensitivity: Interval | None = None
     recommendations: tuple[Recommendation, ...] = ()  # everyone's first, then any subgroup's
     audit: AuditPlan | None = None

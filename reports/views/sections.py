@@ -23,6 +23,8 @@ from itsc.text.advice import instruction
 from itsc.text.catalogue import say
 from itsc.text.caveats import describe_drift
 from itsc.text.columns import gloss
+from itsc.text.pooling import audit_in_pools
+from itsc.text.qualifiers import unsettled
 
 
 def each_version(
@@ -66,6 +68,10 @@ def cascade(results: Results, settings: Settings) -> list[Block]:
         "activity.rifampicin": total["rif_known"],
     }
     lines = [say(code, **total) for code, applies in applying.items() if applies]
+    if total["pooled"]:
+        lines.insert(1, say("pooling.in_all", **total))
+    if total["unresolved"]:
+        lines.append(say("pooling.retests_owed", count=total["unresolved"]))
     if prices := settings.costs:
         lines.append(say("activity.cost", prices=prices, **total))
     return [Bars(rows), Bullets(lines)]
@@ -111,6 +117,8 @@ def workload(results: Results, settings: Settings) -> list[Block]:
     elif not results.site:
         caption.append(say("activity.no_capacity"))
     names = ["month", "screened", "flagged", "cartridges", "confirmed", "pending", "nns"]
+    if months["pooled"].sum():
+        names.insert(3, "tested")
     title = say("activity.by_month")
     if settings.costs:
         names.append("cost")
@@ -147,7 +155,9 @@ def audit(version: VersionResults, results: Results) -> list[Block]:
     return [
         Text(say("activity.audit")),
         Bullets(list(map(instruction, plan.bands))),
-        Text(say("activity.audit_size", tests=plan.tests_per_month)),
+        *[Text(say("activity.audit_size", tests=plan.tests_per_month))] * (plan.pool_size == 1),
+        *[Text(" ".join(unsettled(plan)))] * (not plan.settles),
+        *map(Text, audit_in_pools(plan)),
         Text(say("activity.audit_by_id"), "aside"),
     ]
 

@@ -27,7 +27,11 @@ SELECT
     if(outcome = 'no_sputum'::outcome, true, NULL) AS no_sputum,
     upheld AS rechecked,
     nullif(upheld, false) AS upheld,
-    screened_on, score, referral, symptoms, xpert, culture, rif_resistant, cartridges,
+    if(pool > 'failed'::outcome, true, NULL) AS pooled,
+    pool_case AS unresolved,
+    cartridges + coalesce(pool_cartridges, 0) AS cartridges,
+    coalesce(xpert, pool) AS tested,
+    screened_on, score, referral, symptoms, xpert, culture, rif_resistant, pool_cartridges,
     days_to_result, repeat_score, found_later, numbered
 FROM episodes
 JOIN spans AS own
@@ -40,19 +44,26 @@ JOIN steps
     ON steps.version_id = episodes.version_id AND bucket = score // own.bucket_size
     AND score >= low AND score < high;
 
+-- A result is no longer awaited for anyone screened by the day `settled`.
+CREATE OR REPLACE TEMP MACRO cells_until(settled) AS TABLE
+SELECT *, if(coalesce(verified, no_sputum) IS NULL AND screened_on > settled, true, NULL) AS awaited
+FROM cells;
+
 -- name: timeline
 WITH tallies AS (
     SELECT
         version_id, span_id, month, decided, step, flagged, referral, symptoms, child,
         count(*) AS screened,
-        count(COLUMNS('^(verified|confirmed|trace|no_sputum|rechecked|upheld)$')),
-        count(if(coalesce(verified, no_sputum) IS NULL AND screened_on > $settled, true, NULL))
-            AS pending,
-        count(xpert) AS tested,
-        sum(cartridges)::BIGINT AS cartridges,
+        count(COLUMNS('^(verified|confirmed|trace|no_sputum|rechecked|upheld|pooled|unresolved)$')),
+        count(awaited) AS pending,
+        count(if(awaited, tested, NULL)) AS retesting,
+        count(tested) AS tested,
+        -- Shares are rounded, so that the order of adding them leaves no mark.
+        round(coalesce(sum(unresolved), 0), 6) AS pool_cases,
+        round(coalesce(sum(COLUMNS('cartridges$')), 0), 6),
         count(rif_resistant) AS rif_known,
         count(nullif(rif_resistant, false)) AS rif_resistant
-    FROM cells
+    FROM cells_until($settled)
     GROUP BY ALL
 )
 SELECT * REPLACE (referral::VARCHAR AS referral) FROM tallies;
@@ -61,19 +72,24 @@ SELECT * REPLACE (referral::VARCHAR AS referral) FROM tallies;
 -- Each subgroup column is counted on its own, which keeps the result small.
 WITH tallies AS (
     SELECT
-        profile_id, stratum, superseded, recent, study, step, flagged, referral, symptoms, child,
+        profile_id, stratum, superseded, recent, study, by_id, step, flagged, referral, symptoms,
+        child,
         count(*) AS screened,
-        count(COLUMNS('^(verified|confirmed|trace|no_sputum|rechecked|upheld)$')),
-        count(if(coalesce(verified, no_sputum) IS NULL AND screened_on > $settled, true, NULL))
-            AS pending
-    FROM cells JOIN strata USING (span_id, month)
+        count(COLUMNS('^(verified|confirmed|trace|no_sputum|rechecked|upheld|pooled|unresolved)$')),
+        count(awaited) AS pending,
+        count(if(awaited, tested, NULL)) AS retesting,
+        coalesce(sum(unresolved), 0) AS pool_cases,
+        sum(cartridges) AS cartridges
+    FROM cells_until($settled) JOIN strata USING (span_id, month)
     WHERE version_id = $version_id
     GROUP BY ALL
 )
 SELECT
-    subgroup, level, stratum, superseded, recent, study, step, flagged,
+    subgroup, level, stratum, superseded, recent, study, by_id, step, flagged,
     referral::VARCHAR AS referral, symptoms, child,
-    sum(COLUMNS('^(screened|verified|confirmed|trace|pending|no_sputum|rechecked|upheld)$'))::BIGINT
+    sum(COLUMNS('^(screened|verified|confirmed|trace|no_sputum|rechecked|upheld)$'))::BIGINT,
+    sum(COLUMNS('^(pending|retesting|pooled|unresolved)$'))::BIGINT,
+    round(sum(COLUMNS('^(pool_cases|cartridges)$')), 6)
 FROM tallies JOIN memberships USING (profile_id)
 GROUP BY ALL;
 

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from itsc.stats.accuracy.intervals import Z
+from itsc.stats.accuracy.intervals import TAIL, Z
 from itsc.stats.arrays import Floats, divide, running_total
+
+NO_VARIANCE = 1e-24  # but for rounding
 
 
 def placements(cases: Floats, others: Floats) -> tuple[Floats, Floats]:
@@ -30,15 +32,30 @@ def delong(cases: Floats, others: Floats) -> tuple[float, float, float]:
     """AUC with its 95% limits. The area needs one person of each kind, and the limits two.
 
     Its variance is var(cases' placements) / cases + var(others' placements) / others (DeLong,
-    DeLong and Clarke-Pearson 1988).
+    DeLong and Clarke-Pearson 1988). With no variance to go by, as when every case outranks
+    everyone else, the limits come from `least_alike`.
     """
     auc = float(area(cases, others))
     variance = sum(
         divide((people * (placed - auc) ** 2).sum(), people.sum() * (people.sum() - 1))
         for people, placed in zip((cases, others), placements(cases, others), strict=True)
     )
+    if variance < NO_VARIANCE:
+        alike = least_alike(cases.sum(), others.sum())
+        return auc, auc * alike, 1 - (1 - auc) * alike
     low, high = np.clip(auc + Z * np.sqrt(variance) * np.array([-1, 1]), 0, 1)
     return auc, float(low), float(high)
+
+
+def least_alike(cases: float, others: float) -> float:
+    """Where every pair of a case and another came out alike, the least share of all that would.
+
+    This is the exact lower limit from the pairs that share no person, and so are independent.
+
+    >>> round(least_alike(2, 4), 3)
+    0.158
+    """
+    return float(TAIL ** (1 / min(cases, others)))
 
 
 def _share_below(people: Floats) -> Floats:

@@ -2,18 +2,19 @@
 
 import numpy as np
 import polars as pl
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from itsc.schemas.counts import EVERYONE
 from itsc.schemas.protocol import tally_outcome
 from itsc.schemas.tables import GROUP_COLUMNS
-from itsc.stats.accuracy.auc import placements
+from itsc.stats.accuracy.auc import NO_VARIANCE, least_alike, placements
 from itsc.stats.accuracy.intervals import Z
 from itsc.stats.arrays import Floats, divide, total_by
 from itsc.stats.evaluation.selection import highest_meeting
 
 # WHO's 2014 minimum for a triage test.
 WHO_SENSITIVITY, WHO_SPECIFICITY = 0.9, 0.7
+ENDS = np.array([-1, 1])
 _GROUP = list(GROUP_COLUMNS)
 
 
@@ -43,11 +44,16 @@ def paired_delong(
         for weights, gain in zip((cases, others), gains, strict=True)
     )
     error = np.sqrt(variance)
-    z = float(difference / error) if error > 0 else np.nan
+    z, (low, high) = float(divide(difference, error)), difference + Z * error * ENDS
+    if variance < NO_VARIANCE:
+        # Everyone gains alike, so a sign test on the independent pairs takes over.
+        alike, pairs = least_alike(cases.sum(), others.sum()), min(cases.sum(), others.sum())
+        z = float(-np.sign(difference.round(12)) * ndtri(0.5 ** min(pairs, 1000))) + 0.0
+        low, high = difference * alike + (1 - alike) * ENDS
     return {
         "auc_difference": float(difference),
-        "auc_difference_low": float(difference - Z * error),
-        "auc_difference_high": float(difference + Z * error),
+        "auc_difference_low": float(low),
+        "auc_difference_high": float(high),
         "z": z,
         "p_value": float(2 * ndtr(-abs(z))),
     }
@@ -88,7 +94,9 @@ def side_by_side(
     table = table.sort("index", maintain_order=True)
     for part in (tests, matched, who):
         table = table.join(part, on=keys, how="left", maintain_order="left")
-    return table.select(*keys, pl.exclude(*keys, "index", "verified", "basis", "note"), "note")
+    return table.select(
+        *keys, pl.exclude(*keys, "index", "verified", "basis", "note", "cartridges"), "note"
+    )
 
 
 def matching(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:

@@ -44,7 +44,7 @@ def tables(
         columns[group] = _columns(each, assumptions)
         auc = _auc(each, exact.get(group), assumptions)
         note = "notes.reversed_auc" if auc[0] < 0.5 or auc[2] < 0.5 else _group_note(each)
-        rows[group] = (*group, *auc, *_totals(each), note)
+        rows[group] = (*group, *auc, *_totals(each), note, each.cartridges)
     summary = pl.DataFrame([rows[group] for group in _in_order(rows)], SUMMARY, orient="row")
     return _table(columns, assumptions), summary.fill_nan(None)
 
@@ -79,6 +79,7 @@ def _columns(estimate: Estimate, assumptions: Assumptions) -> dict[str, Any]:
         "with_tb": estimate.cad.found[0] if known else np.nan,
         "extrapolated": estimate.extrapolated,
         "note": note,
+        "cartridges": estimate.cartridges,
     }
 
 

@@ -101,6 +101,7 @@ class AsRun:
             tests=self.tests,
             found=self._shown(np.array(scale * found), scale * finds, guessed=False),
             missed=self._shown(np.array(scale * missed), scale * misses),
+            samples=self.month.samples_for(self.share_referred),
         )
 
     def _cases(self, rows: Flags) -> float:

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from itsc.schemas.recommendation import AuditBand, AuditPlan
+from itsc.schemas.recommendation import AuditBand, AuditPlan, PoolingGain
 from itsc.schemas.settings import Settings
 from itsc.stats.arrays import Floats
 from itsc.stats.decision.bands import EASY_TO_PICK, Bands, best_bands
 from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.decision.posterior import Posterior
 from itsc.stats.decision.rule import MIN_CASES, PRECISION
+from itsc.stats.planning.pools import SINGLY, Pool
 
 # Of the people below the threshold: the default audit, and the least that a cap may leave.
 USUAL_SHARE, SMALLEST_SHARE = 0.1, 0.02
@@ -25,6 +26,8 @@ LONGEST = 24
 WORTH_A_CHANGE = 0.2
 # or it is under this part of the new one's size, or over the budget by more than a month varies.
 TOO_SMALL, OVER_BUDGET = 0.5, 1.25
+# Pools are worth a word if they are this many times as fast, and save this many months.
+MUCH_FASTER, MONTHS_SAVED = 1.5, 3
 
 
 def design_audit(
@@ -37,44 +40,70 @@ def design_audit(
     months: int | None = None,
     known_within: float = math.inf,
     previous: AuditPlan | None = None,
+    pool: Pool = SINGLY,
 ) -> AuditPlan | None:
-    """The fullest audit within a monthly budget or, without one, the least that is precise in time.
+    """The fullest audit within a month's cartridges or, without those, the least that is precise.
 
     `known_within` is the precision already reached. The bands of `previous` are kept while they
     are nearly as good. None when nobody is below the threshold.
     """
-    bands = best_bands(posterior, month, current)
+    bands = best_bands(posterior, month, current, pool)
     if bands is None:
         return None
     choices, months = bands.choices(), months and min(months, LONGEST)
-    # Precisions add as their inverse squares do.
-    lacking = precision**-2 - known_within**-2
+    lacking = bands.lacking(precision, known_within)
     sized = posterior.estimate.confirmed >= MIN_CASES
     if budget is None and sized:
         too_slow = bands.information(choices) * (months or USUAL_MONTHS) < lacking
         every = choices[min(int(too_slow.sum()), len(choices) - 1)]
     else:
-        affordable = bands.tests(choices) <= (budget or USUAL_SHARE * bands.people.sum()) * (
-            1 + 1e-9
-        )
-        every = choices[max(int(affordable.sum()) - 1, 0)]
-    if previous:
+        every = bands.fullest_within(budget or USUAL_SHARE * bands.people.sum())
+    if previous and previous.pool_size == pool.size:
         bands, every = _standing(previous, posterior, month, bands, every, budget) or (bands, every)
     # Neighbouring bands at one rate are one instruction.
     distinct = np.append(np.diff(every) != 0, True)
-    bands = Bands.of(posterior, month, (0, *np.array(bands.edges[1:])[distinct].tolist()))
+    bands = Bands.of(posterior, month, (0, *np.array(bands.edges[1:])[distinct].tolist()), pool)
     every = every[distinct]
     gain = float(bands.information(every))
     needed = max(1, math.ceil(lacking / gain)) if sized else FIRST_REVIEW
     length = months if months and (budget or not sized) else min(needed, LONGEST)
-    edges = pairwise(posterior.thresholds[list(bands.edges)].tolist())
-    planned = tuple(
-        AuditBand(start, stop, int(nth), float(people / nth))
-        for (start, stop), nth, people in zip(edges, every, bands.people, strict=True)
-    )[::-1]
-    reached = (gain * length + known_within**-2) ** -0.5 if sized else None
-    plan = AuditPlan(planned, math.ceil(bands.tests(every) * length), length, reached)
+    reached = math.hypot((gain * length + known_within**-2) ** -0.5, bands.doubt) if sized else None
+    plan = AuditPlan(
+        _instructions(bands, every, posterior.thresholds),
+        math.ceil(bands.tests(every) * length),
+        length,
+        reached,
+        pool_size=pool.size,
+    )
+    if sized and pool.size == 1:
+        plan = replace(plan, if_pooled=_if_pooled(bands, every, precision, known_within))
     return plan if needed <= LONGEST else _with_alternatives(plan, bands, lacking)
+
+
+def _instructions(bands: Bands, every: Floats, thresholds: Floats) -> tuple[AuditBand, ...]:
+    """From the highest scores down."""
+    edges = pairwise(thresholds[list(bands.edges)].tolist())
+    figures = np.column_stack([every, bands.tests_by_band(every), bands.people / every]).tolist()
+    return tuple(
+        AuditBand(start, stop, int(nth), tests, samples if bands.pool.size > 1 else None)
+        for (start, stop), (nth, tests, samples) in zip(edges, figures, strict=True)
+    )[::-1]
+
+
+def _if_pooled(
+    bands: Bands, every: Floats, precision: float, known_within: float
+) -> PoolingGain | None:
+    """The same cartridges in pools, if that would settle the question much sooner."""
+    pooled = replace(bands, pool=Pool())
+    fuller = pooled.fullest_within(float(bands.tests(every)))
+    slow, quick = (
+        max(each.lacking(precision, known_within) / float(each.information(nth)), 1)
+        for each, nth in ((bands, every), (pooled, fuller))
+    )
+    if slow < max(MUCH_FASTER * quick, quick + MONTHS_SAVED):
+        return None
+    months = math.ceil(quick) if quick <= LONGEST else None
+    return PoolingGain(pooled.pool.size, slow / quick, months, float(sum(pooled.people / fuller)))
 
 
 def _standing(
@@ -91,7 +120,7 @@ def _standing(
     if edges[-1] != fresh.edges[-1]:
         return None
     bands, every = (
-        Bands.of(posterior, month, edges),
+        Bands.of(posterior, month, edges, fresh.pool),
         np.array([band.every for band in rising], float),
     )
     tests, fresh_tests = bands.tests(every), fresh.tests(fresh_every)
@@ -118,6 +147,13 @@ def _with_alternatives(plan: AuditPlan, bands: Bands, lacking: float) -> AuditPl
     )
 
 
+def pool_of(settings: Settings, month: TypicalMonth) -> Pool:
+    """The pools that the lab says it can run or, if it has not said, has been running."""
+    xpert = settings.xpert
+    size = xpert.pool_size if "pool_size" in xpert.model_fields_set else month.savings.pool_size
+    return Pool(size, xpert.pool_sensitivity) if size > 1 else SINGLY
+
+
 def usual_budget(
     posterior: Posterior, month: TypicalMonth, current: int, settings: Settings
 ) -> float:
@@ -125,8 +161,9 @@ def usual_budget(
     if settings.calibration.audit_tests_per_month:
         return settings.calibration.audit_tests_per_month
     below = month.people * (1 - posterior.share_referred[current])
-    committed = month.tests(posterior)[current] - month.audited * below
+    committed = month.tests(posterior)[current] - month.audited * below * month.savings.unreferred
     spare = (settings.limits.tests_per_month or math.inf) - committed
     budget = min(USUAL_SHARE * below, max(spare, SMALLEST_SHARE * below))
-    ample = design_audit(posterior, month, current, precision=PRECISION / 2, months=FIRST_REVIEW)
+    pool, fine = pool_of(settings, month), PRECISION / 2
+    ample = design_audit(posterior, month, current, precision=fine, months=FIRST_REVIEW, pool=pool)
     return float(min(budget, ample.tests_per_month) if ample else 0)

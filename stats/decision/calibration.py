@@ -2,28 +2,34 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
 
 import polars as pl
 
-from itsc.schemas.counts import EVERYONE, Group
+from itsc.schemas.counts import ALL, EVERYONE, Group
 from itsc.schemas.messages import Message
-from itsc.schemas.recommendation import AuditPlan, Drift, Interval, Recommendation
+from itsc.schemas.protocol import referred
+from itsc.schemas.recommendation import AuditPlan, Drift, Forecast, Interval, Recommendation
 from itsc.schemas.settings import Settings
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.decision.advice import recommend
 from itsc.stats.decision.assessment import History, Previous
-from itsc.stats.decision.audit import design_audit, usual_budget
+from itsc.stats.decision.audit import design_audit, pool_of, usual_budget
 from itsc.stats.decision.demand import present_demand
 from itsc.stats.decision.posterior import Posterior
 from itsc.stats.decision.review import Review
 from itsc.stats.decision.rule import PRECISION
 from itsc.stats.decision.subgroups import review_subgroups
+from itsc.stats.decision.way_out import way_out
 from itsc.stats.estimation.estimate import estimate
 from itsc.stats.estimation.weighting import weighted_sensitivity
+from itsc.stats.planning.pools import Pool
 
 # Waiting is only worth it for an interval that is at most this part of today's.
 WORTH_WAITING = 0.75
+# Pooling matters from this share of the results below the threshold, or of all cases lost.
+SOME_POOLED, SOME_LOST = 0.1, 0.005
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,14 @@ def calibrate(
 
     `followed` names the groups that have applied a recommended change to this version.
     """
+    needed = settings.report.min_group
+    if counts.cells.filter(subgroup=EVERYONE)["screened"].sum() < needed:
+        now = Forecast.unknown(in_force[ALL])
+        wait = Recommendation(
+            "collect", "few_people", settings.goal, settings.limits, now, people_needed=needed
+        )
+        return CalibrationRound((wait,), None, (), None)
+    stated, assumptions = assumptions, for_deciding(counts, assumptions)
     history, children = (
         History(in_force, previous or {}, followed),
         settings.calibration.include_children,
@@ -59,27 +73,53 @@ def calibrate(
     review = Review(
         counts, timeline, assumptions, settings.goal, settings.limits, history, drifts, children
     )
-    audit = _audit(review, settings, previous_audit)
-    advice = _advice(review, audit)
+    pool = pool_of(settings, review.month)
+    audit = _audit(review, settings, previous_audit, pool)
+    advice = replace(_advice(review, audit), way_out=way_out(review.finding, pool))
     by_level, shortfalls = review_subgroups(review, settings)
     sways = [
         Message(code, advice=_advice(other))
         for code, assumed in _other_readings(counts, assumptions)
         if review.finding.differs_from((other := replace(review, assumptions=assumed)).finding)
     ]
+    pooling = _pooling(review, stated)
     demand = present_demand(timeline, assumptions, counts.thresholds, in_force)
     return CalibrationRound(
         recommendations=(advice, *by_level),
         audit=audit,
-        notes=(*shortfalls, *_false_positives(review), *sways, *review.practice.notes),
+        notes=(*shortfalls, *_false_positives(review), *sways, *pooling, *review.practice.notes),
         over_capacity=demand if demand > (settings.limits.tests_per_month or inf) else None,
         weighted_sensitivity=_weighted(review),
     )
 
 
+def for_deciding(counts: Counts, assumptions: Assumptions) -> Assumptions:
+    """Without a stated specificity, if the audit is pooled.
+
+    That is a single test's. A pool and its retest give fewer false positives, by an amount that is
+    not known, and taking out too many would flatter the threshold.
+    """
+    below = counts.cells.filter(~referred(assumptions.algorithm), subgroup=EVERYONE)
+    pooled = below["pooled"].sum() > SOME_POOLED * float(below["verified"].sum())
+    return replace(assumptions, xpert_specificity=1.0) if pooled else assumptions
+
+
+def as_decided(
+    counts: Counts, assumptions: Assumptions, advice: Recommendation
+) -> tuple[Counts, Assumptions]:
+    """The months, the reading of Xpert and the algorithm that some advice rests on."""
+    read = replace(
+        for_deciding(counts, assumptions),
+        algorithm="symptom_or_cad" if advice.symptoms_counted else assumptions.algorithm,
+        fit_false_positives=bool(advice.false_positives),
+    )
+    cells = counts.cells.filter("recent") if advice.recent_only else counts.cells
+    return replace(counts, cells=cells), read
+
+
 def posterior_of_everyone(counts: Counts, assumptions: Assumptions) -> Posterior:
     """With Xpert's false positives taken out, so that they do not steer an audit."""
-    cells = counts.cells.filter(subgroup=EVERYONE)
+    cells, assumptions = counts.cells.filter(subgroup=EVERYONE), for_deciding(counts, assumptions)
     corrected = replace(assumptions, fit_false_positives=assumptions.xpert_specificity == 1)
     return Posterior(estimate(cells, counts.thresholds, corrected))
 
@@ -98,25 +138,26 @@ def _advice(review: Review, audit: AuditPlan | None = None) -> Recommendation:
     )
 
 
-def _audit(review: Review, settings: Settings, previous: AuditPlan | None) -> AuditPlan | None:
+def _audit(
+    review: Review, settings: Settings, previous: AuditPlan | None, pool: Pool
+) -> AuditPlan | None:
     assessment, verdict, _ = review.finding
     posterior, month = assessment.posterior, assessment.month
     # Each site audits below its own threshold, so the bands reach the highest of them.
     step = posterior.step_of(max(review.history.in_force.values()))
     budget = usual_budget(posterior, month, step, settings)
+    design = partial(design_audit, posterior, month, step, previous=previous, pool=pool)
     if verdict.ground not in ("unclear", "raise_unproven") or posterior.extrapolated:
-        return design_audit(posterior, month, step, budget=budget, previous=previous)
+        return design(budget=budget)
     reached = max(float(posterior.sensitivity.precision[assessment.current]), 1e-4)
     aim = min(PRECISION, WORTH_WAITING * reached)
-    return design_audit(
-        posterior,
-        month,
-        step,
-        budget=budget,
-        precision=aim,
-        known_within=reached,
-        previous=previous,
-    )
+    return design(budget=budget, precision=aim, known_within=reached)
+
+
+def _pooling(review: Review, stated: Assumptions) -> list[Message]:
+    lost = review.finding.assessment.rule.diluted
+    notes = [Message("caveats.lost_to_dilution", share=lost)] * (lost >= SOME_LOST)
+    return notes + [Message("caveats.specificity_unused")] * (stated != review.assumptions)
 
 
 def _weighted(review: Review) -> Interval | None:
@@ -136,7 +177,10 @@ def _false_positives(review: Review) -> list[Message]:
         recommend(each, each.verdict).now.sensitivity
         for each in (readings.face_value, readings.corrected)
     )
-    return [Message("caveats.false_positives", face_value=face_value, corrected=corrected)]
+    rate = readings.corrected.posterior.estimate.false_rate
+    return [
+        Message("caveats.false_positives", face_value=face_value, corrected=corrected, rate=rate)
+    ]
 
 
 def _other_readings(counts: Counts, assumptions: Assumptions) -> Iterator[tuple[str, Assumptions]]:

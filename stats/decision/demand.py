@@ -1,7 +1,7 @@
 """How many people and tests a month brings, at today's thresholds or at another."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from itsc.schemas.recommendation import Forecast
 from itsc.stats.arrays import Floats
 from itsc.stats.counts import Assumptions
 from itsc.stats.decision.posterior import Posterior
+from itsc.stats.decision.savings import NO_POOLS, Savings
 
 LATEST_MONTHS = 3
 # The first or last month is probably not a whole one if it is under this part of its neighbour.
@@ -28,6 +29,7 @@ class TypicalMonth:
     otherwise_tested: float = 0.0
     follow_through: float = 1.0  # the share of the referred who have a result
     months: int = LATEST_MONTHS  # that it is the mean of
+    savings: Savings = NO_POOLS
 
     @classmethod
     def of(cls, timeline: pl.DataFrame, assumptions: Assumptions) -> Self:
@@ -41,15 +43,22 @@ class TypicalMonth:
         rest = max(people - sent, 1)
         followed = verified / sent if verified else 1.0
         count = max(len(recent), 1)
-        return cls(people / count, picked / rest, others / rest, followed, count)
+        savings = Savings.of(timeline, assumptions.algorithm)
+        return cls(people / count, picked / rest, others / rest, followed, count, savings)
 
     def tests(self, posterior: Posterior) -> Floats:
-        """At every threshold, with audits and clinical referrals at their present rates."""
+        """Cartridges at every threshold, with audits, clinical referrals and pools as now."""
         return self.tests_for(posterior.share_referred)
 
     def tests_for(self, sent: Floats) -> Floats:
         """If the algorithm refers these shares of the people."""
-        return self.people * (sent + (1 - sent) * (self.audited + self.otherwise_tested))
+        below = (1 - sent) * (self.audited + self.otherwise_tested) * self.savings.unreferred
+        return self.people * (self.savings.for_the_referred(sent) + below)
+
+    def samples_for(self, sent: float) -> float | None:
+        """The people tested, if pools make that more than the cartridges."""
+        singly = replace(self, savings=NO_POOLS)
+        return None if self == singly else float(singly.tests_for(np.array(sent)))
 
     def within(self, cap: int | None, posterior: Posterior) -> int | None:
         """The lowest step that needs no more tests than the cap."""
@@ -71,6 +80,7 @@ class TypicalMonth:
             tests=float(self.tests(posterior)[step]),
             found=posterior.cases_between(step, None, self.scale(posterior)),
             missed=posterior.cases_between(0, step, self.scale(posterior)),
+            samples=self.samples_for(posterior.share_referred[step]),
         )
 
 
@@ -100,6 +110,7 @@ def present_demand(
     """Tests a month at the thresholds now in force: a typical month's, or the latest if more."""
     # A paired read that decided nothing causes no tests.
     timeline = timeline.filter("decided")
+    month = TypicalMonth.of(timeline, assumptions)
     if all(subgroup in ("all", "site") for subgroup, _ in in_force):
         steps = {level: int(np.searchsorted(thresholds, t)) for (_, level), t in in_force.items()}
         step = pl.col("site").replace_strict(steps, default=steps["all"], return_dtype=pl.Int32)
@@ -108,9 +119,10 @@ def present_demand(
             flagged=pl.col("step") >= step, tested=pl.col("tested") * ~pl.col("flagged")
         )
     months = monthly(timeline, assumptions)
-    tests = months.select(pl.sum_horizontal("referred", "audited", "others")).to_series().to_numpy()
-    if not len(tests):
+    if months.is_empty():
         return 0.0
-    recent = months.tail(LATEST_MONTHS)["people"].sum()
-    typical = TypicalMonth.of(timeline, assumptions).people * tests[-LATEST_MONTHS:].sum() / recent
-    return float(max(typical, tests[-1]))
+    people, sent, picked, others, _ = months.drop("month").to_numpy().T.astype(float)
+    below = (picked + others) * month.savings.unreferred
+    tests = people * month.savings.for_the_referred(sent / people) + below
+    typical = month.people * tests[-LATEST_MONTHS:].sum() / people[-LATEST_MONTHS:].sum()
+    return round(float(max(typical, tests[-1])), 6)

@@ -34,7 +34,7 @@ class Provisional:
 
     def short(self, posterior: Posterior, current: int, least: float) -> bool:
         # A model must not condemn a threshold that has missed no known case.
-        seen = posterior.yields.confirmed[current] < posterior.estimate.confirmed
+        seen = posterior.yields.confirmed[current] < posterior.yields.confirmed[0]
         likely = posterior.sensitivity.lower(self.chance)[current] < least
         return bool(seen and likely and self._established(posterior, current))
 

@@ -128,8 +128,9 @@ class Review:
             as_run = AsRun(posterior, month, self.history.in_force[ALL])
             step = as_run.equivalent_step(by_sensitivity=self.goal.kind == "sensitivity")
             assessment, tests = replace(assessment, current=step, as_run=as_run), as_run.tests
+        rule = replace(assessment.rule, diluted=posterior.diluted(assessment.current))
         if self.goal.sensitivity is None:
-            return assessment
+            return replace(assessment, rule=rule)
         provisional = provisional_terms(
             posterior,
             month,
@@ -139,7 +140,7 @@ class Review:
             first_year=bool(self._cells.recent.all()),
             refining=assessment.rule.refining,
         )
-        rule = replace(assessment.rule, provisional=provisional, declined=self.declined)
+        rule = replace(rule, provisional=provisional, declined=self.declined)
         return replace(assessment, rule=rule)
 
     def _sparing_lower_thresholds(self, found: Finding) -> Finding:

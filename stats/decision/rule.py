@@ -56,6 +56,7 @@ class Rule:
     declined: bool = False  # a fall in sensitivity has been shown, which is evidence in itself
     rationed: bool = False  # tests go to the sickest, which can bias the estimate either way
     provisional: Provisional | None = None  # where firm evidence would take over a year
+    diluted: float = 0.0  # the share of all cases that pools of the referred lose
 
     def decide(self, posterior: Posterior, current: int) -> Verdict:
         """One look at the evidence. docs/methods/calibration.md gives the rule as a table."""
@@ -79,9 +80,9 @@ class Rule:
         return low >= self.least + margin
 
     def margin(self, posterior: Posterior) -> float:
-        """The sensitivity that a raise keeps in hand for missing sputum."""
+        """The sensitivity that a raise keeps in hand for missing sputum, and for dilution."""
         absent = posterior.estimate.evidence.audit_absent
-        return (1 - self.least) * (1 - 1 / (1 + ABSENT_MARGIN * absent))
+        return (1 - self.least) * (1 - 1 / (1 + ABSENT_MARGIN * absent)) + self.diluted
 
     def alike(self, posterior: Posterior, one: int, other: int) -> bool:
         """Whether two steps serve the goal equally, to within its tolerance."""
@@ -120,7 +121,7 @@ class Rule:
             return Verdict("collect", "no_audit")
         if current < self.within_cap:
             return self._raise(posterior, current, wanted, "over_cap", self.within_cap)
-        verdict = self._hold_or_raise(posterior, current, aim)
+        verdict = self._hold_or_raise(posterior, current, aim + self.diluted)
         if verdict.ground == "unclear" and balance and balance.met(posterior, current, self.least):
             return Verdict("hold", "met", strength="provisional")
         return verdict

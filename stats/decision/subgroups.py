@@ -36,10 +36,12 @@ def review_subgroups(
     )
     everyone, groups, short = finding.assessment, {}, {}
     for group, assessment in _assessments(review, everyone, by):
+        # Advice carries figures, which so small a group must not show.
+        if assessment.posterior.estimate.screened < settings.report.min_group:
+            continue
         if group in in_force or (group[0] == by and group[1] not in (UNKNOWN, SMALL_GROUPS)):
             groups[group] = assessment
-        large = assessment.posterior.estimate.screened >= settings.report.min_group
-        if large and _falls_short(assessment):
+        if _falls_short(assessment):
             short[group] = assessment.sensitivity
     verdicts = _verdicts({g: s for g, s in groups.items() if g[0] == by}, finding, settings)
     # Any other threshold of a group's own needs a word only if it is wrong and would stay so.

@@ -3,7 +3,7 @@
 import polars as pl
 
 from itsc.schemas.doubts import OF_THE_UNFLAGGED, Doubt
-from itsc.schemas.recommendation import Forecast, Interval, Recommendation
+from itsc.schemas.recommendation import Forecast, Recommendation
 from itsc.schemas.settings import Settings
 
 _ALWAYS = "^(algorithm_)?(sensitivity|specificity|npv|auc|psi|youden|geometric_mean|with_tb).*$"
@@ -11,8 +11,7 @@ _OF_THE_FLAGGED = "^(ppv|nnt).*$"
 
 
 def fix_data(doubts: tuple[Doubt, ...], settings: Settings, threshold: float) -> Recommendation:
-    unknown = Interval(None, None, None)
-    now = Forecast(threshold, unknown, 0, 0, 0, unknown, unknown)
+    now = Forecast.unknown(threshold)
     return Recommendation(
         "fix_data", "implausible", settings.goal, settings.limits, now, doubts=doubts
     )

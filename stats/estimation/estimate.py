@@ -1,7 +1,7 @@
 """How many people have TB at each score, when only some of them were tested."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -56,6 +56,10 @@ class Estimate:
         return int(self.evidence.confirmed.sum())
 
     @property
+    def cartridges(self) -> int:
+        return round(self.evidence.cartridges)
+
+    @property
     def audited(self) -> int:
         """Random results among those who are not tested as a matter of course."""
         return int(self.evidence.sample[self.evidence.route == SAMPLED].sum())
@@ -101,6 +105,9 @@ def each_group(counts: Counts, assumptions: Assumptions) -> Iterator[tuple[Group
     absent = absent_below(everyone, len(counts.thresholds), assumptions)
     whole, curve = _estimate(everyone, counts.thresholds, assumptions, None, absent)
     yield ALL, whole
+    if assumptions.fit_false_positives:
+        specificity = 1 - whole.false_rate
+        assumptions = replace(assumptions, fit_false_positives=False, xpert_specificity=specificity)
     for group, cells in groups.items():
         if cells.screened.sum() == whole.screened:
             yield group, whole
@@ -130,7 +137,8 @@ def _estimate(
     stated = FalseRate(1 - assumptions.xpert_specificity)
     false_rate = floor_as_false(evidence) if assumptions.fit_false_positives else stated
     basis: Basis
-    if evidence.unverified.any() or (false_rate.median and evidence.confirmed.any()):
+    gaps = (evidence.verified < evidence.screened).any() or evidence.diluted.any()
+    if gaps or (false_rate.median and evidence.confirmed.any()):
         curve, imputation = impute(evidence, prior, false_rate)
         basis, unsupported = "estimated", unsupported_steps(evidence)
     else:

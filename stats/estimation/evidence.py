@@ -49,10 +49,18 @@ class Evidence:
     route: Ints
     on_symptoms: Flags  # referred by the algorithm whatever their score
     flagged_today: Flags  # where thresholds differ between sites or groups
+    # IDs picked the audit from all of these, so it speaks for any whom a clinician tested too.
+    by_id: Flags
     step: Ints
     screened: Floats
     verified: Floats
     confirmed: Floats
+    # The same two, with what positive pools imply of members who await a retest.
+    answered: Floats
+    detected: Floats
+    # A pooled result counts as `pool_sensitivity` of a test. This is the rest of it.
+    diluted: Floats
+    pool_sensitivity: float
     # The results that speak for others on the same route, and the confirmed among them.
     sample: Floats
     sample_confirmed: Floats
@@ -60,10 +68,16 @@ class Evidence:
     rechecked: Floats
     upheld: Floats
     audit_absent: float  # the share of those picked for the audit who have no result
+    cartridges: float
 
     @property
     def unverified(self) -> Floats:
-        return self.screened - self.verified
+        return self.screened - self.answered
+
+    @property
+    def unexplained(self) -> Floats:
+        """The results that speak only for themselves."""
+        return self.answered - self.diluted - self.sample
 
     def by_step(self, rows: Floats) -> Floats:
         return total_by(self.step, rows, self.steps)
@@ -84,12 +98,14 @@ def gather(cells: Tallies, steps: int, assumptions: Assumptions) -> Evidence:
     rechecked *= speaks & (route == SAMPLED)
     picked = (route == SAMPLED) & (cells.referral == AUDIT)
 
-    shape = (cells.stratum.max(initial=0) + 1, 3, 3, 2, 2, steps)
-    key = np.ravel_multi_index(
-        (cells.stratum, cells.symptoms, route, on_symptoms, cells.flagged_today, cells.step), shape
-    )
+    answered, detected = verified + cells.presumed, confirmed + cells.pool_cases
+    diluted = np.minimum((1 - assumptions.pool_sensitivity) * cells.pooled, answered - detected)
+
+    shape = (cells.stratum.max(initial=0) + 1, 3, 3, 2, 2, 2, steps)
+    kind = cells.stratum, cells.symptoms, route, on_symptoms, cells.flagged_today
+    key = np.ravel_multi_index((*kind, cells.by_id * (route == SAMPLED), cells.step), shape)
     keys, row = np.unique(key, return_inverse=True)
-    stratum, symptoms, route, by_symptoms, today, step = np.unravel_index(keys, shape)
+    stratum, symptoms, route, by_symptoms, today, by_id, step = np.unravel_index(keys, shape)
     return Evidence(
         steps=steps,
         stratum=stratum,
@@ -97,17 +113,23 @@ def gather(cells: Tallies, steps: int, assumptions: Assumptions) -> Evidence:
         route=route,
         on_symptoms=by_symptoms == 1,
         flagged_today=today == 1,
+        by_id=by_id == 1,
         step=step,
         screened=total_by(row, cells.screened),
         verified=total_by(row, verified),
         confirmed=total_by(row, confirmed),
-        sample=total_by(row, verified * speaks),
-        sample_confirmed=total_by(row, confirmed * speaks),
+        answered=total_by(row, answered),
+        detected=total_by(row, detected),
+        diluted=total_by(row, diluted),
+        pool_sensitivity=assumptions.pool_sensitivity,
+        sample=total_by(row, (answered - diluted) * speaks),
+        sample_confirmed=total_by(row, detected * speaks),
         rechecked=total_by(row, rechecked),
         upheld=total_by(row, np.minimum(cells.upheld, rechecked)),
         audit_absent=float(
-            (cells.screened - verified)[picked].sum() / max(cells.screened[picked].sum(), 1)
+            (cells.screened - answered)[picked].sum() / max(cells.screened[picked].sum(), 1)
         ),
+        cartridges=float(cells.cartridges.sum()),
     )
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from itsc.stats.arrays import Flags, Floats
+from itsc.stats.estimation.dilution import with_dilution_drawn
 from itsc.stats.estimation.draws import normals, single
 from itsc.stats.estimation.evidence import SAMPLED, Evidence
 from itsc.stats.estimation.logistic import RECHECK_SENSITIVITY
@@ -40,18 +41,28 @@ class Fitted(NamedTuple):
 def complete(evidence: Evidence, rows: Flags, odds: Fitted, false_rate: Fitted) -> Imputation:
     """Cases are the true results among the confirmed, plus the unverified who have TB.
 
-        cases = confirmed * odds / (odds + false_rate) + unverified * odds / (odds + 1)
+        cases = detected * odds / (odds + false_rate) + (unverified + diluted) * odds / (odds + 1)
 
     Someone whose second sample upheld the first has TB. If it did not, their odds are multiplied
     by the chance that it missed TB. The odds are drawn only for `rows`.
     """
-    unchecked = evidence.confirmed - evidence.rechecked
+    unchecked = evidence.detected - evidence.rechecked
     refuted = evidence.rechecked - evidence.upheld
     doubted = (unchecked, 1.0), (refuted, 1 - RECHECK_SENSITIVITY)
     risk = odds.best / (odds.best + 1)
-    best = evidence.upheld + evidence.unverified * risk
-    variance = evidence.unverified * risk * (1 - risk)
-    draws = _unverified_cases(evidence, rows, odds.draws) + single(evidence.upheld[rows, None])
+    hidden: Floats | float = 0.0
+    if evidence.diluted.any():
+        drawn, voided = with_dilution_drawn(evidence, rows, odds.draws)
+        odds, hidden = odds._replace(draws=drawn), voided * drawn / (drawn + 1)
+    unknown, draws = evidence.unverified, _unverified_cases(evidence, rows, odds.draws)
+    if (evidence.unexplained[evidence.by_id] > 0.5).any():
+        left = _left_by_clinicians(evidence, odds.best[evidence.by_id, None], false_rate.best)
+        unknown = unknown * np.where(evidence.by_id, left, 1)
+        among = evidence.by_id[rows]
+        draws[among] *= _left_by_clinicians(evidence, odds.draws[among], false_rate.draws)
+    best = evidence.upheld + (unknown + evidence.diluted) * risk
+    variance = (unknown + evidence.diluted) * risk * (1 - risk)
+    draws += single(evidence.upheld[rows, None]) + hidden
     for people, factor in doubted:
         genuine = factor * odds.best / (factor * odds.best + false_rate.best)
         best += people * genuine
@@ -60,6 +71,18 @@ def complete(evidence: Evidence, rows: Flags, odds: Fitted, false_rate: Fitted) 
         drawn = factor * odds.draws[some] + 1e-12
         draws[some] += single(people[rows][some, None]) * (drawn / (drawn + false_rate.draws))
     return Imputation(best, variance, rows, draws, float(false_rate.best))
+
+
+def _left_by_clinicians(evidence: Evidence, odds: Floats, false_rate: Floats) -> Floats:
+    """The factor on risk among the untested, where IDs pick the audit and the sick are tested too.
+
+    Such an audit measures the risk of everyone it passed over. Whatever TB the other tests found
+    beyond their share of that is therefore not among the untested. `odds` has the rows `by_id`.
+    """
+    rows, risk = evidence.by_id, odds / (odds + 1)
+    detected = (evidence.detected - evidence.sample_confirmed)[rows]
+    surplus = detected @ (odds / (odds + false_rate + 1e-12)) - evidence.unexplained[rows] @ risk
+    return np.maximum(1 - surplus / (evidence.unverified[rows] @ risk + 1e-9), 0)
 
 
 def _unverified_cases(evidence: Evidence, rows: Flags, odds: Floats) -> Floats:

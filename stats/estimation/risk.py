@@ -60,7 +60,8 @@ def impute(
     results = evidence.sample_confirmed, evidence.rechecked, evidence.upheld
     posterior = fit(terms, offset, Outcomes(evidence.sample * ~chosen, *results), prior, false_rate)
     log_odds = offset + terms @ posterior.mean
-    rows = (evidence.unverified > 0) | (evidence.confirmed * false_rate.median > 0)
+    rows = (evidence.unverified + evidence.diluted + evidence.detected * false_rate.median) > 0
+    rows |= evidence.by_id | (evidence.detected > evidence.confirmed)
     drawn = draw_odds(terms[rows], offset[rows], posterior, stream=0)
     false = _false_rate(posterior, false_rate)
     if (chosen & rows).any():
@@ -137,6 +138,6 @@ def _terms(evidence: Evidence, design: Design) -> tuple[Floats, Floats]:
 def _share_picked(evidence: Evidence) -> float:
     """Of those not tested as a matter of course, the share whom somebody chose to test."""
     chosen = evidence.screened[evidence.route == CHOSEN].sum()
-    unexplained = (evidence.verified - evidence.sample).sum()
+    unexplained = evidence.unexplained[~evidence.by_id].sum()
     everyone = evidence.screened[evidence.route != ROUTINE].sum()
     return float((chosen + unexplained) / max(everyone, 1))

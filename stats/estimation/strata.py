@@ -7,7 +7,7 @@ import polars as pl
 from scipy.special import xlogy
 
 from itsc.schemas.protocol import FLAGGED, MARKED_CLINICAL, audited, referred
-from itsc.stats.arrays import Flags, Floats, Ints
+from itsc.stats.arrays import Flags, Floats, Ints, total_by
 from itsc.stats.counts import Assumptions
 from itsc.stats.estimation.evidence import SECOND_READ
 
@@ -93,9 +93,10 @@ def _best_split(traits: Floats, ways: Ints) -> tuple[float, Flags]:
         return 0, np.zeros(1, bool)
     labels = np.array([np.unique(way, return_inverse=True)[1] for way in ways])
     # Numerator and denominator, by trait, by way, by label. Unused labels hold nothing.
-    totals = np.zeros((2, len(traits), *labels.shape))
-    np.add.at(
-        totals, (..., np.arange(len(ways))[:, None], labels), traits.swapaxes(0, 1)[:, :, None]
+    slots = (labels + size * np.arange(len(ways))[:, None]).ravel()
+    tiled = np.tile(traits.swapaxes(0, 1), len(ways)).reshape(-1, labels.size)
+    totals = np.reshape(
+        [total_by(slots, each, labels.size) for each in tiled], (2, -1, *ways.shape)
     )
     order = np.argsort(_rate(totals), kind="stable")
     running = np.take_along_axis(totals, order[None], axis=-1).cumsum(axis=-1)
@@ -109,7 +110,7 @@ def _best_split(traits: Floats, ways: Ints) -> tuple[float, Flags]:
 
 
 def _rate(totals: Floats) -> Floats:
-    return np.minimum(totals[0] / np.maximum(totals[1], 1), 1)
+    return np.asarray(np.minimum(totals[0] / np.maximum(totals[1], 1), 1))
 
 
 def _log_likelihood(totals: Floats) -> Floats:

@@ -6,14 +6,14 @@ import numpy as np
 import polars as pl
 
 from itsc.schemas.protocol import MARKED_AUDIT, MARKED_CLINICAL, Algorithm, referred_on_symptoms
-from itsc.stats.arrays import Flags, Ints
+from itsc.stats.arrays import Flags, Floats, Ints
 
 NO, YES, UNKNOWN = 0, 1, 2
 UNMARKED, AUDIT, CLINICAL = 0, 1, 2
 
 
 class Tallies(NamedTuple):
-    """Rows of COUNTS as arrays of whole numbers. Keys may repeat."""
+    """Rows of COUNTS as arrays. Keys may repeat."""
 
     stratum: Ints
     recent: Ints
@@ -23,12 +23,17 @@ class Tallies(NamedTuple):
     symptoms: Ints  # NO, YES or UNKNOWN
     on_symptoms: Ints  # 1 if referred whatever their score
     flagged_today: Ints  # 1 if their own site's or group's threshold would flag them now
+    by_id: Ints
     screened: Ints
     verified: Ints
     confirmed: Ints
     trace: Ints
     rechecked: Ints
     upheld: Ints
+    pooled: Ints
+    unresolved: Ints
+    pool_cases: Floats
+    cartridges: Floats
 
     @classmethod
     def of(cls, counts: pl.DataFrame, algorithm: Algorithm, today: pl.Expr | None = None) -> Self:
@@ -44,7 +49,16 @@ class Tallies(NamedTuple):
             flagged_today=False if today is None else pl.col("step") >= today,
             referral=MARKED_AUDIT * AUDIT + MARKED_CLINICAL * CLINICAL,
         )
-        return cls(*(coded[name].to_numpy().astype(np.int64) for name in cls._fields))
+        *whole, pool_cases, cartridges = (coded[name].to_numpy() for name in cls._fields)
+        return cls._make([*(each.astype(np.int64) for each in whole), pool_cases, cartridges])
+
+    @property
+    def presumed(self) -> Floats:
+        """Results that positive pools imply before their retests: `pool_cases`, and negatives.
+
+        Retesting in turn would clear half of the other members before it came to the case.
+        """
+        return (self.unresolved + self.pool_cases) / 2
 
     def take(self, rows: slice | Flags) -> "Tallies":
-        return Tallies(*(column[rows] for column in self))
+        return Tallies._make(column[rows] for column in self)

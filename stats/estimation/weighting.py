@@ -20,7 +20,8 @@ def weighted_sensitivity(evidence: Evidence, referred: Flags) -> Interval:
     gains one more case of its largest weight, after Fay and Feuer (1997). With everyone tested
     these are Clopper-Pearson's limits.
     """
-    weights, unexplained = _weights(evidence), evidence.confirmed - evidence.sample_confirmed
+    weights = _weights(evidence)
+    unexplained = (evidence.detected - evidence.sample_confirmed) * ~evidence.by_id
     totals = np.array([evidence.sample_confirmed * weights**n + unexplained for n in (1, 2)])
     found, missed = (totals[:, side].sum(axis=1) for side in (referred, ~referred))
     if not found[0] + missed[0]:
@@ -42,11 +43,12 @@ def _weights(evidence: Evidence) -> Floats:
     """
     band = np.minimum(evidence.step * SCORE_BANDS // max(evidence.steps - 1, 1), SCORE_BANDS - 1)
     traits = np.array([evidence.route, evidence.stratum, evidence.symptoms, band])
-    weights, waiting = np.ones(len(band)), evidence.unverified
+    weights = np.ones(len(band))
+    waiting = evidence.unverified + evidence.diluted + evidence.unexplained * evidence.by_id
     for depth in range(len(traits), 0, -1):
         kind = np.unique(traits[:depth], axis=1, return_inverse=True)[1].ravel()
         stood_for = total_by(kind, evidence.sample * weights)[kind]
-        weights = weights * (1 + total_by(kind, waiting)[kind] / np.maximum(stood_for, 1))
+        weights = weights * (1 + total_by(kind, waiting)[kind] / np.where(stood_for, stood_for, 1))
         waiting = waiting * (stood_for == 0)
     return weights * (evidence.sample > 0)
 

@@ -106,7 +106,8 @@ class Yield:
 
     @cached_property
     def confirmed(self) -> Floats:
-        return self._among_referred(self.completed.evidence.confirmed)
+        """With the case that each unresolved pool holds."""
+        return self._among_referred(self.completed.evidence.detected)
 
     @cached_property
     def found_draws(self) -> Floats:

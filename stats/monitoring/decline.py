@@ -17,7 +17,8 @@ def has_declined(cells: Tallies, referred: Flags) -> bool:
     if cells.recent.all():
         return False
     (above, above_variance), (below, below_variance) = (
-        _excess(cells.take(side & (cells.verified > 0))) for side in (referred, ~referred)
+        _excess(cells.take(side & (cells.verified + cells.unresolved > 0)))
+        for side in (referred, ~referred)
     )
     if not above_variance or not below_variance:
         return False
@@ -30,7 +31,8 @@ def _excess(cells: Tallies) -> tuple[float, float]:
     # The flagged and the audited are both random samples of their score.
     chosen = (cells.referral != AUDIT) & (cells.flagged != YES)
     kind = (cells.step * 3 + cells.symptoms) * 2 + chosen
-    tested, hits = total_by(kind, cells.verified), total_by(kind, cells.confirmed)
-    share = total_by(kind, cells.verified * cells.recent) / np.maximum(tested, 1)
+    answered, detected = cells.verified + cells.presumed, cells.confirmed + cells.pool_cases
+    tested, hits = total_by(kind, answered), total_by(kind, detected)
+    share = total_by(kind, answered * cells.recent) / np.maximum(tested, 1)
     variance = hits * share * (1 - share) * (tested - hits) / np.maximum(tested - 1, 1)
-    return float(cells.confirmed @ cells.recent - hits @ share), float(variance.sum())
+    return float(detected @ cells.recent - hits @ share), float(variance.sum())

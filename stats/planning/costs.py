@@ -8,6 +8,7 @@ import polars as pl
 from itsc.schemas.tables import LIMIT_ENDINGS
 from itsc.stats.accuracy.intervals import Intervals
 from itsc.stats.arrays import Floats
+from itsc.stats.decision.savings import NO_POOLS, Savings
 
 KEYS = ("product", "version", "subgroup", "level", "threshold", "basis")
 CELLS = ("cases_found", "cases_missed", "false_positives", "true_negatives")
@@ -24,6 +25,7 @@ class Workload:
     failure_rate: float = 0  # share of runs that fail and are repeated
     days: float = 250  # working days in which the population is screened
     tests_per_day: float = 12  # by one instrument
+    savings: Savings = NO_POOLS
 
 
 def cost_table(
@@ -38,7 +40,10 @@ def cost_table(
     runs = 1 / (1 - work.failure_rate)
     flagged = _indicator(indicators, "tests_saved").complement()
     # Per person screened: what everyone costs, and what being flagged adds.
-    base_runs, added_runs = runs * work.tested_below, runs * (1 - work.tested_below)
+    sent = np.nan_to_num(flagged.estimate, nan=1).clip(min=1e-9)
+    each_flagged = runs * work.savings.for_the_referred(sent) / sent
+    base_runs = runs * work.tested_below * work.savings.unreferred
+    added_runs = each_flagged - base_runs
     base, added = work.screen_cost + base_runs * work.test_cost, added_runs * work.test_cost
     with np.errstate(divide="ignore", invalid="ignore"):
         if prevalence is None:
@@ -55,7 +60,7 @@ def cost_table(
         "instruments": Intervals(*np.ceil(busy.round(9))),
         "total_cost": _scaled(_scaled(flagged, added, base), work.population),
         "cost_per_case": per_case,
-        "false_positive_cost": _scaled(people["false_positives"], runs * work.test_cost),
+        "false_positive_cost": _scaled(people["false_positives"], each_flagged * work.test_cost),
     }
     return indicators.select(
         *(key for key in KEYS if key in indicators.columns),
@@ -69,7 +74,7 @@ def cost_table(
 
 
 def _at_own_prevalence(
-    indicators: pl.DataFrame, flagged: Intervals, base: float, added: float
+    indicators: pl.DataFrame, flagged: Intervals, base: float, added: Floats
 ) -> tuple[list[Intervals], Intervals]:
     """From predictive values, so that cases found are known even when cases missed are not."""
     spared = flagged.complement()
@@ -88,7 +93,7 @@ def _at_own_prevalence(
 
 
 def _at_prevalence(
-    indicators: pl.DataFrame, prevalence: float, base: float, added: float
+    indicators: pl.DataFrame, prevalence: float, base: float, added: Floats
 ) -> tuple[list[Intervals], Intervals]:
     caught, cleared = _indicator(indicators, "sensitivity"), _indicator(indicators, "specificity")
     found, false = _scaled(caught, prevalence), _scaled(cleared.complement(), 1 - prevalence)
@@ -102,7 +107,7 @@ def _indicator(indicators: pl.DataFrame, name: str) -> Intervals:
     return Intervals(*(indicators[name + end].to_numpy() for end in LIMIT_ENDINGS))
 
 
-def _scaled(figure: Intervals, factor: float, plus: float = 0) -> Intervals:
+def _scaled(figure: Intervals, factor: Floats | float, plus: Floats | float = 0) -> Intervals:
     return Intervals(*(part * factor + plus for part in figure))
 
 

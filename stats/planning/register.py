@@ -16,7 +16,7 @@ from itsc.stats.planning.simulation import Testing, Trajectory
 
 FIRST_MONTH = np.datetime64("2024-01")
 TALLIES = "screened", "verified", "confirmed", "rechecked", "upheld", "pending"
-NEVER_RECORDED = "trace", "no_sputum", "rif_known", "rif_resistant"
+NEVER_RECORDED = "trace", "no_sputum", "rif_known", "rif_resistant", "unresolved"
 
 
 class Register:
@@ -55,12 +55,21 @@ class Register:
             "referral": audited == 1,
             "symptoms": symptoms == 1,
         } | {name: tally[rows] for name, tally in zip(TALLIES, tallies, strict=True)}
+        size = self.rehearsal.pool.size
+        pooled = columns["verified"] * audited * (size > 1)
+        retests = np.minimum(size * columns["confirmed"], size * pooled)
+        columns |= {
+            "pooled": pooled,
+            "pool_cartridges": pooled / size,
+            "cartridges": columns["verified"] - pooled + pooled / size + retests,
+        }
         return pl.DataFrame(columns).with_columns(
             site=pl.lit("site"),
             referral=pl.when("referral").then(pl.lit("audit")),
             symptoms=pl.when(self.rehearsal.symptomatic is not None).then("symptoms"),
             tested="verified",
-            cartridges="verified",
+            pool_cases=0.0,
+            by_id=False,
             decided=True,
             excluded=False,
             child=False,

@@ -38,7 +38,7 @@ def reactive(rehearsal: Rehearsal, stream: Ints, rng: Generator) -> Trajectory:
     """Takes each round's audit at face value, and nudges the threshold when it looks wrong."""
     trajectory, goal = Trajectory(rehearsal), rehearsal.goal
     for people in stream:
-        tested = trajectory.screen(people, rehearsal.audit, rng)
+        tested = trajectory.audit(people, rng)
         found, seen = (tested.confirmed.sum(axis=1)[s].sum() for s in (tested.sent, ~tested.sent))
         missed = seen and seen / rehearsal.audit
         gap = found / (found + missed) - goal.target if found + missed else 0
@@ -62,7 +62,7 @@ def reviews(
     """The review of each round from the `first`, once the trajectory has followed it."""
     register = Register(trajectory)
     for number, people in enumerate(stream):
-        register.add(people, trajectory.screen(people, trajectory.rehearsal.audit, rng), rng)
+        register.add(people, trajectory.audit(people, rng), rng)
         if number >= first:
             review = register.review()
             trajectory.move(review.new_step)
@@ -122,6 +122,7 @@ def judge(rehearsal: Rehearsal, trajectory: Trajectory) -> dict[str, float]:
         "tests": trajectory.tests,
         "extra_tests": trajectory.extra_tests,
         "missed_cases": trajectory.missed_cases,
+        "samples": trajectory.samples,
     }
 
 

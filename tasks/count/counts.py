@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from itsc.schemas.counts import ALL, COUNTS, EVERYONE, SCORES, TIMELINE, is_recent
-from itsc.schemas.protocol import referred
+from itsc.schemas.protocol import audited, referred
 from itsc.schemas.recommendation import Drift
 from itsc.schemas.scores import UNIT
 from itsc.schemas.settings import Settings
@@ -53,7 +53,7 @@ def count(
     settled = (linked.cut_off or programme.as_of) - timedelta(settings.linkage.days_after)
     tallies = programme.store.frame("count.timeline", settled=settled)
     tallies = tallies.join(spans, on=["version_id", "span_id"]).sort(TIMELINE.names())
-    tallies = _with_negatives(tallies, settings)
+    tallies = _as_meant(tallies, settings)
     judged = {each.of.version_id: each.plausibility for each in whole}
     judged = judged or plausibilities(programme, versions, spans, tallies)
     return [
@@ -77,6 +77,7 @@ def _count_version(
         unmarked_tests_are_random=settings.calibration.unmarked_tests_are_random,
         trace=settings.xpert.trace,
         xpert_specificity=settings.xpert.specificity,
+        pool_sensitivity=settings.xpert.pool_sensitivity,
         zero_threshold=any(change.threshold == 0 for change in version.history),
     )
     if plausibility.doubts and not plausibility.blocks:
@@ -93,7 +94,7 @@ def _count_version(
         "settled": settled,
         "memberships": memberships,
         "strata": tallies.filter(~pl.col("excluded"))
-        .select("span_id", "site", "month", "threshold", "study")
+        .select("span_id", "site", "month", "threshold", "study", "by_id")
         .unique()
         .join(
             strata(timeline.filter(~pl.col("excluded")), assumptions),
@@ -106,7 +107,7 @@ def _count_version(
         ),
     }
     recorded = programme.store.frame("count.groups", **arguments)
-    cells = _with_negatives(recorded, settings)
+    cells = _as_meant(recorded, settings)
     adult = ~pl.col("child") | settings.calibration.include_children
     thresholds = np.array(version.grid) / UNIT
     counts, current = (
@@ -136,14 +137,24 @@ def _count_version(
     )
 
 
-def _with_negatives(counts: pl.DataFrame, settings: Settings) -> pl.DataFrame:
-    """Where only positives are recorded, anyone else who was due a test had a negative one."""
-    if not settings.xpert.positives_only:
-        return counts
+def _as_meant(counts: pl.DataFrame, settings: Settings) -> pl.DataFrame:
+    """Nobody awaits a test that was never asked for.
+
+    Where only positives are recorded, anyone else who was due a test had a negative one.
+    """
     due = referred(settings.algorithm) | pl.col("referral").is_not_null() | pl.col("study")
-    negatives = (pl.col("screened") - pl.col("no_sputum") - pl.col("verified")) * due
+    if not settings.xpert.positives_only:
+        return counts.with_columns(pending=pl.when(due).then("pending").otherwise("retesting"))
+    known = pl.sum_horizontal("no_sputum", "verified", "unresolved")
+    negatives = (pl.col("screened") - known) * due
+    size = settings.xpert.pool_size
+    pooled = negatives * (audited(settings.algorithm) & (size > 1))
     return counts.with_columns(
-        pl.col("^(verified|tested|cartridges)$") + negatives, pending=pl.col("pending") * ~due
+        pl.col("^(verified|tested)$") + negatives,
+        pl.col("pooled") + pooled,
+        pl.col("^pool_cartridges$") + pooled / size,
+        pl.col("cartridges") + negatives - pooled + pooled / size,
+        pending=pl.col("retesting") * ~due,
     )
 
 

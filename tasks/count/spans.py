@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
 import polars as pl
@@ -55,7 +56,7 @@ def prepare_counting(programme: Programme, scope: Scope) -> tuple[list[CadVersio
     if not versions:
         return [], pl.DataFrame()
     spans = pl.concat(_spans(programme.settings, version, scope) for version in versions)
-    kinds = ["version_id", "site", "threshold", "excluded", "study"]
+    kinds = ["version_id", "site", "threshold", "excluded", "study", "by_id"]
     spans = spans.with_columns(span_id=pl.struct(kinds).rank("dense"))
     programme.store.run(
         "count.prepare",
@@ -89,17 +90,16 @@ def _spans(settings: Settings, version: CadVersion, scope: Scope) -> pl.DataFram
         levels = {name.removeprefix("by:"): level for name, level in group.items()}
         site = levels["site"]
         changes = {change.start for change in version.history if change.reaches(levels)}
-        for first, last in stretches(
-            changes | turning_days((*settings.exclude, *settings.study), site)
-        ):
+        periods = {"excluded": settings.exclude, "study": settings.study, "by_id": settings.audit}
+        for first, last in stretches(changes | turning_days(chain(*periods.values()), site)):
             threshold = in_force(version.history, levels, first).threshold
-            excluded, study = (
-                any(span.start <= first <= span.end and covers(span.sites, site) for span in spans)
-                for spans in (settings.exclude, settings.study)
-            )
+            within = {
+                kind: any(s.start <= first <= s.end and covers(s.sites, site) for s in spans)
+                for kind, spans in periods.items()
+            }
             days = {"first_day": max(first, scope.first), "last_day": min(last, scope.last)}
             facts = {"threshold": threshold, "units": to_units(threshold)}
-            rows.append(group | days | facts | {"excluded": excluded, "study": study})
+            rows.append(group | days | facts | within)
     return (
         version.profiles.select("profile_id", "version_id", "child", *keys)
         .join(pl.DataFrame(rows), on=keys)

@@ -6,11 +6,12 @@ import polars as pl
 
 from itsc.schemas.errors import UsageError
 from itsc.schemas.protocol import apply_trace, tally_outcome
-from itsc.schemas.recommendation import AuditPlan
+from itsc.schemas.recommendation import AuditPlan, Recommendation
 from itsc.schemas.settings import Settings
 from itsc.tasks.audit_plans import standing_audit_plan
 from itsc.tasks.context import Programme
 from itsc.tasks.count.counts import VersionCounts, count
+from itsc.tasks.figures import decide
 from itsc.tasks.link.episodes import link
 from itsc.tasks.programme.choosing import choose_version
 from itsc.tasks.programme.reopening import reopen_programme
@@ -21,6 +22,16 @@ def calibration_inputs(
 ) -> tuple[VersionCounts, Settings]:
     with reopen_programme(folder) as programme:
         return _counted(programme, product, version), programme.settings
+
+
+def decision_inputs(
+    folder: Path, product: str | None, version: str | None
+) -> tuple[VersionCounts, Settings, Recommendation]:
+    """The same, with today's advice for everyone."""
+    with reopen_programme(folder) as programme:
+        counted = _counted(programme, product, version)
+        (decided,) = decide(programme, [counted])
+        return counted, programme.settings, decided.recommendations[0]
 
 
 def audit_inputs(

@@ -2,25 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from itsc.readers.study import read_study
-from itsc.schemas.counts import EVERYONE
+from itsc.schemas.counts import ALL, EVERYONE
 from itsc.schemas.errors import UsageError
 from itsc.schemas.messages import Message
 from itsc.schemas.scores import GRID_STEPS, check_scale, check_threshold
 from itsc.stats.accuracy.distribution import ScoreDistribution
 from itsc.stats.accuracy.indicators import indicators
 from itsc.stats.counts import Assumptions, Counts
+from itsc.stats.decision.demand import TypicalMonth
+from itsc.stats.monitoring.strays import without_strays
 from itsc.tasks.study.counts import (
     EVERYONE_SCREENED,
     problem_notes,
     study_assumptions,
     study_counts,
 )
+
+if TYPE_CHECKING:
+    from itsc.schemas.settings import Settings
 
 ESTIMATED, SCORE_ALONE = Message("study.estimated"), Message("study.score_alone")
 
@@ -73,6 +79,27 @@ class Cohort:
         return UsageError("study.refused", causes=[Message(code, **figures), *notes])
 
 
+@dataclass(frozen=True)
+class Counted:
+    counts: Counts
+    assumptions: Assumptions
+    notes: list[Message]
+    threshold: float | None  # in force
+    # The rest exists only for a programme.
+    timeline: pl.DataFrame | None = None
+    settings: "Settings | None" = None
+
+    @cached_property
+    def month(self) -> TypicalMonth | None:
+        if self.timeline is None:
+            return None
+        return TypicalMonth.of(without_strays(self.timeline), self.assumptions)
+
+    def cohort(self, prevalence: float | None) -> Cohort:
+        assumptions = replace(self.assumptions, prevalence=prevalence)
+        return cohort_of(indicators(self.counts, assumptions), self.notes)
+
+
 def read_cohort(
     source: DataSource,
     *,
@@ -80,10 +107,21 @@ def read_cohort(
     prevalence: float | None = None,
     extra: Sequence[float] = (),
 ) -> Cohort:
-    """`extra` are thresholds that must have a row."""
-    is_programme = isinstance(source.data, str | Path) and Path(source.data).is_dir()
-    counts, assumptions, notes = (_programme if is_programme else _study)(source, by, extra)
-    return cohort_of(indicators(counts, replace(assumptions, prevalence=prevalence)), notes)
+    """Against Xpert. `extra` are thresholds that must have a row."""
+    return read_counts(source, by=by, extra=extra).cohort(prevalence)
+
+
+def read_counts(
+    source: DataSource,
+    *,
+    by: Sequence[str] = (),
+    extra: Sequence[float] = (),
+    decided: bool = False,
+) -> Counted:
+    """With `decided`, a programme is read as its decision reads it."""
+    if isinstance(source.data, str | Path) and Path(source.data).is_dir():
+        return _programme(source, by, extra, decided=decided)
+    return _study(source, by, extra)
 
 
 def cohort_of(table: pl.DataFrame, notes: list[Message]) -> Cohort:
@@ -99,9 +137,7 @@ def cohort_of(table: pl.DataFrame, notes: list[Message]) -> Cohort:
     return Cohort(table, notes + [ESTIMATED] * estimated)
 
 
-def _study(
-    source: DataSource, by: Sequence[str], extra: Sequence[float]
-) -> tuple[Counts, Assumptions, list[Message]]:
+def _study(source: DataSource, by: Sequence[str], extra: Sequence[float]) -> Counted:
     scale, threshold = source.scale, source.threshold
     if not source.score or not source.result:
         raise UsageError("study.needs_columns")
@@ -120,30 +156,40 @@ def _study(
         scale=scale,
     )
     counts, _ = study_counts(study, scale=scale, threshold=threshold, extra=extra)
-    return (
-        counts,
-        study_assumptions(threshold, source.symptoms),
-        [*problem_notes(study), EVERYONE_SCREENED],
-    )
+    notes = [*problem_notes(study), EVERYONE_SCREENED]
+    return Counted(counts, study_assumptions(threshold, source.symptoms), notes, threshold)
 
 
 def _programme(
-    source: DataSource, by: Sequence[str], extra: Sequence[float]
-) -> tuple[Counts, Assumptions, list[Message]]:
+    source: DataSource, by: Sequence[str], extra: Sequence[float], *, decided: bool
+) -> Counted:
     # The store and the settings would add a quarter to the time that a small file takes.
-    from itsc.tasks.programme.counted import calibration_inputs  # noqa: PLC0415
+    from itsc.stats.decision.calibration import as_decided  # noqa: PLC0415
+    from itsc.tasks.programme.counted import calibration_inputs, decision_inputs  # noqa: PLC0415
 
     for name in ("score", "result", "referral", "symptoms", "threshold"):
         if getattr(source, name) is not None:
             raise UsageError("study.programme_knows", name=name)
-    counted, settings = calibration_inputs(Path(source.data), source.product, source.version)
+    which = Path(source.data), source.product, source.version
+    if decided:
+        counted, settings, advice = decision_inputs(*which)
+        counts, assumptions = as_decided(counted.current, counted.assumptions, advice)
+        if not settings.calibration.include_children:
+            children = counted.counts.cells.filter("child", subgroup="age_band")
+            counts = replace(counts, cells=pl.concat([counts.cells, children]))
+    else:
+        counted, settings = calibration_inputs(*which)
+        counts, assumptions = counted.counts, counted.assumptions
     if not set(by) <= set(settings.subgroups):
         raise UsageError("study.programme_subgroups", subgroups=settings.subgroups)
     for threshold in extra:
         check_threshold(threshold, counted.of.scale)
     if not set(extra) <= set(counted.counts.thresholds):
         raise UsageError("study.between_steps", step=counted.of.scale / GRID_STEPS)
-    cells = counted.counts.cells.filter(pl.col("subgroup").is_in([EVERYONE, *by]))
+    cells = counts.cells.filter(pl.col("subgroup").is_in([EVERYONE, *by]))
     notes = [Message("study.from_programme", version=counted.of.name)]
-    notes += [SCORE_ALONE] * (settings.algorithm != "cad")
-    return replace(counted.counts, cells=cells), counted.assumptions, notes
+    notes += [SCORE_ALONE] * (settings.algorithm != "cad" and not decided)
+    notes += [Message("study.as_decided")] * decided
+    threshold = counted.in_force[ALL]
+    counts = replace(counts, cells=cells)
+    return Counted(counts, assumptions, notes, threshold, counted.timeline, settings)

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from itsc.readers.study import Study
-from itsc.schemas.counts import COUNTS, EVERYONE, SCORES
+from itsc.schemas.counts import COUNTS, EVERYONE, SCORES, filled_out
 from itsc.schemas.errors import UsageError
 from itsc.schemas.messages import Message
 from itsc.schemas.protocol import Algorithm, tally_outcome
@@ -51,10 +51,9 @@ def study_counts(
             "subgroup", "level", "step", "flagged", "referral", "symptoms", maintain_order=True
         )
         .agg(totals)
-        .with_columns(stratum=0, recent=True, child=False)
-        .with_columns(pending=0, no_sputum=0, rechecked=0, upheld=0)
+        .with_columns(recent=True, cartridges="verified")
     )
-    counts = Counts(np.array(grid) / UNIT, cells.select(COUNTS.names()).cast(COUNTS))
+    counts = Counts(np.array(grid) / UNIT, filled_out(cells, COUNTS))
     return counts, exact.select(SCORES.names()).cast(SCORES).filter(pl.col("verified") > 0)
 
 

@@ -87,7 +87,8 @@ def people(sites, months, audit, prevalence):
         "rif_resistant": tested * tb * (rng.random(size) < 0.05),
     }
     alike = {"screened": 1, "trace": 0, "pending": 0, "threshold": 60, "stratum": 0}
-    alike |= {"recent": True, "no_sputum": 0, "rechecked": 0, "upheld": 0}
+    alike |= {"recent": True, "no_sputum": 0, "rechecked": 0, "upheld": 0, "by_id": False}
+    alike |= dict.fromkeys(("pooled", "unresolved", "pool_cases", "pool_cartridges"), 0)
     rows = pl.DataFrame(columns, schema_overrides={"referral": pl.String})
     return rows.with_columns(**alike, child=False, excluded=False, decided=True)
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtr
 
-from itsc.schemas.counts import COUNTS, TIMELINE
+from itsc.schemas.counts import COUNTS, TIMELINE, filled_out
 from itsc.schemas.settings import Settings
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.decision.as_run import everyone_in
@@ -87,23 +87,17 @@ def stream(
             "upheld": rng.binomial(again * tested[:, 0], 0.8).ravel(),
         }
         frames.append(pl.DataFrame(columns).with_columns(referral=pl.lit(reason, pl.String)))
-    return (
-        pl.concat(frames)
-        .filter(pl.col("screened") > 0)
-        .with_columns(
-            site=pl.lit(site),
-            threshold=recorded,
-            flagged=pl.col("step") >= recorded,
-            symptoms=None,
-            decided=True,
-            tested="verified",
-            cartridges="verified",
-            **dict.fromkeys(["excluded", "child"], False),
-            **dict.fromkeys(["trace", "pending", "no_sputum", "rif_known", "rif_resistant"], 0),
-        )
-        .select(TIMELINE.names())
-        .cast(TIMELINE)
+    rows = pl.concat(frames).filter(pl.col("screened") > 0)
+    rows = rows.with_columns(
+        site=pl.lit(site),
+        threshold=recorded,
+        flagged=pl.col("step") >= recorded,
+        symptoms=None,
+        decided=True,
+        tested="verified",
+        cartridges="verified",
     )
+    return filled_out(rows, TIMELINE)
 
 
 def counts_of(timeline, algorithm="cad", by_site=True):
@@ -129,6 +123,7 @@ def calibrated(
         assumptions=Assumptions(
             algorithm=settings.algorithm,
             xpert_specificity=settings.xpert.specificity,
+            pool_sensitivity=settings.xpert.pool_sensitivity,
             zero_threshold=threshold == 0,
         ),
         in_force={("all", "all"): threshold} | {("site", s): t for s, t in (own or {}).items()},

@@ -8,9 +8,10 @@ from itsc.stats.accuracy.indicators import tables
 from itsc.stats.counts import Assumptions, Counts
 
 THRESHOLDS = np.arange(101.0)
-RARER = "trace", "pending", "no_sputum", "rechecked", "upheld"
+RARER = "trace", "pending", "no_sputum", "rechecked", "upheld", "pooled", "unresolved"
+RARER += "pool_cases", "cartridges"
 BLANK = dict.fromkeys(COUNTS) | {"subgroup": "all", "level": "all", "child": False}
-BLANK |= {"stratum": 0, "recent": True} | dict.fromkeys(RARER, 0)
+BLANK |= {"stratum": 0, "recent": True, "by_id": False} | dict.fromkeys(RARER, 0)
 
 
 def people(scores, screened, verified=None, confirmed=0, **columns):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from planning_cohorts import AUDITED, COLUMNS, cohort, from_scores, partly_tested
 
 import itsc
-from itsc.schemas.counts import COUNTS
+from itsc.schemas.counts import COUNTS, filled_out
 from itsc.stats.accuracy.indicators import indicators
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.planning.costs import CELLS, Workload, cost_table
@@ -60,12 +60,10 @@ def test_the_limits_hold_the_truth_about_nineteen_times_in_twenty(prevalence):
         for step, (tb, well) in enumerate(study)
     ).with_columns(
         verified="screened",
-        child=False,
-        **dict.fromkeys(("stratum", "trace", "pending", "no_sputum", "rechecked", "upheld"), 0),
         recent=True,
         **dict.fromkeys(("flagged", "referral", "symptoms")),
     )
-    counts = Counts(np.array([0.0, 50.0]), cells.select(COUNTS.names()).cast(COUNTS))
+    counts = Counts(np.array([0.0, 50.0]), filled_out(cells, COUNTS))
     figures = indicators(counts, Assumptions(prevalence=prevalence))
     table = cost_table(figures, Workload(1, 10, 2), prevalence).filter(
         subgroup="study", threshold=50

@@ -1,0 +1,147 @@
+"""Audits in pools of four, against single tests. Seeded; prints Markdown.
+
+python benchmarks/pooling.py DATA [PART...] [--repeats N]
+"""
+
+import argparse
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from cohorts import THRESHOLDS, Cohort, all_cohorts
+from community import COMMUNITY, SPECIFICITIES
+from coverage import STUDY_CASES, outcome
+from numpy.random import Generator
+from programmes import AUDIT, Row, in_parallel, print_table, programme
+
+from itsc.stats.counts import Assumptions
+from itsc.stats.estimation.estimate import estimate
+from itsc.stats.planning.pools import SINGLY, Pool
+from itsc.stats.planning.register import Register
+from itsc.stats.planning.rehearsal import judge, reviews
+from itsc.stats.planning.simulation import Rehearsal, Trajectory
+from itsc.stats.planning.study_size import precision_of
+
+SEED = 2029
+PREVALENCE, SCREENED, PART_OF_A_STUDY = 0.01, 100_000, 0.25
+POOL_SENSITIVITIES = (0.85, 0.9, 0.95, 1.0)
+MONTHS = 24
+
+
+def pooled(rehearsal: Rehearsal, pool: Pool, cartridges: float) -> Rehearsal:
+    """With the audit that spends so many cartridges for each person below the threshold."""
+    below = rehearsal.cohort[:, : rehearsal.start].sum(axis=1, keepdims=True)
+    positivity = (below * rehearsal.detection).sum() / below.sum()
+    return replace(rehearsal, pool=pool, audit=float(cartridges / pool.cartridges(positivity)))
+
+
+def one_estimate(cohort: Cohort, pool: Pool, rng: Generator) -> Row:
+    study_share = STUDY_CASES / PREVALENCE / SCREENED
+    rehearsal = programme(cohort, PREVALENCE, start=0.9, rounds=1, per_round=SCREENED)
+    rehearsal = pooled(rehearsal, pool, PART_OF_A_STUDY * study_share)
+    trajectory, (people,) = Trajectory(rehearsal), rehearsal.stream(rng)
+    register = Register(trajectory)
+    register.add(people, trajectory.audit(people, rng), rng)
+    found = estimate(register.review().counts.cells, THRESHOLDS, Assumptions())
+    below = people[..., : rehearsal.start].sum()
+    spent = trajectory.extra_tests / (study_share * below)
+    return outcome(found, rehearsal.start, cohort.sensitivity[rehearsal.start]) | {"spent": spent}
+
+
+def estimates(cohort: Cohort, pool: Pool, repeats: int) -> pl.DataFrame:
+    seed = [SEED, *f"{cohort.name}{pool}".encode()]
+    rows = (one_estimate(cohort, pool, np.random.default_rng([*seed, n])) for n in range(repeats))
+    error = pl.col("value") - pl.col("truth")
+    return pl.DataFrame(rows).select(
+        real=cohort.real,
+        error=100 * (error**2).mean().sqrt(),
+        bias=100 * error.mean(),
+        width=100 * (pl.col("high") - pl.col("low")).mean(),
+        coverage=pl.col("truth").is_between("low", "high").mean(),
+        spent=pl.mean("spent"),
+    )
+
+
+def accuracy(cohorts: list[Cohort], repeats: int) -> Iterator[Row]:
+    for pool in (*(Pool(4, each) for each in POOL_SENSITIVITIES), SINGLY):
+        every = pl.concat(in_parallel(estimates, [(each, pool, 10 * repeats) for each in cohorts]))
+        for name, part in ("Real", every.filter("real")), ("All", every):
+            yield {
+                "Pool sensitivity": pool.sensitivity if pool.size > 1 else "Single tests",
+                "Distributions": name,
+                "Cartridges, against the study's": f"{part['spent'].mean():.3f}",
+                "Error": f"{part['error'].mean():.2f} ({part['error'].max():.2f})",
+                "Bias": f"{part['bias'].mean():+.2f}",
+                "Width": f"{part['width'].mean():.1f} ({part['width'].max():.1f})",
+                "Coverage": part["coverage"].mean(),
+                "Worst coverage": part["coverage"].min(),
+            }
+    print(f"\nThe study's interval is {200 * precision_of(0.9, STUDY_CASES):.1f} points wide.")
+
+
+def played(cohort: Cohort, start: float, pool: Pool, specificity: float, repeats: int) -> list[Row]:
+    """Community programmes whose audit has the cartridges of 10% tested singly."""
+    single = programme(cohort, start=start, rounds=MONTHS, **COMMUNITY, specificity=specificity)
+    rehearsal, rows = pooled(single, pool, AUDIT), []
+    for repeat in range(repeats):
+        rng = np.random.default_rng([SEED, repeat, *f"{cohort.name}{start}".encode()])
+        ours, month = Trajectory(rehearsal), np.inf
+        for number, _ in enumerate(reviews(ours, rehearsal.stream(rng), rng), 1):
+            month = min(month, number) if ours.step != rehearsal.start else month
+        cut = len(ours.steps) > 1 and ours.steps[1] < rehearsal.start
+        facts = {"name": cohort.name, "real": cohort.real, "month": month if cut else np.inf}
+        rows.append(facts | judge(rehearsal, ours))
+    return rows
+
+
+def _play(cohorts: list[Cohort], *setting: object) -> pl.DataFrame:
+    each = in_parallel(played, [(cohort, *setting) for cohort in cohorts])
+    return pl.DataFrame([row for rows in each for row in rows], infer_schema_length=None)
+
+
+def sooner(cohorts: list[Cohort], repeats: int) -> Iterator[Row]:
+    month = pl.col("month")
+    for specificity in SPECIFICITIES:
+        for pool in SINGLY, Pool():
+            rows = _play(cohorts, 0.78, pool, specificity, repeats)
+            yield {"Xpert": specificity, "Pools of": pool.size} | rows.select(
+                **{
+                    f"Month by which {share:.0%} are cut": month.quantile(share, "higher").cast(str)
+                    for share in (0.5, 0.6)
+                },
+                **{"The same, real: 50%": month.filter("real").quantile(0.5, "higher").cast(str)},
+                **{f"Cut by month {n}": (month <= n).mean() for n in (3, 6, 12, 24)},
+                **{"Ends safe": pl.mean("ends_safe"), "Unsafe raise": pl.mean("unsafe_raise")},
+            ).row(0, named=True)
+
+
+def safety(cohorts: list[Cohort], repeats: int) -> Iterator[Row]:
+    for start in 0.9, 0.97:
+        for sensitivity in 0.85, 0.95:
+            rows = _play(cohorts, start, Pool(4, sensitivity), 1.0, repeats)
+            unsafe = rows.group_by("name").agg(pl.mean("unsafe_raise"))["unsafe_raise"]
+            yield {
+                "From": start,
+                "Pool sensitivity": sensitivity,
+                "Changed": rows["any_change"].mean(),
+                "Unsafe raise": unsafe.mean(),
+                "Worst": unsafe.max(),
+            }
+
+
+PARTS = {"accuracy": accuracy, "sooner": sooner, "safety": safety}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of published cohorts")
+    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")
+    parser.add_argument("--repeats", type=int, default=10)
+    given = parser.parse_args()
+    for name in given.parts or PARTS:
+        began = time.perf_counter()
+        print(f"\n## {name}\n")
+        print_table(PARTS[name](all_cohorts(given.data), given.repeats))
+        print(f"\n{time.perf_counter() - began:.0f} s")
