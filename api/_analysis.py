@@ -6,14 +6,26 @@ from typing import Any
 
 import polars as pl
 
-from itsc._arguments import By, Prevalence, Scale, Signed, Symptoms, checked, several
+from itsc._arguments import (
+    By,
+    PoolColumn,
+    PoolSensitivity,
+    Prevalence,
+    Scale,
+    Signed,
+    Symptoms,
+    checked,
+    several,
+)
 from itsc.readers.study import read_study
 from itsc.reports.views.results import Results, VersionResults
 from itsc.schemas.messages import Message
+from itsc.schemas.protocol import POOL_SENSITIVITY
 from itsc.schemas.scores import check_scale, check_threshold
 from itsc.tasks.count.indicators import named_tables
 from itsc.tasks.study.counts import (
     EVERYONE_SCREENED,
+    pool_notes,
     problem_notes,
     study_assumptions,
     study_counts,
@@ -72,6 +84,8 @@ def analyse(
     threshold: Signed | None = None,
     referral: str | None = None,
     symptoms: Symptoms = None,
+    pool: PoolColumn = None,
+    pool_sensitivity: PoolSensitivity = POOL_SENSITIVITY,
     prevalence: Prevalence = None,
 ) -> Analysis:
     """Sensitivity, NNT and tests saved at every threshold. A score at the threshold is flagged.
@@ -88,6 +102,8 @@ def analyse(
         The threshold that was in force, if not everyone has a result.
     referral
         The column that says why people below it were tested: audit or clinical.
+    pool_sensitivity
+        Of the TB that single tests would detect, the share that a pool does.
     """
     check_scale(scale)
     check_threshold(threshold or 0, scale)
@@ -98,14 +114,19 @@ def analyse(
         by=several(by),
         referral=referral,
         symptoms=symptoms,
+        pool=pool,
         scale=scale,
     )
     counts, scores = study_counts(study, scale=scale, threshold=threshold)
-    assumptions = replace(study_assumptions(threshold, symptoms), prevalence=prevalence)
+    assumptions = replace(
+        study_assumptions(threshold, symptoms),
+        prevalence=prevalence,
+        pool_sensitivity=pool_sensitivity,
+    )
     version = VersionResults(
         score, "", scale, threshold, *named_tables(counts, scores, assumptions, score, "")
     )
-    notes = problem_notes(study)
+    notes = problem_notes(study) + pool_notes(study, assumptions)
     notes += [EVERYONE_SCREENED] * (version.summary["note"][0] != "notes.flagged_only")
     if prevalence is not None:
         notes.append(Message("study.assumed_prevalence", prevalence=prevalence))

@@ -70,6 +70,10 @@ Symptoms = Annotated[
     str | None,
     Field(description="A yes-or-no column of symptoms, if they too lead to a test."),
 ]
+PoolColumn = Annotated[
+    str | None,
+    Field(description="The column that names each person's pool. The result is their final one."),
+]
 PoolSize = Annotated[int, Field(ge=1, le=LARGEST_POOL)]
 PoolSensitivity = Annotated[float, Field(ge=0.5, le=1)]
 TestCost = Annotated[NotNegative, Field(description="The cost of one confirmatory test.")]
@@ -86,6 +90,7 @@ class DataOptions(TypedDict, total=False):
     scale: Scale
     threshold: Annotated[Signed | None, Field(description="The threshold that was in force.")]
     referral: Annotated[str | None, Field(description="The column that marks audit tests.")]
+    pool: PoolColumn
     product: Product
     version: Version
 

@@ -141,7 +141,7 @@ def _decide(
 
 def _for_costs(counted: VersionCounts, decided: CalibrationRound) -> pl.DataFrame | None:
     advice = decided.recommendations[0]
-    if advice.decision == "fix_data" or advice.ground == "few_people":
+    if advice.ground in ("implausible", "few_people", "few_cases"):
         return None
     everyone = replace(counted.current, cells=counted.current.cells.filter(subgroup=EVERYONE))
     return indicators(*as_decided(everyone, counted.assumptions, advice))

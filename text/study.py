@@ -3,7 +3,7 @@
 from itsc.schemas.messages import Message
 from itsc.text.catalogue import Entry, say
 from itsc.text.formats import fill
-from itsc.text.language import N_
+from itsc.text.language import N_, Plural
 
 
 def _no_column(place: str | Message, missing: list[str], found: Message) -> str:
@@ -66,6 +66,18 @@ WORDING: dict[str, Entry] = {
         "Predictive values, NNT and tests saved assume {prevalence:target} have TB."
     ),
     "estimated": N_("Not everyone has a result, so the cases among the untested are estimates."),
+    "pooled": Plural(
+        "{pooled:count} people were tested in {count:count} pool, taken to detect "
+        "{sensitivity:target} of the TB that single tests would.",
+        "{pooled:count} people were tested in {count:count} pools, taken to detect "
+        "{sensitivity:target} of the TB that single tests would.",
+    ),
+    "unfinished_pools": Plural(
+        "{count:count} pool has members with no result, and nobody with TB. If it was positive, "
+        "its case is missing from these figures: add the retests.",
+        "{count:count} pools have members with no result, and nobody with TB. If they were "
+        "positive, their cases are missing from these figures: add the retests.",
+    ),
     "from_programme": N_(
         "From the programme's {version} data. For rows set aside, see itsc status."
     ),
@@ -86,6 +98,10 @@ WORDING: dict[str, Entry] = {
     "programme_knows": N_("A programme knows its own {name}. Give one only with a file."),
     "programme_subgroups": N_("This programme's subgroups are: {subgroups:commas}."),
     "between_steps": N_("A programme is counted in steps of {step:setting}."),
+    "pool_too_large": N_(
+        "One pool has {people:count} people, and the most is {limit:count}. Give each pool a name "
+        "of its own, such as its date and number."
+    ),
     "no_cases": N_("Nobody in these data has confirmed TB. Check the result column."),
     "only_cases": N_("Everyone with a result has TB. People without TB are needed too."),
     "needs_low_scores": N_(

@@ -19,7 +19,7 @@ from itsc.stats.decision.audit import design_audit, pool_of, usual_budget
 from itsc.stats.decision.demand import present_demand
 from itsc.stats.decision.posterior import Posterior
 from itsc.stats.decision.review import Review
-from itsc.stats.decision.rule import PRECISION
+from itsc.stats.decision.rule import MIN_CASES, PRECISION
 from itsc.stats.decision.subgroups import review_subgroups
 from itsc.stats.decision.way_out import way_out
 from itsc.stats.estimation.estimate import estimate
@@ -59,7 +59,9 @@ def calibrate(
     `followed` names the groups that have applied a recommended change to this version.
     """
     needed = settings.report.min_group
-    if counts.cells.filter(subgroup=EVERYONE)["screened"].sum() < needed:
+    everyone = counts.cells.filter(subgroup=EVERYONE)
+    # A verdict carries figures, which so few people must not show.
+    if everyone["screened"].sum() < needed and everyone["confirmed"].sum() >= MIN_CASES:
         now = Forecast.unknown(in_force[ALL])
         wait = Recommendation(
             "collect", "few_people", settings.goal, settings.limits, now, people_needed=needed

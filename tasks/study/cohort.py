@@ -20,6 +20,7 @@ from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.monitoring.strays import without_strays
 from itsc.tasks.study.counts import (
     EVERYONE_SCREENED,
+    pool_notes,
     problem_notes,
     study_assumptions,
     study_counts,
@@ -44,6 +45,7 @@ class DataSource:
     product: str | None = None
     version: str | None = None
     symptoms: str | None = None
+    pool: str | None = None
 
 
 @dataclass(frozen=True)
@@ -153,11 +155,13 @@ def _study(source: DataSource, by: Sequence[str], extra: Sequence[float]) -> Cou
         by=by,
         referral=source.referral,
         symptoms=source.symptoms,
+        pool=source.pool,
         scale=scale,
     )
     counts, _ = study_counts(study, scale=scale, threshold=threshold, extra=extra)
-    notes = [*problem_notes(study), EVERYONE_SCREENED]
-    return Counted(counts, study_assumptions(threshold, source.symptoms), notes, threshold)
+    assumptions = study_assumptions(threshold, source.symptoms)
+    notes = [*problem_notes(study), *pool_notes(study, assumptions), EVERYONE_SCREENED]
+    return Counted(counts, assumptions, notes, threshold)
 
 
 def _programme(
@@ -167,7 +171,7 @@ def _programme(
     from itsc.stats.decision.calibration import as_decided  # noqa: PLC0415
     from itsc.tasks.programme.counted import calibration_inputs, decision_inputs  # noqa: PLC0415
 
-    for name in ("score", "result", "referral", "symptoms", "threshold"):
+    for name in ("score", "result", "referral", "symptoms", "pool", "threshold"):
         if getattr(source, name) is not None:
             raise UsageError("study.programme_knows", name=name)
     which = Path(source.data), source.product, source.version

@@ -9,7 +9,7 @@ from itsc.readers.study import Study
 from itsc.schemas.counts import COUNTS, EVERYONE, SCORES, filled_out
 from itsc.schemas.errors import UsageError
 from itsc.schemas.messages import Message
-from itsc.schemas.protocol import Algorithm, tally_outcome
+from itsc.schemas.protocol import LARGEST_POOL, Algorithm, tally_outcome
 from itsc.schemas.scores import UNIT, threshold_grid, to_units
 from itsc.stats.counts import Assumptions, Counts
 
@@ -33,9 +33,10 @@ def study_counts(
     grid = threshold_grid(scale, [*extra, *([] if threshold is None else [threshold])])
     tallies = {name: pl.col("people") * adds for name, adds in tally_outcome("outcome").items()}
     rows = study.rows.lazy().with_columns(score=f"score_{score}", screened="people", **tallies)
+    rows = rows.with_columns(**_cartridges(study))
     levels = {EVERYONE: pl.lit(EVERYONE)}
     levels |= {name[3:]: pl.col(name) for name in study.rows.columns if name.startswith("by:")}
-    totals = pl.sum("screened", "verified", "confirmed", "trace")
+    totals = pl.sum("screened", "verified", "confirmed", "trace", "pooled", "cartridges")
     exact = pl.concat(
         rows.group_by("score", "referral", "symptoms", level=level)
         .agg(totals)
@@ -51,10 +52,43 @@ def study_counts(
             "subgroup", "level", "step", "flagged", "referral", "symptoms", maintain_order=True
         )
         .agg(totals)
-        .with_columns(recent=True, cartridges="verified")
+        .with_columns(recent=True)
     )
     counts = Counts(np.array(grid) / UNIT, filled_out(cells, COUNTS))
     return counts, exact.select(SCORES.names()).cast(SCORES).filter(pl.col("verified") > 0)
+
+
+def _cartridges(study: Study) -> dict[str, pl.Expr]:
+    """Each row's `cartridges` and `pooled`. Results are final, so a detection means retests."""
+    people, pool = pl.col("people"), pl.col("pool")
+    tested = people * pl.col("outcome").is_not_null()
+    if not study.rows["pool"].count():
+        return {"cartridges": tested, "pooled": pl.lit(0)}
+    if (largest := max(_pools(study)["people"])) > LARGEST_POOL:
+        raise UsageError("study.pool_too_large", people=largest, limit=LARGEST_POOL)
+    retested = pl.col("confirmed").sum().over(pool) > 0
+    shared = people / people.sum().over(pool) + tested * retested
+    return {
+        "cartridges": pl.when(pool.is_null()).then(tested).otherwise(shared),
+        "pooled": pl.col("verified") * pool.is_not_null(),
+    }
+
+
+def _pools(study: Study) -> pl.DataFrame:
+    tally = tally_outcome("outcome")
+    unfinished = (tally["verified"] == 0).any() & (tally["confirmed"] == 0).all()
+    return study.rows.drop_nulls("pool").group_by("pool").agg(pl.sum("people"), open=unfinished)
+
+
+def pool_notes(study: Study, assumptions: Assumptions) -> list[Message]:
+    if (pools := _pools(study)).is_empty():
+        return []
+    figures = {"pooled": pools["people"].sum(), "sensitivity": assumptions.pool_sensitivity}
+    unfinished = int(pools["open"].sum())
+    return [
+        Message("study.pooled", count=len(pools), **figures),
+        *[Message("study.unfinished_pools", count=unfinished)] * bool(unfinished),
+    ]
 
 
 def _refuse_positives_only(everyone: pl.DataFrame) -> None:

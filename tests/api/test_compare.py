@@ -53,7 +53,14 @@ def test_a_score_on_another_scale_needs_no_declaring():
     people = cohort().with_columns(better=pl.col("score") / 100)
     table = itsc.compare(people, **BOTH).table
     assert table["threshold"][1] == pytest.approx(table["threshold"][0] / 100)
-    assert table.select("auc_difference", "z", "p_value").row(1) == (0, None, None)
+    assert table.select("auc_difference", "z", "p_value").row(1) == (0, 0, 1)
+
+
+def test_a_perfect_score_against_a_useless_one_is_no_certainty_with_two_cases():
+    people = pl.DataFrame({"score": [50] * 6, "better": [5, 10, 20, 30, 80, 90]})
+    row = itsc.compare(people.with_columns(xpert=pl.col("better") > 50), **BOTH).table[1]
+    assert (row["auc_difference"].item(), row["p_value"].item()) == pytest.approx((0.5, 0.5))
+    assert row["auc_difference_low"].item() < 0
 
 
 def test_a_group_with_no_cases_has_counts_and_a_reason_but_no_figures():

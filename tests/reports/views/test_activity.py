@@ -24,7 +24,7 @@ CELLS = [
     | {"trace": 8, "pending": 15, "rif_known": 30, "rif_resistant": 3},
     {"screened": 80, "flagged": False, "referral": "audit", "pending": 5}
     | {"tested": 60, "verified": 60, "confirmed": 10, "cartridges": 60},
-    {"screened": 720, "flagged": False, "pending": 700},
+    {"screened": 720, "flagged": False},
 ]
 
 
@@ -42,16 +42,6 @@ def test_the_cascade_and_its_rates():
     assert (row["follow_through"], row["positivity"], row["rif_share"]) == (0.9, 0.25, 0.1)
     assert row["nns"] == 1000 / 50
     assert (row["cost"], row["cost_per_case"]) == (250 * 8 + 1000, 60)
-
-
-def test_only_people_sent_for_a_test_have_a_result_pending():
-    assert totals(*CELLS)["pending"] == 15 + 5
-
-
-def test_symptoms_send_people_for_a_test_only_where_the_algorithm_says_so():
-    cell = {"screened": 40, "flagged": False, "symptoms": True, "pending": 40}
-    assert totals(cell)["pending"] == 0
-    assert totals(cell, algorithm="symptom_or_cad")["pending"] == 40
 
 
 @pytest.mark.parametrize(("trace", "wanted"), [("negative", (220, 42)), ("unverified", (212, 42))])

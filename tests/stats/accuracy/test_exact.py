@@ -54,7 +54,17 @@ def test_delong_on_counts_equals_delong_on_every_pair(cases, others):
     auc = roc_auc_score([1] * len(cases) + [0] * len(others), cases + others)
     expected = np.clip(auc + np.array([0, -1, 1]) * 1.959964 * error, 0, 1)
     counts = (np.bincount(each, minlength=13) for each in (cases, others))
-    assert delong(*counts) == pytest.approx(expected, abs=1e-6)
+    found = delong(*counts)
+    if error > 1e-9:
+        assert found == pytest.approx(expected, abs=1e-6)
+    assert found[0] == pytest.approx(auc)
+    assert found[1] < found[2]
+
+
+def test_a_perfect_area_is_as_unsure_as_its_few_cases_make_it():
+    # Two independent pairs are both in order with chance 2.5% when the area is 0.158.
+    assert delong(np.array([0, 2]), np.array([4, 0])) == pytest.approx((1, 0.025**0.5, 1))
+    assert delong(np.array([0, 200]), np.array([400, 0]))[1] == pytest.approx(0.982, abs=1e-3)
 
 
 def test_a_reversed_score_gets_a_warning_and_is_never_flipped():

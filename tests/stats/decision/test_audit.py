@@ -58,7 +58,8 @@ def test_a_plan_that_cannot_settle_the_question_stops_at_two_years_and_says_what
     assert (planned.months, planned.settles) == (24, False)
     assert 0.1 < planned.share_needed <= 1
     assert planned.study_months <= 24
-    assert "pools" in " ".join(unsettled(planned))
+    assert f"Auditing {planned.share_needed:.0%}" in " ".join(unsettled(planned))
+    assert planned.if_pooled.speed > 2
 
 
 def test_a_programme_too_small_for_any_audit_is_told_so():
