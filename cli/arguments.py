@@ -27,6 +27,7 @@ def _day(_: object, tokens: Sequence[Token]) -> date:
 
 Day = Annotated[date, Parameter(converter=_day)]
 Folder = Annotated[Path, Parameter(help="The programme's folder.")]
+InboxFile = Annotated[Path, Parameter(help="The file's name in the inbox.")]
 
 POSITIONAL = ("data", "folder", "table")
 PYTHON_ONLY = ("progress", "notify")

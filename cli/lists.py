@@ -11,7 +11,7 @@ from itsc.cli.progress import progress_bar
 from itsc.reports.lists import private_workbook
 from itsc.schemas.messages import Message
 from itsc.tasks.files import replace_file
-from itsc.tasks.programme.queries import private_lists
+from itsc.tasks.programme.lists import private_lists
 
 PrivateOutput = Annotated[
     Path | None,

@@ -15,11 +15,11 @@ SECTIONS = {
         "starting:init": "Start a programme folder, with commented settings and blank templates.",
         "jobs:run": "Load new files, recompute, recommend, alert and report.",
         "views:status": "Show the thresholds in force, the advice and any problems in the data.",
-        "corrections:apply": "Record a threshold change that has been made on the devices.",
+        "telling:apply": "Record a threshold change that has been made on the devices.",
         "report:report": "Write the page, brief and workbook for a period or a site.",
         "views:export": "Print one of the programme's tables.",
-        "lists:lists": "Write the data officer's workbook: rows to fix, and people with no result.",
-        "corrections:withdraw": "Take a wrongly loaded file's rows out of the analysis.",
+        "lists:lists": "Write the data officer's workbook: rows to fix, and people to follow up.",
+        "telling:withdraw": "Take a wrongly loaded file's rows out of the analysis.",
     },
     "Leave it running": {
         "serve:serve": "Run the schedules on this machine until Ctrl-C, on a local Prefect server.",
@@ -35,8 +35,18 @@ SECTIONS = {
         "rehearse:rehearse": "Play the four ways to choose a threshold on a fully tested cohort.",
     },
 }
+# By section, name and summary.
 FAMILIES = {
-    ("plan", "Size and cost a study, an audit, a programme or a trial."): {
+    ("Run a programme", "correct", "Say whose a result is, or that a row or a save is wrong."): {
+        "correct:match": "Say which screened person a laboratory's ID belongs to.",
+        "correct:accept": "Accept the near matches that differ only in zeros, case or punctuation.",
+        "correct:not_ours": "Say that results belong to someone whom the programme did not screen.",
+        "correct:wrong": "Leave out one row, however often it is exported again.",
+        "correct:undo": "Take back one of those corrections.",
+        "correct:keep": "Keep, or bring back, the rows that a file's latest save left out.",
+        "correct:drop": "Confirm that the rows which a save left out were meant to go.",
+    },
+    ("Study and plan", "plan", "Size and cost a study, an audit, a programme or a trial."): {
         "plan:study": "Size a calibration study, cross-sectional and case-control.",
         "audit:audit": "Plan the random tests below the threshold that show what it misses.",
         "plan:cost": "Give cases found and missed, cartridges and cost at each threshold.",
@@ -44,7 +54,7 @@ FAMILIES = {
         "plan:screening": "Give the people, months and cost needed to find some number with TB.",
         "plan:trial": "Choose the cut-off for enrolling a trial, by the model selection metric F.",
     },
-    ("evaluate", "Judge a score, a threshold or the reference test."): {
+    ("Study and plan", "evaluate", "Judge a score, a threshold or the reference test."): {
         "evaluate:threshold": "Pick a threshold from a study, and say how it will do elsewhere.",
         "risk:risk": "Show whether the score can rule TB out, or in: risk by percentile.",
         "evaluate:missed": "Show whether the people with TB who are missed differ from the rest.",
@@ -69,13 +79,12 @@ def _build() -> App:
         version_flags=(),
         result_action="return_int_as_exit_code_else_zero",
     )
-    groups = [Group(title, sort_key=place) for place, title in enumerate(SECTIONS)]
-    for group, commands in zip(groups, SECTIONS.values(), strict=True):
-        _register(built, commands, group)
-    for place, ((name, summary), commands) in enumerate(
-        FAMILIES.items(), len(SECTIONS[groups[-1].name])
-    ):
-        family = App(name=name, help=summary, group=groups[-1], sort_key=place)
+    groups = {title: Group(title, sort_key=place) for place, title in enumerate(SECTIONS)}
+    for title, commands in SECTIONS.items():
+        _register(built, commands, groups[title])
+    last = max(map(len, SECTIONS.values()))
+    for place, ((title, name, summary), commands) in enumerate(FAMILIES.items(), last):
+        family = App(name=name, help=summary, group=groups[title], sort_key=place)
         _register(family, commands)
         built.command(family)
     return built

@@ -103,7 +103,7 @@ def run_job(
                 report=folder / "reports" / REPORTS[0],
                 loaded=list(ingested.loaded),
                 intake=worded_table(programme, "intake"),
-                problems=problems(programme.store, "tables.problem_total").item(),
+                problems=problems(programme.store, "problems.total").item(),
                 alerts=raised_since(programme, earlier),
                 unsent=list(delivered.unsent),
             )

@@ -83,10 +83,18 @@ UNLINKED = {
     "outside_window": "tested_on",
     "near_miss": "person_id",
     "no_screening": "person_id",
+    "unclear_pool": "pool",
 }
+# A later export has put these right.
+CHANGED = {"screening_changed": "score", "result_changed": "result", "other_id": "person_id"}
+NOT_OURS = {"other_patient": "person_id", "not_ours": "person_id", "wrong": None}
 FINDINGS = {
     "no_version": "version",
+    "placeholder": "person_id",
     "screening_conflict": "score",
     "result_conflict": "result",
+    "result_undecided": "result",
     **UNLINKED,
+    **CHANGED,
+    **NOT_OURS,
 }

@@ -4,3 +4,5 @@ import duckdb
 
 # These kinds speak of files and memory. Other kinds may quote a cell.
 FILE_FAULTS = (duckdb.OperationalError, duckdb.FatalException)
+# The cap on temporary files has been reached.
+OUT_OF_ROOM = duckdb.OutOfMemoryException

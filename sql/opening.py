@@ -28,6 +28,8 @@ CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "threads": min(os.cpu_count() or 1, 4),
     "preserve_insertion_order": False,
     "checkpoint_threshold": "128MB",
+    # A newer DuckDB would otherwise write stores and backups that another laptop's cannot open.
+    "storage_compatibility_version": "v2.0.0",
     # The planner misjudges a batch as one row. Our joins put the smaller table on the right.
     "disabled_optimizers": "join_order,build_side_probe_side",
 }

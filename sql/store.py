@@ -15,6 +15,7 @@ from pydantic_core import to_json
 from itsc.schemas.messages import Message
 
 Record = TypeVar("Record")
+ROW_TABLES = ("screening_rows", "result_rows", "row_problems")
 
 
 class Store:
@@ -22,7 +23,10 @@ class Store:
         self._connection = connection
 
     def run(self, query: str, /, **arguments: object) -> None:
-        """Run `file.name`. An argument is a `$parameter`, or a table if it is a frame."""
+        """Run `file.name`. An argument is a `$parameter`, or a table if it is a frame.
+
+        Where the query has `{rows}`, the argument `rows` says which of ROW_TABLES that is.
+        """
         with self._executed(query, arguments):
             pass
 
@@ -60,7 +64,10 @@ class Store:
         for name, frame in frames.items():
             self._connection.register(name, _Stream(frame))
         file, _, name = query.partition(".")
-        for statement in self._connection.extract_statements(_named_queries(file)[name]):
+        text = _named_queries(file)[name]
+        if arguments.get("rows") in ROW_TABLES:
+            text = text.replace("{rows}", str(arguments["rows"]))
+        for statement in self._connection.extract_statements(text):
             parameters = {key: arguments[key] for key in statement.named_parameters}
             result = self._connection.sql(statement.query, params=parameters)
         yield result

@@ -2,7 +2,7 @@
 
 from itsc.text.catalogue import Entry
 from itsc.text.formats import fill
-from itsc.text.language import N_, Plural
+from itsc.text.language import N_
 
 
 def _columns_found(names: list[str], count: int) -> str:
@@ -158,9 +158,4 @@ WORDING: dict[str, Entry] = {
     ),
     # Notes on a file that was loaded.
     "earlier_save": N_("{name} (earlier save)"),
-    "latest_withdrawn": N_("The latest save is withdrawn. These counts are from the one before."),
-    "records_retained": Plural(
-        "{count:count} record from earlier saves is no longer in this file. It is kept.",
-        "{count:count} records from earlier saves are no longer in this file. They are kept.",
-    ),
 }

@@ -117,17 +117,39 @@ WORDING: dict[str, Entry] = {
         "No single [[cad]] table fits this date, site and score. Add product and version columns "
         "to the file, or give each [[cad]] its dates and sites in programme.toml."
     ),
+    "placeholder": N_(
+        "This ID is on more rows than one person could have, so it stands for no ID or for many "
+        "people. Give each person their own."
+    ),
     "screening_conflict": N_(
         "Conflict: another row gives this X-ray a different score or other details, and that row "
-        "is used. Correct the wrong file and save it again, or withdraw it."
+        'is used. Correct the wrong one and save its file again, or use "itsc correct wrong".'
     ),
     "result_conflict": N_(
         "Conflict: another row gives this test a different result, and that row is used. Correct "
-        "the wrong file and save it again, or withdraw it."
+        'the wrong one and save its file again, or use "itsc correct wrong".'
+    ),
+    "result_undecided": N_(
+        "Conflict: one row says that this test found TB and another that it did not, so neither is "
+        'used. Correct the wrong one, or use "itsc correct wrong". If they are two tests, give '
+        "each its date or cartridge number."
+    ),
+    "screening_changed": N_("A later export gives this X-ray other details, and those are used."),
+    "result_changed": N_("A later export gives this test another result, and that one is used."),
+    "other_id": N_("Another export has this cartridge under another ID, and that one is used."),
+    "wrong": N_("The programme has marked this row as wrong."),
+    "not_ours": N_("The programme has marked this as the record of someone it did not screen."),
+    "other_patient": N_(
+        "Nobody with this ID was screened, and the same goes for many like it. They may be the "
+        "laboratory's other patients. If their X-rays are still to come, they will link by "
+        "themselves."
+    ),
+    "unclear_pool": N_(
+        "Not linked: this pool's ID is also another pool's, or a person's. Give each pool its own."
     ),
     "shared_cartridge": N_(
         "Not linked: this cartridge is recorded for more than one person. Correct the ID or the "
-        "cartridge number."
+        "cartridge number or, if it is a pool, set pool_size under [xpert]."
     ),
     "two_people": N_(
         "Not linked: this ID could be two people, as it was screened at two sites or with another "
@@ -143,7 +165,8 @@ WORDING: dict[str, Entry] = {
     ),
     "near_miss": N_(
         "Not linked: a near match was screened, whose ID differs only in leading zeros, case or "
-        "punctuation. If it is the same person, write the ID the same way in both files."
+        "punctuation. "
+        '"itsc lists" shows who. If it is the same person, use "itsc correct match".'
     ),
     "no_screening": N_(
         "Not linked: no screening with a valid score has this ID. Correct the ID, or add or fix "

@@ -14,6 +14,11 @@ WORDING: dict[str, Entry] = {
         "Close any program that has it open and check the free disk space. If it is damaged, put "
         "back a backup with `itsc restore`."
     ),
+    "too_much_to_link": N_(
+        "Linking was stopped, as it needed far more room than these files should. Nothing was "
+        "lost. {details} names the new files, largest first. Look in them for an ID or a cartridge "
+        "number on very many rows, and take that file out with `itsc withdraw`."
+    ),
     "foreign": N_("{path} is not an itsc store. Move it out of the way."),
     "too_new": N_(
         "{path} was written by a newer itsc (store format {format}). It has not been touched. "

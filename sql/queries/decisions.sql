@@ -56,4 +56,5 @@ SELECT max(plan) FROM audit_plans WHERE product = $product AND version = $versio
 INSERT OR REPLACE INTO audit_plans VALUES ($product, $version, $plan);
 
 -- name: live_data
-SELECT file, digest, records FROM live_saves ORDER BY file, save_id;
+SELECT file, digest, arg_max(records, save_id) FROM live_saves
+GROUP BY file, digest ORDER BY file, min(save_id);

@@ -11,20 +11,10 @@ INSERT OR REPLACE INTO inbox VALUES ($file, $signature, $reading, $digest, $stat
 -- A file that was never loaded leaves no trace once it is taken away.
 DELETE FROM inbox WHERE status <> 'loaded' AND NOT list_contains($present::VARCHAR[], file);
 
--- name: latest_save
-SELECT save_id, digest FROM saves WHERE file = $file ORDER BY save_id DESC LIMIT 1;
-
--- name: next_save_id
-SELECT coalesce(max(save_id), 0) + 1 FROM saves;
-
--- name: clear_save
-DELETE FROM screening_rows WHERE save_id = $save_id;
-DELETE FROM result_rows WHERE save_id = $save_id;
-DELETE FROM row_problems WHERE save_id = $save_id;
-DELETE FROM saves WHERE save_id = $save_id;
-
 -- name: add_save
-INSERT INTO saves VALUES ($save_id, $file, $digest, $lines, $records, false);
+INSERT INTO saves (save_id, file, digest, lines, records, linked, unended)
+SELECT coalesce(max(save_id), 0) + 1, $file, $digest, $lines, $records, false, $unended FROM saves;
+SELECT max(save_id) FROM saves;
 
 -- name: profiles
 FROM profiles;
@@ -55,8 +45,6 @@ SELECT digest, digest IN (FROM withdrawn) FROM saves WHERE digest = $digest;
 
 -- name: withdraw
 INSERT OR IGNORE INTO withdrawn VALUES ($digest);
-UPDATE saves SET linked = false WHERE digest = $digest;
 
 -- name: reinstate
 DELETE FROM withdrawn WHERE digest = $digest;
-UPDATE saves SET linked = false WHERE digest = $digest;

@@ -1,24 +1,26 @@
--- Rows to episodes. A person's episodes depend on that person's rows alone, so only people whose
--- rows changed are linked again, a batch at a time.
+-- Rows to episodes. Once claims.sql has said whose each record is, a person's episodes depend on
+-- their own records alone, so only people whose records changed are linked again, a batch at a time.
 
 -- name: dates
 SELECT
-    min(dated), max(dated, $strays + 1) FILTER (dated <= $as_of), count(*),
+    min(dated), max(dated, $strays + 1) FILTER (dated <= $as_of), count(dated),
     count(*) FILTER (dated > $as_of)
 FROM (
-    SELECT save_id, screened_on AS dated FROM screening_rows
+    SELECT screened_on AS dated FROM current_screenings
     UNION ALL
-    SELECT save_id, tested_on FROM result_rows
-)
-SEMI JOIN live_saves USING (save_id);
+    SELECT tested_on FROM current_results
+);
 
 -- name: workload
 SELECT count(*) FILTER (NOT linked), coalesce(sum(records) FILTER (NOT linked), 0),
-    coalesce(sum(records), 0)
+    (SELECT count(*) FROM screening_rows) + (SELECT count(*) FROM result_rows)
 FROM saves;
 
+-- name: unlinked_files
+SELECT file FROM saves WHERE NOT linked GROUP BY file ORDER BY max(records) DESC, file;
+
 -- name: sites
-SELECT site FROM profiles UNION SELECT site FROM result_rows;
+SELECT site FROM profiles UNION SELECT site FROM result_rows UNION SELECT NULL;
 
 -- name: versions
 SELECT product, version, version_id FROM versions;
@@ -26,49 +28,80 @@ SELECT product, version, version_id FROM versions;
 -- name: add_version
 INSERT INTO versions SELECT count(*), $product, $version FROM versions;
 
--- name: prepare
-CREATE OR REPLACE TEMP TABLE readings AS FROM incoming_readings;
+-- name: describe_profiles
 CREATE OR REPLACE TEMP TABLE places AS FROM incoming_places;
+CREATE OR REPLACE TEMP TABLE readings AS FROM incoming_readings;
 CREATE OR REPLACE TEMP TABLE facts AS FROM incoming_facts;
 
-CREATE OR REPLACE TEMP TABLE shared_cartridges AS
-SELECT * FROM result_rows
-WHERE cartridge IN (
-    SELECT cartridge FROM result_rows
-    WHERE cartridge IS NOT NULL
-    GROUP BY cartridge
-    HAVING min(person_id) <> max(person_id)
-);
-
--- A later save may have moved a cartridge to the right person. Otherwise it belongs to nobody.
-CREATE OR REPLACE TEMP TABLE disputed AS
-WITH claims AS (
-    SELECT *, save_id < max(save_id) OVER (PARTITION BY cartridge, file) AS replaced
-    FROM shared_cartridges JOIN live_saves USING (save_id)
-    WHERE tested_on <= $as_of
-)
-SELECT save_id, cartridge, CASE
-    WHEN replaced THEN 'replaced'
-    WHEN count(DISTINCT person_id) FILTER (NOT replaced) OVER (PARTITION BY cartridge) > 1
-        THEN 'shared_cartridge'
-END AS dispute
-FROM claims
-QUALIFY row_number() OVER (PARTITION BY save_id, cartridge) = 1;
-
+-- name: prepare
 CREATE OR REPLACE TEMP TABLE changed AS
 WITH dated_rows AS NOT MATERIALIZED (
-    SELECT save_id, person_id, screened_on AS dated FROM screening_rows
+    SELECT save_id, judged_by, person_id, screened_on AS dated FROM screening_rows
     UNION ALL
-    SELECT save_id, person_id, tested_on FROM result_rows
+    SELECT save_id, judged_by, person_id, tested_on FROM result_rows
 )
 SELECT person_id, dated FROM dated_rows
 WHERE NOT $everyone AND save_id IN (SELECT save_id FROM saves WHERE NOT linked)
 UNION ALL
 SELECT person_id, dated FROM dated_rows
+WHERE NOT $everyone AND judged_by IN (SELECT save_id FROM saves WHERE NOT linked)
+UNION ALL
+SELECT person_id, dated FROM dated_rows
 WHERE NOT $everyone
     AND dated > least($as_of, $linked_to)::DATE AND dated <= greatest($as_of, $linked_to)::DATE
 UNION ALL
-SELECT person_id, tested_on FROM shared_cartridges WHERE NOT $everyone;
+SELECT person_id, dated FROM dated_rows RIGHT JOIN reamended USING (person_id) WHERE NOT $everyone;
+
+CREATE OR REPLACE TEMP MACRO in_batch(id, low, high, everyone) AS
+    id >= low AND (high IS NULL OR id < high) AND (everyone OR id IN (SELECT person_id FROM changed));
+
+-- Each record with the visit whose X-ray is nearest, or else with why it has none.
+CREATE OR REPLACE TEMP MACRO attached(records, images, days_before, days_after) AS TABLE
+WITH
+candidates AS (
+    -- Place 0 is a site left unnamed, which matches any.
+    SELECT record.*, visit, alone, image.place AS xray_place, image.screened_on AS xrayed_on,
+        image.sex AS xray_sex, image.age AS xray_age, dated - xrayed_on AS days,
+        coalesce(days BETWEEN -days_before AND days_after, visit IS NOT NULL) AS in_time,
+        in_time AND (record.place = 0 OR xray_place = 0 OR record.place = xray_place) AS fits
+    FROM query_table(images) AS image RIGHT JOIN query_table(records) AS record
+        ON image.person_id = record.person_id
+        -- Where many sites number people from 1, an ID's other holders must not all be paired.
+        AND (alone OR record.place = 0 OR image.place = 0 OR record.place = image.place)
+),
+nearest AS (
+    SELECT *, false AS two_people FROM candidates WHERE alone IS NOT false
+    UNION ALL
+    SELECT *, visit IS DISTINCT FROM own_visit AND (
+        min(xray_place) OVER rivals <> max(xray_place) OVER rivals
+        OR min(xray_sex) OVER rivals <> max(xray_sex) OVER rivals
+        OR max(xray_age) OVER rivals - min(xray_age) OVER rivals > 1
+        OR (dated IS NULL AND max(xrayed_on) OVER rivals - min(xrayed_on) OVER rivals > days_after)
+    )
+    FROM candidates WHERE NOT alone
+    WINDOW rivals AS (PARTITION BY row_id, fits)
+    -- The X-ray on the record's own line wins. Of two equally near, the one before the record does.
+    QUALIFY row_number() OVER (
+        PARTITION BY row_id
+        ORDER BY fits DESC, visit IS DISTINCT FROM own_visit, abs(days), days DESC, xrayed_on
+    ) = 1
+)
+SELECT * EXCLUDE (alone, xray_sex, xray_age, days, in_time, fits, two_people), CASE
+    WHEN fits THEN if(two_people, 'two_people', NULL)
+    WHEN in_time THEN 'other_site'
+    WHEN visit IS NOT NULL THEN 'outside_window'
+    WHEN person_id IN (FROM placeholders) THEN 'placeholder'
+    WHEN person_id IN (SELECT person_id FROM query_table(images) WHERE NOT alone) THEN 'other_site'
+    ELSE 'no_screening'
+END AS unlinked
+FROM nearest;
+
+-- A laboratory's list that has negatives which a register has too is a list of the same tests.
+CREATE OR REPLACE TEMP TABLE full_lists AS
+SELECT DISTINCT save_id FROM current_results
+WHERE parts = 1 AND outcome = 'not_detected'::outcome AND person_id IN (
+    SELECT person_id FROM current_results WHERE parts > 1 AND outcome = 'not_detected'::outcome
+);
 
 -- name: changed
 -- How many rows changed, and the dates of the results that they could bear on.
@@ -83,8 +116,9 @@ SELECT DISTINCT unnest(quantile_disc(person_id, $shares::DOUBLE[])) FROM (
 )
 ORDER BY ALL;
 
--- name: allow_memory
-SET memory_limit = $limit;
+-- name: allow
+SET memory_limit = $memory;
+SET max_temp_directory_size = $disk;
 
 -- name: forget_everyone
 TRUNCATE episodes;
@@ -94,66 +128,121 @@ TRUNCATE findings;
 DELETE FROM episodes WHERE person_id IN (SELECT person_id FROM changed);
 DELETE FROM findings WHERE person_id IN (SELECT person_id FROM changed);
 
+-- name: placeholders
+-- An ID with more X-rays or tests than a person could have stands for "no ID".
+CREATE OR REPLACE TEMP TABLE placeholders AS
+WITH
+records AS NOT MATERIALIZED (
+    SELECT person_id, screened_on AS dated, profile_id, screened_at, score, age, NULL AS cartridge
+    FROM current_screenings WHERE score IS NOT NULL
+    UNION ALL
+    SELECT person_id, tested_on, NULL, NULL, NULL, NULL, cartridge FROM current_results
+    WHERE cartridge IS NOT NULL AND pool IS NULL
+),
+frequent AS (
+    SELECT person_id FROM records WHERE in_batch(person_id, $low, $high::VARCHAR, $everyone)
+    GROUP BY ALL HAVING count(*) > $most_unnumbered
+),
+days AS (
+    SELECT person_id, place, version, score IS NULL AS is_test, dated,
+        count(DISTINCT (screened_at, score, age, cartridge)) AS records
+    FROM records SEMI JOIN frequent USING (person_id)
+    LEFT JOIN profiles USING (profile_id)
+    JOIN places ON places.site IS NOT DISTINCT FROM profiles.site
+    WHERE dated <= $as_of AND person_id >= $low AND ($high::VARCHAR IS NULL OR person_id < $high)
+    GROUP BY ALL
+)
+SELECT DISTINCT person_id FROM days
+QUALIFY CASE
+    -- A result need not name its site, so tests are allowed for every site that has the ID.
+    WHEN is_test THEN records > $most_a_day * greatest(1, count(DISTINCT place) FILTER (NOT is_test)
+        OVER (PARTITION BY person_id))
+    WHEN NOT regexp_matches(person_id, '[1-9]') AND regexp_matches(person_id, '^[^\pL]*$|\pL{2}')
+        THEN sum(records) OVER (PARTITION BY person_id, version, is_test) > $most_unnumbered
+    ELSE records > $most_a_day OR sum(records) OVER (
+        PARTITION BY person_id, place, version, is_test, date_trunc('month', dated)
+    ) > $most_a_month
+END;
+
 -- name: xrays
 CREATE OR REPLACE TEMP TABLE xray_rows AS
+WITH filled AS (
+    SELECT
+        own.row_id, save_id, sheet, line, parts, person_id, screened_on, screened_at, score,
+        coalesce(described.profile_id, own.profile_id) AS profile_id,
+        coalesce(own.age, described.age) AS age,
+        coalesce(own.symptoms, described.symptoms) AS symptoms,
+        coalesce(own.referral, described.referral) AS referral,
+        coalesce(own.sputum, described.sputum) AS sputum,
+        coalesce(own.clinical_diagnosis, described.clinical_diagnosis) AS clinical_diagnosis,
+        coalesce(own.treatment, described.treatment) AS treatment
+    FROM current_screenings AS own LEFT JOIN described USING (row_id)
+    WHERE screened_on <= $as_of AND score IS NOT NULL
+        AND in_batch(person_id, $low, $high::VARCHAR, $everyone)
+)
 SELECT
-    screening_rows.*, screening_rows.rowid AS row_id, place, sex, precedence,
+    filled.*, place, sex, precedence,
     CASE WHEN score <= top_score THEN version_id END AS version_id
-FROM screening_rows
-SEMI JOIN live_saves USING (save_id)
+FROM filled
+ANTI JOIN (SELECT row_id FROM ruled WHERE source = 'screening_rows') USING (row_id)
 JOIN readings
-    ON readings.profile_id = screening_rows.profile_id
-    AND screened_on BETWEEN first_day AND last_day
-WHERE screened_on <= $as_of AND score IS NOT NULL
-    AND person_id >= $low AND ($high::VARCHAR IS NULL OR person_id < $high)
-    AND ($everyone OR person_id IN (SELECT person_id FROM changed));
+    ON readings.profile_id = filled.profile_id AND screened_on BETWEEN first_day AND last_day;
 
-INSERT INTO findings
-SELECT save_id, sheet, line, parts, person_id, screened_on, NULL, 'no_version'
-FROM xray_rows WHERE version_id IS NULL;
+INSERT INTO findings BY NAME
+SELECT save_id, sheet, line, parts, person_id, screened_on AS dated,
+    if(person_id IN (FROM placeholders), 'placeholder', 'no_version') AS finding
+FROM xray_rows WHERE version_id IS NULL OR person_id IN (FROM placeholders)
+UNION ALL
+SELECT save_id, sheet, line, parts, ruled.person_id, screened_on, finding
+FROM screening_rows JOIN ruled ON screening_rows.rowid = row_id AND source = 'screening_rows'
+WHERE finding IS NOT NULL AND in_batch(ruled.person_id, $low, $high::VARCHAR, $everyone);
+
+DELETE FROM xray_rows WHERE version_id IS NULL OR person_id IN (FROM placeholders);
 
 -- Most people have one row, and need none of the sorting below.
 CREATE OR REPLACE TEMP TABLE several AS
 FROM xray_rows
 SEMI JOIN (
     SELECT person_id FROM xray_rows GROUP BY person_id HAVING count(*) > 1
-) USING (person_id)
-WHERE version_id IS NOT NULL;
+) USING (person_id);
 
 CREATE OR REPLACE TEMP TABLE judged AS
 WITH RECURSIVE
-superseding AS (
-    -- A later save of a file replaces a record, even where it corrects the record's site.
-    SELECT *, save_id < greatest(
-        max(save_id) OVER (
-            PARTITION BY person_id, file_rank, screened_on, version_id, screened_at, place
-        ),
-        max(save_id) OVER (
-            PARTITION BY person_id, file_rank, screened_on, version_id, score, sex, age
-        )
-    ) AS replaced
-    FROM several JOIN (SELECT save_id, file_rank FROM live_saves) USING (save_id)
-),
 weighed AS (
     SELECT * EXCLUDE (levels), list_count(levels) AS details,
         min(score) OVER day < max(score) OVER day AS retaken, max(score) OVER day AS highest
-    FROM superseding JOIN facts USING (profile_id)
-    WHERE NOT replaced
+    FROM several
+    JOIN (SELECT save_id, file_rank, reach FROM live_saves) USING (save_id)
+    JOIN facts USING (profile_id)
     WINDOW day AS (PARTITION BY person_id, save_id, place, screened_on, screened_at, version_id)
 ),
-ordered AS (
-    -- Within a day, a file that lists a retake comes first, then the one with the highest score.
-    SELECT *, row_number() OVER (
-        PARTITION BY person_id
-        ORDER BY screened_on, screened_at, retaken DESC, highest DESC, details DESC,
-            file_rank, sheet, line, version_id
-    ) AS turn
+aged AS (
+    -- Rows that say the same thing are as recent as the latest export that says it.
+    SELECT *, max(reach) OVER (
+        PARTITION BY person_id, place, screened_on, screened_at, version_id, highest
+    ) AS score_reach, max(reach) OVER (
+        PARTITION BY person_id, screened_on, screened_at, score, profile_id, symptoms, referral
+    ) AS row_reach
     FROM weighed
 ),
+ordered AS (
+    -- Within a day, a file that lists a retake comes first, then the later export.
+    SELECT *, row_number() OVER (
+        PARTITION BY person_id
+        ORDER BY screened_on, screened_at, retaken DESC, score_reach DESC, highest DESC,
+            details DESC, row_reach DESC, file_rank, sheet, line, version_id
+    ) AS turn
+    FROM aged
+),
 copies AS (
-    SELECT *, row_number() OVER same > 1 AS copy, first_value(profile_id) OVER same AS original,
-        referral <> first_value(referral) OVER same OR symptoms <> first_value(symptoms) OVER same
-        AS contradicts
+    SELECT * REPLACE (
+        first_value(symptoms IGNORE NULLS) OVER same AS symptoms,
+        first_value(referral IGNORE NULLS) OVER same AS referral
+    ),
+        row_number() OVER same > 1 AS copy, first_value(profile_id) OVER same AS original,
+        row_reach < first_value(row_reach) OVER same AS outdated,
+        ordered.referral <> first_value(ordered.referral IGNORE NULLS) OVER same
+        OR ordered.symptoms <> first_value(ordered.symptoms IGNORE NULLS) OVER same AS contradicts
     FROM ordered
     WINDOW same AS (
         PARTITION BY person_id, place, screened_on, screened_at, version_id, score ORDER BY turn
@@ -186,174 +275,99 @@ visited AS (
 SELECT
     row_id, visit, save_id, sheet, line, parts, person_id, place, sex, age, screened_on,
     profile_id, version_id, precedence, score,
-    max(symptoms) OVER (PARTITION BY visit) AS symptoms,
-    max(referral) OVER (PARTITION BY visit) AS referral,
+    max(COLUMNS('^(symptoms|referral|sputum|clinical_diagnosis|treatment)$'))
+        OVER (PARTITION BY visit),
     NOT copy AND row_number() OVER reads = 1 AS scores,
     lead(if(copy, NULL, score)) OVER reads AS repeat_score,
     CASE
         WHEN copy AND (contradicts OR (profile_id <> original AND list_bool_or(
             list_transform(list_zip(own.levels, theirs.levels), lambda pair: pair[1] <> pair[2])
-        ))) THEN 'screening_conflict'
+        ))) THEN if(outdated, 'screening_changed', 'screening_conflict')
         WHEN copy THEN 'repeated'
-        WHEN save_id <> first_value(save_id) OVER (
-            PARTITION BY visit, version_id, screened_on, screened_at ORDER BY copy, turn
-        ) THEN 'screening_conflict'
+        WHEN save_id <> first_value(save_id) OVER moment THEN if(
+            score_reach < first_value(score_reach) OVER moment, 'screening_changed',
+            'screening_conflict'
+        )
     END AS finding
 FROM visited
 JOIN facts AS own USING (profile_id)
 JOIN (SELECT profile_id AS original, levels FROM facts) AS theirs USING (original)
-WINDOW reads AS (PARTITION BY visit, version_id ORDER BY copy, turn);
+WINDOW reads AS (PARTITION BY visit, version_id ORDER BY copy, turn),
+    moment AS (PARTITION BY visit, version_id, screened_on, screened_at ORDER BY copy, turn);
 
-INSERT INTO findings
-SELECT save_id, sheet, line, parts, person_id, screened_on, NULL, finding
-FROM judged WHERE finding IS NOT NULL
-UNION ALL
-SELECT save_id, sheet, line, parts, person_id, screened_on, NULL, 'replaced'
-FROM several ANTI JOIN judged USING (row_id);
+INSERT INTO findings BY NAME
+SELECT save_id, sheet, line, parts, person_id, screened_on AS dated, finding
+FROM judged WHERE finding IS NOT NULL;
 
 CREATE OR REPLACE TEMP VIEW images AS
 SELECT
     row_id AS visit, person_id, place, sex, age, screened_on, profile_id, version_id, score,
-    symptoms, referral, true AS scores, true AS alone
+    symptoms, referral, sputum, clinical_diagnosis, treatment, true AS scores, true AS alone
 FROM xray_rows ANTI JOIN several USING (row_id)
-WHERE version_id IS NOT NULL
 UNION ALL BY NAME
 SELECT
     visit, person_id, place, sex, age, screened_on, profile_id, version_id, score,
-    symptoms, referral, scores, repeat_score, false AS alone
+    symptoms, referral, sputum, clinical_diagnosis, treatment, scores, repeat_score, false AS alone
 FROM judged WHERE finding IS NULL;
 
--- name: results
-CREATE OR REPLACE TEMP TABLE runs AS
-WITH chosen AS (
-    SELECT result_rows.*, result_rows.rowid AS row_id, file_rank, place, dispute
-    FROM result_rows
-    JOIN live_saves USING (save_id)
-    JOIN places ON places.site IS NOT DISTINCT FROM result_rows.site
-    LEFT JOIN disputed USING (save_id, cartridge)
-    WHERE tested_on <= $as_of
-        AND person_id >= $low AND ($high::VARCHAR IS NULL OR person_id < $high)
-        AND ($everyone OR person_id IN (SELECT person_id FROM changed))
-),
-candidates AS (
-    -- Place 0 is a site left unnamed, which matches any.
-    SELECT chosen.*, visit, alone, images.place AS image_place, sex, age,
-        tested_on - screened_on AS days,
-        days BETWEEN -$days_before::INTEGER AND $days_after::INTEGER AS in_time,
-        in_time AND (chosen.place = 0 OR image_place = 0 OR chosen.place = image_place) AS fits
-    FROM images RIGHT JOIN chosen USING (person_id)
-),
-nearest AS (
-    SELECT *, false AS two_people FROM candidates WHERE alone IS NOT false
-    UNION ALL
-    SELECT *,
-        min(image_place) OVER rivals <> max(image_place) OVER rivals
-        OR min(sex) OVER rivals <> max(sex) OVER rivals
-        OR max(age) OVER rivals - min(age) OVER rivals > 1
-    FROM candidates WHERE NOT alone
-    WINDOW rivals AS (PARTITION BY row_id, fits)
-    -- Of two X-rays equally near, the one before the test wins.
-    QUALIFY row_number() OVER (
-        PARTITION BY row_id ORDER BY fits DESC, in_time DESC, abs(days), days DESC
-    ) = 1
-)
-SELECT
-    row_id, save_id, file_rank, sheet, line, parts, person_id, tested_on, site, place, culture,
-    cartridge, outcome, rif_resistant,
-    coalesce(dispute, CASE
-        WHEN fits THEN if(two_people, 'two_people', NULL)
-        WHEN in_time THEN 'other_site'
-        WHEN NOT in_time THEN 'outside_window'
-        ELSE 'no_screening'
-    END) AS finding,
-    if(finding IS NULL, visit, NULL) AS visit
-FROM nearest;
-
-CREATE OR REPLACE TEMP TABLE surplus AS
-WITH
-superseding AS (
-    SELECT *, if(outcome > 'failed'::outcome, NULL, outcome) AS lapse, save_id < CASE
-        WHEN cartridge IS NULL
-        THEN max(save_id) OVER (PARTITION BY person_id, file_rank, place, tested_on, culture, lapse)
-        ELSE max(save_id) OVER (PARTITION BY person_id, file_rank, cartridge)
-    END OR finding IS NOT DISTINCT FROM 'replaced' AS replaced
-    FROM runs
-    SEMI JOIN (SELECT person_id FROM runs GROUP BY person_id HAVING count(*) > 1) USING (person_id)
-),
-ordered AS (
-    -- A record with a cartridge number comes first, then the one that detected more.
-    SELECT *, row_number() OVER (
-        PARTITION BY person_id
-        ORDER BY cartridge IS NULL, visit IS NULL, outcome DESC, rif_resistant DESC,
-            file_rank, sheet, line
-    ) AS turn
-    FROM superseding WHERE NOT replaced
-),
-originals AS (
-    SELECT row_id, outcome, CASE
-        WHEN cartridge IS NULL THEN first((row_id, outcome)) OVER (
-            PARTITION BY person_id, coalesce(visit, -1 - place), tested_on, culture, lapse
-            ORDER BY turn
-        )
-        ELSE first((row_id, outcome)) OVER (PARTITION BY person_id, cartridge ORDER BY turn)
-    END AS original
-    FROM ordered
-)
-SELECT row_id, 'replaced' AS finding FROM superseding WHERE replaced
-UNION ALL
-SELECT row_id, if(outcome = original[2], 'repeated', 'result_conflict')
-FROM originals WHERE row_id <> original[1];
-
-INSERT INTO findings
-SELECT save_id, sheet, line, parts, person_id, tested_on, site,
-    coalesce(surplus.finding, runs.finding) AS found
-FROM runs LEFT JOIN surplus USING (row_id)
-WHERE found IS NOT NULL;
-
 -- name: episodes
-INSERT INTO episodes
-WITH tests AS (
+INSERT INTO episodes BY NAME
+WITH
+tests AS (
     SELECT visit,
         max(by_xpert) AS xpert,
         max(by_culture) AS culture,
-        max(outcome) AS outcome,
-        max(rif_resistant) AS rif_resistant,
-        count(by_xpert)::SMALLINT AS cartridges,
-        count(if(by_xpert = 'failed'::outcome, 1, NULL))::SMALLINT AS failed_runs,
-        min(if(outcome > 'failed'::outcome, tested_on, NULL)) AS verified_on,
+        max(if(is_positive_pool, NULL, outcome)) AS outcome,
+        max(if(is_positive_pool, NULL, rif_resistant)) AS rif_resistant,
+        count(singly)::SMALLINT AS cartridges,
+        count(if(singly = 'failed'::outcome, 1, NULL))::SMALLINT AS failed_runs,
+        min(if(outcome > 'failed'::outcome AND NOT is_positive_pool, tested_on, NULL)) AS verified_on,
         CASE
             WHEN count(found_on) = 0 THEN NULL
             WHEN count(found_on) > 1 OR max(by_culture) >= 'trace'::outcome THEN true
-            WHEN max(by_culture) = 'not_detected'::outcome
-                OR max(if(by_xpert = 'not_detected'::outcome, tested_on, NULL)) >= min(found_on)
+            WHEN max(by_culture) = 'not_detected'::outcome OR max(cleared_on) >= min(found_on)
                 THEN false
         END AS upheld,
-        min(if(by_xpert = 'not_detected'::outcome, tested_on, NULL)) < min(found_on) AS found_later,
-        max(if(cartridge IS NULL, NULL, by_xpert)) IS NOT DISTINCT FROM max(by_xpert) AS numbered
+        min(cleared_on) < min(found_on) AS found_later,
+        max(if(cartridge IS NULL, NULL, by_xpert)) IS NOT DISTINCT FROM max(by_xpert) AS numbered,
+        if(max(singly) > 'failed'::outcome AND max(in_pool) < 'trace'::outcome, NULL, max(in_pool))
+            AS pool,
+        sum(pool_share) AS pool_cartridges,
+        max(pool_case) AS pool_case
     FROM (
         SELECT *,
-            if(NOT culture AND outcome >= 'failed'::outcome, outcome, NULL) AS by_xpert,
+            if(pool IS NULL, NULL, outcome) AS in_pool,
+            -- It verifies nobody until the members are tested singly.
+            pool IS NOT NULL AND outcome >= 'trace'::outcome AS is_positive_pool,
+            if(NOT culture AND NOT is_positive_pool AND outcome >= 'failed'::outcome, outcome, NULL)
+                AS by_xpert,
+            if(pool IS NULL, by_xpert, NULL) AS singly,
             if(culture AND outcome >= 'failed'::outcome, outcome, NULL) AS by_culture,
-            if(by_xpert >= 'trace'::outcome, tested_on, NULL) AS found_on
+            if(singly >= 'trace'::outcome, tested_on, NULL) AS found_on,
+            if(singly = 'not_detected'::outcome, tested_on, NULL) AS cleared_on
         FROM runs ANTI JOIN surplus USING (row_id)
         WHERE visit IS NOT NULL
     )
     GROUP BY visit
 ),
 deciding AS (
-    SELECT visit, version_id AS by_version, profile_id AS by_profile, score AS by_score
+    SELECT visit, version_id AS deciding_version_id, profile_id AS deciding_profile_id,
+        score AS deciding_score
     FROM judged WHERE scores
     QUALIFY row_number() OVER (PARTITION BY visit ORDER BY precedence, screened_on, score) = 1
 )
 SELECT
-    person_id, screened_on, screened_on - (day(screened_on) - 1)::INTEGER,
-    profile_id, version_id, score, by_version, by_profile, by_score,
-    symptoms, referral, outcome, xpert, culture, rif_resistant,
-    coalesce(cartridges, 0), coalesce(failed_runs, 0), verified_on - screened_on, upheld,
-    repeat_score, found_later, numbered, NULL, NULL, NULL
+    images.* EXCLUDE (visit, place, sex, age, scores, alone),
+    screened_on - (day(screened_on) - 1)::INTEGER AS month,
+    deciding.* EXCLUDE (visit),
+    tests.* EXCLUDE (visit, verified_on) REPLACE (
+        coalesce(outcome, if(NOT sputum AND pool IS NULL, 'no_sputum'::outcome, NULL)) AS outcome,
+        coalesce(cartridges, 0) AS cartridges, coalesce(failed_runs, 0) AS failed_runs
+    ),
+    verified_on - screened_on AS days_to_result
 FROM images
 LEFT JOIN tests USING (visit)
-LEFT JOIN deciding ON deciding.visit = images.visit AND by_version <> version_id
+LEFT JOIN deciding ON deciding.visit = images.visit AND deciding_version_id <> version_id
 WHERE scores;
 
 -- name: pick_by_id
@@ -373,33 +387,41 @@ FROM (
 WHERE episodes.rowid = row_id AND episodes.referral IS DISTINCT FROM ruled.referral;
 
 -- name: near_misses
--- The one finding that depends on other people's rows, so it is settled by date, not by person.
-CREATE OR REPLACE TEMP MACRO bare(id) AS regexp_replace(upper(id), '[^\pL0-9]', '', 'g');
-CREATE OR REPLACE TEMP MACRO unpadded(id) AS bare(regexp_replace(id, '(^|[^0-9])0+', '\1', 'g'));
--- Near matches share this, and it is far quicker to work out for everyone.
-CREATE OR REPLACE TEMP MACRO skeleton(id) AS translate(upper(id), '0 -_/.:#', '');
-
+-- These findings depend on other people's X-rays, so they are settled by date, not by person.
 CREATE OR REPLACE TEMP TABLE strays AS
-SELECT DISTINCT person_id, dated FROM findings
-WHERE finding IN ('no_screening', 'near_miss') AND dated BETWEEN $first AND $last;
+SELECT DISTINCT person_id, dated,
+    coalesce(dated - $days_after::INTEGER, DATE '-infinity') AS first_day,
+    coalesce(dated + $days_before::INTEGER, DATE 'infinity') AS last_day
+FROM findings
+WHERE finding IN ('no_screening', 'near_miss')
+    AND (dated IS NULL OR dated BETWEEN $first::DATE AND $last::DATE
+        OR person_id IN (SELECT person_id FROM changed));
 
-UPDATE findings SET finding = if(near, 'near_miss', 'no_screening')
+UPDATE findings SET finding = if(near, 'near_miss', 'no_screening'), unfamiliar = NOT familiar
 FROM (
-    SELECT strays.*, bool_or(
-        bare(episodes.person_id) = bare(strays.person_id)
-        OR unpadded(episodes.person_id) = unpadded(strays.person_id)
-    ) AS near
-    FROM (
-        FROM episodes
-        WHERE screened_on >= (SELECT min(dated) FROM strays) - $days_after::INTEGER
-            AND screened_on <= (SELECT max(dated) FROM strays) + $days_before::INTEGER
-    ) AS episodes
-    RIGHT JOIN strays
-        ON skeleton(episodes.person_id) = skeleton(strays.person_id)
-        AND dated - screened_on BETWEEN -$days_before::INTEGER AND $days_after::INTEGER
-    GROUP BY ALL
+    WITH
+    screened AS NOT MATERIALIZED (
+        SELECT person_id AS screened_as, screened_on FROM episodes
+        WHERE screened_on >= (SELECT min(first_day) FROM strays)
+            AND screened_on <= (SELECT max(last_day) FROM strays)
+    ),
+    near AS (
+        SELECT DISTINCT person_id, dated, true AS near
+        FROM screened JOIN strays ON skeleton(screened_as) = skeleton(person_id)
+        WHERE screened_on BETWEEN first_day AND last_day AND respelt(screened_as, person_id)
+    ),
+    familiar AS (
+        SELECT DISTINCT form, first_day, true AS familiar
+        FROM (SELECT DISTINCT form(screened_as) AS form, screened_on FROM screened)
+        JOIN (SELECT DISTINCT form(person_id) AS form, first_day, last_day FROM strays) USING (form)
+        WHERE screened_on BETWEEN first_day AND last_day
+    )
+    SELECT strays.person_id, strays.dated, near, coalesce(familiar, false) AS familiar
+    FROM strays
+    LEFT JOIN near ON near.person_id = strays.person_id AND near.dated IS NOT DISTINCT FROM strays.dated
+    LEFT JOIN familiar ON form = form(strays.person_id) AND familiar.first_day = strays.first_day
 ) AS matched
-WHERE findings.person_id = matched.person_id AND findings.dated = matched.dated
+WHERE findings.person_id = matched.person_id AND findings.dated IS NOT DISTINCT FROM matched.dated
     AND finding IN ('no_screening', 'near_miss');
 
 -- name: finish
@@ -410,3 +432,6 @@ DROP TABLE several;
 DROP TABLE judged;
 DROP TABLE runs;
 DROP TABLE changed;
+DROP TABLE claims;
+DROP TABLE described;
+DROP TABLE register_lines;

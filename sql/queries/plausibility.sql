@@ -26,12 +26,12 @@ FROM (
 GROUP BY ALL;
 
 -- name: rows
--- Needs tables.prepare_problems. Overlapping exports repeat a row, so a person's day counts once.
+-- Needs problems.prepare. Overlapping exports repeat a row, so a person's day counts once.
 WITH faults AS (
     SELECT code, dated, count(*) OVER (PARTITION BY code, wording) AS alike
     FROM (
         SELECT DISTINCT code, dated, person_id, lower(trim(value)) AS wording FROM problems
-        WHERE dated <= $as_of
+        WHERE dated <= $as_of AND (outcome IS NOT NULL OR NOT in_linking)
     )
 )
 SELECT
@@ -41,9 +41,10 @@ SELECT
     count(*) FILTER (code IN ('rows.bad_score', 'rows.off_scale')) AS unread_scores,
     count(*) FILTER (code = 'rows.other_site') AS other_site,
     count(*) FILTER (code = 'rows.two_people') AS two_people,
-    count(*) FILTER (code IN ('rows.near_miss', 'rows.outside_window', 'rows.shared_cartridge'))
-        AS mismatched,
-    count(*) FILTER (code = 'rows.no_screening') AS no_screening
+    count(*) FILTER (code IN (
+        'rows.near_miss', 'rows.outside_window', 'rows.shared_cartridge', 'rows.unclear_pool'
+    )) AS mismatched,
+    count(*) FILTER (code IN ('rows.no_screening', 'rows.other_patient')) AS no_screening
 FROM faults
 GROUP BY ALL;
 

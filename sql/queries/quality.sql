@@ -6,7 +6,7 @@ FROM episodes GROUP BY ALL;
 
 -- name: last_result
 SELECT min(tested_on), max(tested_on, $strays + 1), count(*)
-FROM result_rows SEMI JOIN live_saves USING (save_id)
+FROM current_results
 WHERE tested_on <= $as_of AND outcome <> 'no_sputum';
 
 -- name: named_sites
@@ -51,21 +51,21 @@ images AS (
     -- Overlapping exports repeat a rejected image, so each person's day counts once.
     SELECT level AS site, date_trunc('month', dated)::DATE AS month,
         count(DISTINCT (coalesce(person_id, line::VARCHAR), dated)) AS invalid
-    FROM row_problems SEMI JOIN live_saves USING (save_id)
-    JOIN spellings ON spellings.site IS NOT DISTINCT FROM row_problems.site
+    FROM current_problems
+    JOIN spellings ON spellings.site IS NOT DISTINCT FROM current_problems.site
     WHERE invalid_image AND dated <= $as_of
     GROUP BY level, month
 ),
 tests AS (
     SELECT DISTINCT person_id, tested_on AS dated, level
-    FROM result_rows SEMI JOIN live_saves USING (save_id)
-    JOIN spellings ON spellings.site IS NOT DISTINCT FROM result_rows.site
+    FROM current_results
+    JOIN spellings ON spellings.site IS NOT DISTINCT FROM current_results.site
     WHERE tested_on <= $screenings_to AND outcome <> 'no_sputum'
 ),
 unlinked AS (
     SELECT DISTINCT person_id, dated, level, true AS unlinked
     FROM findings JOIN spellings ON spellings.site IS NOT DISTINCT FROM findings.site
-    WHERE list_contains($unlinked::VARCHAR[], finding)
+    WHERE list_contains($unlinked::VARCHAR[], finding) AND outcome IS NOT NULL
 ),
 links AS (
     SELECT level AS site, date_trunc('month', dated)::DATE AS month,

@@ -54,6 +54,15 @@ def content_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def is_unended(path: Path) -> bool:
+    """Whether it is text that stops short of a line break, as when its copying is cut off."""
+    if path.suffix.lower() not in (".csv", ".tsv", ".txt"):
+        return False
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 2))
+        return not file.read().rstrip(b"\0").endswith(b"\n")
+
+
 def signature_of(path: Path) -> str:
     stat = path.stat()
     return f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 import polars as pl
 
@@ -25,18 +26,47 @@ def with_profile_ids(store: Store, file: str, screenings: pl.DataFrame) -> pl.Da
         "child",
         traits=pl.struct(traits).struct.json_encode() if traits else pl.lit("{}"),
     )
+    ids, known = _numbered(store, described)
+    if known.height:
+        _refuse_too_many_levels(
+            file, _with_subgroups(known, [name[len(TRAIT) :] for name in traits])
+        )
+    numbered = distinct.with_columns(ids)
+    return screenings.join(numbered, on=shared, nulls_equal=True).drop(shared)
+
+
+def blended_profiles(store: Store, sources: pl.Series) -> pl.Series:
+    """For each list of profiles, the one that has the first known value of each column."""
     known = store.frame("ingest.profiles")
-    new = described.join(known, on=described.columns, how="anti", nulls_equal=True)
+    by_id = {profile.pop("profile_id"): profile for profile in known.to_dicts()}
+    blends = [_blend([by_id[each] for each in ids]) for ids in sources.to_list()]
+    return _numbered(store, pl.DataFrame(blends, known.drop("profile_id").schema))[0]
+
+
+def _blend(profiles: list[dict[str, Any]]) -> dict[str, Any]:
+    def first_known(each: list[dict[str, Any]]) -> dict[str, Any]:
+        known = {k: v for one in reversed(each) for k, v in one.items() if v is not None}
+        return {name: known.get(name) for name in sorted({k for one in each for k in one})}
+
+    traits = first_known([json.loads(each["traits"]) for each in profiles])
+    return first_known(profiles) | {
+        "child": next((each["child"] for each in profiles if each["age_band"]), False),
+        "traits": json.dumps(traits, ensure_ascii=False, separators=(",", ":")),
+    }
+
+
+def _numbered(store: Store, described: pl.DataFrame) -> tuple[pl.Series, pl.DataFrame]:
+    """The number of each, stored if it is new; and every profile, if any was new."""
+    known = store.frame("ingest.profiles")
+    new = described.unique(maintain_order=True).join(
+        known, on=described.columns, how="anti", nulls_equal=True
+    )
     if new.height:
         new = new.with_columns(profile_id=pl.int_range(new.height, dtype=pl.Int32) + known.height)
         store.run("ingest.add_profiles", incoming=new)
         known = pl.concat([known, new.select(known.columns)])
-        _refuse_too_many_levels(
-            file, _with_subgroups(known, [name[len(TRAIT) :] for name in traits])
-        )
     ids = described.join(known, on=described.columns, nulls_equal=True, maintain_order="left")
-    numbered = distinct.with_columns(ids["profile_id"])
-    return screenings.join(numbered, on=shared, nulls_equal=True).drop(shared)
+    return ids["profile_id"], known if new.height else known.clear()
 
 
 def load_profiles(store: Store, subgroups: Iterable[str]) -> pl.DataFrame:

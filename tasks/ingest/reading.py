@@ -10,7 +10,7 @@ from itsc.schemas.errors import BusyFileError, RefusedFileError
 from itsc.schemas.messages import Message
 from itsc.schemas.settings import Settings
 from itsc.tasks.context import Programme
-from itsc.tasks.ingest.inbox import DueFile, FileState, content_digest, signature_of
+from itsc.tasks.ingest.inbox import DueFile, FileState, content_digest, is_unended, signature_of
 
 # Files are read while earlier ones are stored, up to this many files and bytes at a time.
 FILES_AHEAD, BYTES_AHEAD = 2, 64_000_000
@@ -21,6 +21,7 @@ class ReadFile(NamedTuple):
     state: FileState
     export: Export | None = None  # unless it is unchanged, refused or waiting
     note: Message | None = None
+    unended: bool = False
 
 
 def read_in_order(programme: Programme, due: list[DueFile], reading: str) -> Iterator[ReadFile]:
@@ -44,10 +45,10 @@ def _read(file: DueFile, reading: str, settings: Settings) -> ReadFile:
         state = FileState(signature_of(path), reading, content_digest(path), "loaded")
         if state == last._replace(signature=state.signature):
             return ReadFile(name, state)  # touched, but the same
-        export = read_export(path, settings)
+        export, unended = read_export(path, settings), is_unended(path)
         if signature_of(path) != state.signature:
             raise BusyFileError("files.changing", name=name)
-        return ReadFile(name, state, export)
+        return ReadFile(name, state, export, unended=unended)
     except RefusedFileError as error:
         return ReadFile(name, state._replace(status="refused"), note=error.message)
     except BusyFileError as error:

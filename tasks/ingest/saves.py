@@ -29,10 +29,10 @@ def load_files(programme: Programme, due: list[DueFile], reading: str) -> Iterat
 
 
 def _record(programme: Programme, file: ReadFile) -> None:
-    name, state, export, note = file
+    name, state, export, note, _ = file
     with programme.store.transaction():
         if export:
-            _load(programme.store, name, state.digest, export)
+            _load(programme.store, file, export)
         # Neither a file's name nor the reason is sent, as either may be a patient's name.
         trouble = trouble_with(file)
         if trouble and not programme.store.rows("ingest.as_before", file=name, **state._asdict()):
@@ -42,27 +42,18 @@ def _record(programme: Programme, file: ReadFile) -> None:
         programme.store.run("ingest.note_state", file=name, **state._asdict(), **as_columns(note))
 
 
-def _load(store: Store, name: str, digest: str | None, export: Export) -> None:
-    latest = store.rows("ingest.latest_save", file=name)
-    if latest and latest[0][1] == digest:
-        # The same bytes under new settings. Who was in the old rows is lost with them.
-        save_id = latest[0][0]
-        store.run("ingest.clear_save", save_id=save_id)
-        store.run("checkpoints.relink_everyone")
-    else:
-        save_id = store.value("ingest.next_save_id")
+def _load(store: Store, file: ReadFile, export: Export) -> None:
     screenings, results = _with_parts(export.screenings, export.results)
-    records = screenings.height + results.height
-    store.run(
+    save_id = store.value(
         "ingest.add_save",
-        save_id=save_id,
-        file=name,
-        digest=digest,
+        file=file.name,
+        digest=file.state.digest,
         lines=export.read,
-        records=records,
+        records=screenings.height + results.height,
+        unended=file.unended,
     )
     if screenings.height:
-        rows = with_profile_ids(store, name, screenings)
+        rows = with_profile_ids(store, file.name, screenings)
         store.run("ingest.add_screenings", save_id=save_id, incoming=rows)
     if results.height:
         store.run("ingest.add_results", save_id=save_id, incoming=results)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from itsc.schemas.settings import reading_settings
 from itsc.tasks.context import Programme, digest_of, software
+from itsc.tasks.ingest.history import announce_queries, settle
 from itsc.tasks.ingest.inbox import FileState, due_files, inbox_files
 
 
@@ -25,4 +26,7 @@ def ingest(programme: Programme) -> Ingested:
     # The readers and pandera take longer to import than a run with nothing new takes in all.
     from itsc.tasks.ingest.saves import load_files  # noqa: PLC0415
 
-    return Ingested(tuple(load_files(programme, due, reading)))
+    loaded = tuple(load_files(programme, due, reading))
+    settle(programme)
+    announce_queries(programme)
+    return Ingested(loaded)

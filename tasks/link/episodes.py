@@ -1,39 +1,41 @@
-"""Brings the episodes up to date with the rows. The rules are in sql/queries/link.sql."""
+"""Brings the episodes up to date with the rows. The rules are in sql/queries/, from link.sql."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 from math import ceil
+from typing import Any
 
 import polars as pl
 
+from itsc.schemas.errors import ItscError
 from itsc.schemas.messages import Message
-from itsc.schemas.scores import UNIT, to_units
+from itsc.schemas.scores import to_units
 from itsc.schemas.settings import Audit
-from itsc.schemas.vocabulary import UNKNOWN, level_key
-from itsc.sql.opening import MEGABYTES
+from itsc.sql.faults import OUT_OF_ROOM
+from itsc.sql.opening import MEGABYTES, store_path
 from itsc.sql.store import Store
 from itsc.stats.monitoring.strays import MOST_STRAYS, last_day
 from itsc.tasks.context import Programme, digest_of, software
-from itsc.tasks.ingest.profiles import covers, load_profiles
-from itsc.tasks.link.versions import read_by, stretches, turning_days
+from itsc.tasks.files import keep_privately
+from itsc.tasks.ingest.history import settle
+from itsc.tasks.ingest.profiles import blended_profiles, covers
+from itsc.tasks.link.readings import describe_profiles
 
 # A batch may scan every row. So that time stays linear, a large load gets larger batches, and
 # memory to match, rather than ever more of them.
 BATCH_ROWS, MOST_BATCHES, MOST_GROWTH = 750_000, 12, 6
-READINGS = pl.Schema(
-    {
-        "product": pl.String,
-        "version": pl.String,
-        "by:site": pl.String,
-        "first_day": pl.Date,
-        "last_day": pl.Date,
-        "version_id": pl.Int16,
-        "top_score": pl.Int32,
-        "precedence": pl.Int16,
-    }
-)
+# Work that outgrows memory may take this much disk, and this many bytes more for each row.
+DISK_MEGABYTES, DISK_PER_ROW = 2000, 200
+# The most X-rays or tests that one person has in a day, and in a month at one site; and the most
+# X-rays in all for an ID such as "0" or "unknown".
+MOST_RECORDS = {"most_a_day": 10, "most_a_month": 45, "most_unnumbered": 5}
+# A register's result this close in days to the laboratory's, and alike, is a copy of it.
+DAYS_TO_COPY = 3
+# More members than this, and than the stated size, are two pools with one ID.
+MOST_MEMBERS = 6
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,8 @@ def link(programme: Programme) -> Linked:
     """Join results to X-rays, for the people whose rows have changed."""
     store, settings = programme.store, programme.settings
     cads = [cad.model_dump(exclude={"threshold"}) for cad in settings.cad]
-    rules = digest_of(cads, settings.linkage, settings.audit, software())
+    rules = digest_of(cads, settings.linkage, settings.audit, settings.xpert.pool_size, software())
+    settle(programme)
     last = last_link(store) or Linked(programme.as_of)
     [(new_saves, new_rows, all_rows)] = store.rows("link.workload")
     [(first, latest, records, later)] = store.rows(
@@ -62,7 +65,7 @@ def link(programme: Programme) -> Linked:
     everyone = rules != last.rules or new_rows > all_rows / 3
     changed = bool(everyone or new_saves or later != last.later_rows)
     linked = Linked(programme.as_of, cut_off, later, last.revision + changed, rules)
-    with store.transaction():
+    with _naming_the_cause(programme), store.transaction():
         if changed:
             _relink(programme, everyone=everyone, linked_to=last.as_of, rows=all_rows)
         if linked != last:
@@ -74,25 +77,34 @@ def last_link(store: Store) -> Linked | None:
     return store.record(Linked, "checkpoints.last_link")
 
 
+@contextmanager
+def _naming_the_cause(programme: Programme) -> Iterator[None]:
+    """The files are named in private, since the error goes to logs and alerts."""
+    try:
+        yield
+    except OUT_OF_ROOM:
+        details = store_path(programme.folder).with_name("last-failure.txt")
+        files = programme.store.frame("link.unlinked_files")["file"]
+        keep_privately(details, "".join(f"{name}\n" for name in files))
+        raise ItscError("store.too_much_to_link", details=details) from None
+
+
 def _relink(programme: Programme, *, everyone: bool, linked_to: date, rows: int) -> None:
-    store = programme.store
-    profiles = load_profiles(store, programme.settings.subgroups)
-    places = _places(programme)
+    store, settings = programme.store, programme.settings
     scope = {
         "as_of": programme.as_of,
         "everyone": everyone,
-        **programme.settings.linkage.model_dump(),
+        "pool_size": settings.xpert.pool_size,
+        "most_members": max(MOST_MEMBERS, settings.xpert.pool_size),
+        "days_to_copy": DAYS_TO_COPY,
+        **MOST_RECORDS,
+        **settings.linkage.model_dump(),
     }
-    store.run(
-        "link.prepare",
-        incoming_readings=_readings(programme, profiles.join(places, on="site", nulls_equal=True)),
-        incoming_places=places,
-        incoming_facts=profiles.select(
-            "profile_id", levels=pl.concat_list(pl.col("^by:.*$").replace(UNKNOWN, None))
-        ),
-        linked_to=linked_to,
-        **scope,
-    )
+    disk = f"{DISK_MEGABYTES + rows * DISK_PER_ROW // 10**6}MB"
+    store.run("link.allow", memory=f"{MEGABYTES}MB", disk=disk)
+    profiles = describe_profiles(programme)
+    _settle_claims(store, scope)
+    store.run("link.prepare", linked_to=linked_to, **scope)
     if everyone:
         store.run("link.forget_everyone")
         first, last = date.min, date.max
@@ -101,17 +113,35 @@ def _relink(programme: Programme, *, everyone: bool, linked_to: date, rows: int)
         [(rows, first, last)] = store.rows("link.changed", **scope)
     growth = min(max(1, rows / (BATCH_ROWS * MOST_BATCHES)), MOST_GROWTH)
     batches = max(1, ceil(rows / (BATCH_ROWS * growth)))
-    store.run("link.allow_memory", limit=f"{MEGABYTES * growth:.0f}MB")
+    store.run("link.allow", memory=f"{MEGABYTES * growth:.0f}MB", disk=disk)
     shares = [batch / batches for batch in range(1, batches)]
     edges = store.rows("link.batch_edges", shares=shares, **scope) if shares else []
+    store.run("registers.none")
+    has_registers = store.value("registers.any")
     for done, (low, high) in enumerate(pairwise(["", *(edge for (edge,) in edges), None])):
         programme.progress(Message("terminal.step.link"), done, batches)
-        for step in ("link.xrays", "link.results", "link.episodes"):
-            store.run(step, low=low, high=high, **scope)
-    if picks := _picks(programme.settings.audit, profiles):
+        batch = scope | {"low": low, "high": high}
+        store.run("link.placeholders", **batch)
+        if has_registers:
+            sources = store.frame("registers.attach", **batch)
+            blends = sources.with_columns(blended_profiles(store, sources.to_series()))
+            store.run("registers.blend", incoming=blends)
+            profiles = describe_profiles(programme)
+        for step in ("link.xrays", "results.attach", "results.surplus", "link.episodes"):
+            store.run(step, **batch)
+    if picks := _picks(settings.audit, profiles):
         store.run("link.pick_by_id", picks=pl.concat(picks))
     store.run("link.near_misses", first=first, last=last, **scope)
     store.run("link.finish")
+
+
+def _settle_claims(store: Store, scope: dict[str, Any]) -> None:
+    for step in ("ids.macros", "corrections.records", "claims.corrected"):
+        store.run(step)
+    if store.value("claims.cartridges", **scope):
+        store.run("pools.worksheets", **scope)
+        store.run("pools.members", **scope)
+    store.run("claims.amended")
 
 
 def _picks(audits: Sequence[Audit], profiles: pl.DataFrame) -> list[pl.DataFrame]:
@@ -129,31 +159,3 @@ def _picks(audits: Sequence[Audit], profiles: pl.DataFrame) -> list[pl.DataFrame
         )
         for rule in audits
     ]
-
-
-def _places(programme: Programme) -> pl.DataFrame:
-    """A number for each site within which an ID is one person, or 0 for anywhere."""
-    sites = programme.store.frame("link.sites")
-    local = pl.lit("site" in programme.settings.linkage.key)
-    place = pl.when(local).then(level_key(pl.col("site")).rank("dense"))
-    return sites.with_columns(place=place.fill_null(0).cast(pl.Int32))
-
-
-def _readings(programme: Programme, profiles: pl.DataFrame) -> pl.DataFrame:
-    """For each profile and stretch of days, the version that did the reading."""
-    cads, keys = programme.settings.cad, READINGS.names()[:3]
-    ids = {(product, version): n for product, version, n in programme.store.rows("link.versions")}
-    rows = []
-    for product, version, site in profiles.select(keys).unique().sort(keys).iter_rows():
-        for first, last in stretches(turning_days(cads, site)):
-            found: tuple[int | None, ...] = (None, None, None)
-            if reading := read_by(cads, product, version, site, first):
-                if reading[:2] not in ids:
-                    ids[reading[:2]] = len(ids)
-                    programme.store.run("link.add_version", **reading._asdict())
-                found = (ids[reading[:2]], reading.scale * UNIT, reading.precedence)
-            rows.append((product, version, site, first, last, *found))
-    readings = pl.DataFrame(rows, READINGS, orient="row")
-    return profiles.join(readings, on=keys, nulls_equal=True).select(
-        "profile_id", "place", "sex", *READINGS.names()[3:]
-    )

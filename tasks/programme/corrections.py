@@ -1,76 +1,156 @@
-"""What a person tells the store: a threshold was changed, or a file should not count."""
+"""The programme's own corrections. They are kept apart from the exports, and outlast them.
 
-from datetime import date, timedelta
+No message here repeats an ID, since a terminal's output may be logged.
+"""
+
+from datetime import date
 from pathlib import Path
 
-from itsc.schemas.counts import ALL
+import polars as pl
+
 from itsc.schemas.errors import UsageError
+from itsc.schemas.faults import UNLINKED
 from itsc.schemas.messages import Message
-from itsc.schemas.scores import check_threshold
-from itsc.tasks.context import Programme, open_programme
-from itsc.tasks.count.thresholds import Change
-from itsc.tasks.ingest.inbox import content_digest
-from itsc.tasks.link.versions import scale_of
-from itsc.tasks.programme.choosing import choose_level, choose_version
+from itsc.schemas.vocabulary import level_key
+from itsc.tasks.context import Programme
+from itsc.tasks.link.episodes import link
+from itsc.tasks.programme.lists import follow_up
 from itsc.tasks.programme.reopening import reopen_programme
+from itsc.tasks.programme.saves import saves_of
+
+RECORD = ["person_id", "dated", "site", "content"]
 
 
-def apply_threshold(
+def match(
     folder: Path,
-    threshold: float,
-    start: date,
+    written: str,
+    screened_as: str | None = None,
     *,
-    groups: list[tuple[str, str]],
-    product: str | None = None,
-    version: str | None = None,
-) -> list[Change]:
-    """Record a change for these (subgroup, level) groups, or with none for everyone."""
-    # One day's grace, for a server in another time zone.
-    if start > date.today() + timedelta(1):
-        raise UsageError("programme.change_in_future", start=start)
-    with open_programme(folder) as programme, programme.store.transaction():
-        product, version = choose_version(programme, product, version)
-        check_threshold(threshold, scale_of(programme.settings.cad, product, version))
-        scopes = [
-            (subgroup, choose_level(programme, subgroup, level)) for subgroup, level in groups
-        ]
-        changes = [
-            Change(product, version, subgroup, level, threshold, start)
-            for subgroup, level in scopes or [ALL]
-        ]
-        for change in changes:
-            programme.store.run("decisions.apply", **vars(change))
-        return changes
+    on: date | None = None,
+    site: str | None = None,
+) -> Message:
+    """The records under one ID are this screened person's, or else their one near match's."""
+    with reopen_programme(folder) as programme:
+        link(programme)
+        records = _chosen(programme, written, on)
+        if screened_as is None:
+            proposed = _proposals(programme).join(records, ["person_id", "dated"], nulls_equal=True)
+            if proposed["candidate"].n_unique() != 1:
+                raise UsageError("corrections.no_single_match")
+            screened_as = proposed["candidate"][0]
+        matched = _with_xrays(programme, records.with_columns(screened_as=pl.lit(screened_as)))
+        if site:
+            matched = matched.filter(level_key(pl.col("xray_site")) == level_key(pl.lit(site)))
+        if matched.is_empty():
+            raise UsageError("corrections.no_such_xray")
+        if matched.select(RECORD).is_duplicated().any():
+            raise UsageError("corrections.which_site")
+        return _add(programme, "match", matched)
 
 
-def withdraw(folder: Path, file: Path, *, every_save: bool = False, undo: bool = False) -> Message:
-    """Take a file's content out of the analysis, or put it back. Says what was done."""
+def accept_respelt(folder: Path) -> Message:
+    """Accept each near match that differs only in zeros, case or punctuation, and has no rival."""
+    with reopen_programme(folder) as programme:
+        link(programme)
+        proposals = _proposals(programme).filter("respelt")
+        proposals = proposals.select("person_id", "dated", screened_as="candidate").unique()
+        records = _under_ids(programme, proposals).join(
+            proposals, ["person_id", "dated"], nulls_equal=True
+        )
+        matched = _with_xrays(programme, records)
+        matched = matched.filter(matched.select(RECORD).is_unique())
+        return _add(programme, "match", matched) if matched.height else Message("corrections.none")
+
+
+def not_ours(folder: Path, written: str, *, on: date | None = None) -> Message:
+    """These results are someone else's. A pattern with * or ? takes only those that do not link."""
+    with reopen_programme(folder) as programme:
+        link(programme)
+        if not {"*", "?"} & {*written}:
+            return _add(programme, "not_ours", _chosen(programme, written, on))
+        rule = pl.DataFrame({"person_id": [written], "content": [""]})
+        covered = programme.store.value("corrections.like", pattern=written)
+        return _add(programme, "pattern", rule, covered)
+
+
+def wrong(
+    folder: Path, file: Path, line: int, *, sheet: str | None = None, person: str | None = None
+) -> Message:
+    """Leave out what a line says, in every file, for as long as it says that."""
+    with reopen_programme(folder) as programme:
+        link(programme)
+        name, _ = saves_of(programme, file)
+        programme.store.run("corrections.records")
+        records = programme.store.frame(
+            "corrections.on_line", file=name, line=line, sheet=sheet, person_id=person
+        )
+        if records.is_empty():
+            raise UsageError("corrections.no_such_line", name=name, line=line)
+        if records["sheet"].n_unique() > 1:
+            raise UsageError("corrections.which_sheet", name=name, line=line)
+        if records["has_twin"].all():
+            raise UsageError("corrections.has_twin", name=name, line=line)
+        return _add(programme, "wrong", records.filter(~pl.col("has_twin")).select(RECORD))
+
+
+def undo(folder: Path, number: int | None = None) -> Message:
+    """Take back a correction, by default the latest."""
     with reopen_programme(folder) as programme, programme.store.transaction():
-        name, saves = _saves_of(programme, file)
-        # Latest first when withdrawing, so that undoing retraces the same steps.
-        due = [digest for digest, out in (saves[::-1] if undo else saves) if out == undo]
-        if not due:
-            return Message(
-                "programme.not_withdrawn" if undo else "programme.already_withdrawn", name=name
-            )
-        chosen = due if every_save else due[:1]
-        for digest in chosen:
-            programme.store.run("ingest.reinstate" if undo else "ingest.withdraw", digest=digest)
-        if undo:
-            return Message("programme.reinstated", name=name)
-        if left := len(set(due) - set(chosen)):
-            return Message("programme.latest_withdrawn", name=name, count=left)
-        return Message("programme.withdrawn", name=name)
+        standing = programme.store.frame("corrections.standing")["number"].to_list()
+        number = number or max(standing, default=0)
+        if number not in standing:
+            raise UsageError("corrections.no_such_correction")
+        programme.store.run("corrections.undo", number=number)
+        programme.store.run("checkpoints.relink_everyone")
+        return Message("corrections.undone", number=number)
 
 
-def _saves_of(programme: Programme, file: Path) -> tuple[str, list[tuple[str, bool]]]:
-    """By its name in the inbox, with or without the folders before it, or else by its content."""
-    for start in range(len(file.parts)):
-        name = "/".join(file.parts[start:])
-        if saves := programme.store.rows("ingest.saves_named", file=name):
-            return name, saves
-    if file.is_file() and (
-        saves := programme.store.rows("ingest.saves_holding", digest=content_digest(file))
-    ):
-        return file.name, saves
-    raise UsageError("programme.never_loaded", file=file, folder=programme.folder)
+def _add(programme: Programme, kind: str, rules: pl.DataFrame, count: int | None = None) -> Message:
+    with programme.store.transaction():
+        number = programme.store.value(
+            "corrections.add", kind=kind, today=date.today(), incoming=rules
+        )
+        programme.store.run("checkpoints.relink_everyone")
+    count = rules.height if count is None else count
+    return Message("corrections.made", number=number, count=count)
+
+
+def _under_ids(programme: Programme, ids: pl.DataFrame) -> pl.DataFrame:
+    programme.store.run("corrections.records")
+    return programme.store.frame("corrections.under_id", incoming=ids, unlinked=list(UNLINKED))
+
+
+def _chosen(programme: Programme, written: str, on: date | None) -> pl.DataFrame:
+    """The records that a person means by an ID, where it may also be somebody's real one."""
+    records = _under_ids(programme, pl.DataFrame({"person_id": [written.strip()]}))
+    if on:
+        records = records.filter(dated=on)
+    if records.is_empty():
+        raise UsageError("corrections.no_such_id")
+    if records["screened"].any():
+        unlinked = records.filter("unlinked")
+        records = unlinked if unlinked.height else records.filter(content="result:")
+        if records["dated"].n_unique() != 1:
+            raise UsageError("corrections.which_day")
+    return records.select(RECORD)
+
+
+def _proposals(programme: Programme) -> pl.DataFrame:
+    if (matches := follow_up(programme)[1]).width:
+        return matches
+    raise UsageError("corrections.no_such_xray")
+
+
+def _with_xrays(programme: Programme, records: pl.DataFrame) -> pl.DataFrame:
+    """Each record with the site of an X-ray of `screened_as` that it could link to."""
+    linkage = programme.settings.linkage
+    ids = records.select(person_id="screened_as")
+    pairs = records.join(programme.store.frame("corrections.xrays", incoming=ids), "screened_as")
+    days = (pl.col("dated") - pl.col("screened_on")).dt.total_days()
+    at_home = level_key(pl.col("site")).eq_missing(level_key(pl.col("xray_site")))
+    return (
+        pairs.filter(days.is_between(-linkage.days_before, linkage.days_after).fill_null(True))
+        .filter(at_home | ~at_home.any().over(RECORD))
+        .select(*RECORD, "screened_as", "xray_site")
+        .unique()
+    )

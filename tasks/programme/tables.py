@@ -3,6 +3,7 @@
 import polars as pl
 
 from itsc.reports.views.results import Records
+from itsc.schemas.faults import UNLINKED
 from itsc.schemas.tables import TableName
 from itsc.tasks.context import Programme
 from itsc.tasks.count.problems import problems
@@ -14,7 +15,10 @@ def coded_table(programme: Programme, name: TableName) -> pl.DataFrame:
     if name == "thresholds":
         return thresholds_table(programme)
     if name == "problems":
-        return problems(programme.store, "tables.problems")
+        return problems(programme.store, "problems.all")
+    if name == "intake":
+        programme.store.run("history.left_out")
+        return programme.store.frame("tables.intake", unlinked=list(UNLINKED))
     return programme.store.frame(f"tables.{name}")
 
 
@@ -27,7 +31,7 @@ def check_results(programme: Programme) -> pl.DataFrame:
 
 
 def records(programme: Programme) -> Records:
-    counts = problems(programme.store, "tables.problem_counts")
+    counts = problems(programme.store, "problems.counts")
     return Records(
         thresholds=worded_table(programme, "thresholds"),
         recommendations=worded_table(programme, "recommendations"),

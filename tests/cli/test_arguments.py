@@ -9,7 +9,9 @@ COMMANDS = [
     [home.partition(":")[2].replace("_", "-")] for each in SECTIONS.values() for home in each
 ]
 COMMANDS += [
-    [name, home.partition(":")[2]] for (name, _), each in FAMILIES.items() for home in each
+    [name, home.partition(":")[2].replace("_", "-")]
+    for (_, name, _), each in FAMILIES.items()
+    for home in each
 ]
 
 

@@ -12,7 +12,7 @@ from pypdf import PdfReader
 import itsc
 from itsc.reports.views.disclosure import withhold_small
 from itsc.schemas.errors import ItscError
-from itsc.tasks.programme.queries import private_lists
+from itsc.tasks.programme.lists import private_lists
 
 PEOPLE = screened(each=600)
 NAME = pl.format(f"Ms {MARKER} {{}}", "number")

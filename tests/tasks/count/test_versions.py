@@ -5,7 +5,7 @@ import pytest
 from programmes import CAD, GOAL, RESULTS, SCREENINGS
 
 import itsc
-from itsc.tasks.programme.corrections import apply_threshold
+from itsc.tasks.programme.applying import apply_threshold
 
 SEVEN = CAD.replace('"6"', '"7"').replace("70", "40")
 

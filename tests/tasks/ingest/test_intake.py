@@ -8,7 +8,7 @@ from itsc.schemas.errors import UsageError
 from itsc.schemas.messages import Message
 from itsc.schemas.vocabulary import MAX_LEVELS
 from itsc.tasks.ingest import reading
-from itsc.tasks.programme.corrections import withdraw
+from itsc.tasks.programme.saves import withdraw
 
 A, B, C = "A,2026-03-01,10", "B,2026-03-01,20", "C,2026-04-01,30"
 
@@ -31,7 +31,7 @@ def test_a_later_save_updates_records_and_keeps_those_it_lacks(programme):
     programme.load()
     programme.save("export.csv", SCREENINGS, "B,2026-03-01,15", C)
     assert programme.load().scores() == [10, 15, 30]
-    assert programme.intake["code", "figures"].row(0) == ("files.records_retained", '{"count":1}')
+    assert programme.intake["code", "figures"].row(0) == ("saves.retained", '{"count":1}')
     assert programme.problems.is_empty()
 
 
@@ -55,16 +55,6 @@ def test_problems_outlive_an_overwrite_but_not_a_correction(programme):
     programme.save("export.csv", SCREENINGS, C, "D,2026-04-01,40")
     assert programme.load().problems["earlier"].to_list() == [True]
     assert itsc.export(programme.folder, "problems")["file"].item() == "export.csv (earlier save)"
-
-
-def test_files_that_disagree_are_reported_and_the_more_abnormal_wins(programme):
-    programme.save("a.csv", SCREENINGS, A)
-    programme.save("b.csv", SCREENINGS, "A,2026-03-01,75")
-    programme.save("c.csv", RESULTS, "A,2026-03-02,Positive")
-    programme.save("d.csv", RESULTS, "A,2026-03-02,Negative")
-    assert programme.load().totals(step=75)["confirmed"] == 1
-    assert programme.problems["file"].to_list() == ["a.csv", "d.csv"]
-    assert set(programme.problems["code"]) == {"rows.screening_conflict", "rows.result_conflict"}
 
 
 def test_tidying_the_inbox_loses_nothing(programme):

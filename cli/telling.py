@@ -1,14 +1,14 @@
 """Commands that tell the store something: a threshold changed, or a file should not count."""
 
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from itsc.cli.arguments import Day, Folder
+from itsc.cli.arguments import Day, Folder, InboxFile
 from itsc.cli.output import tell
 from itsc.schemas.errors import UsageError
-from itsc.tasks.programme import corrections
+from itsc.tasks.programme import saves
+from itsc.tasks.programme.applying import apply_threshold
 
 
 def apply(
@@ -32,7 +32,7 @@ def apply(
     if (site and group) or not all("=" in each for each in group):
         raise UsageError("programme.site_or_group")
     groups = [("site", name) for name in site] + [each.partition("=")[::2] for each in group]
-    for change in corrections.apply_threshold(
+    for change in apply_threshold(
         folder, threshold, start, groups=groups, product=product, version=version
     ):
         tell("programme.recorded_for_group" if groups else "programme.recorded", **vars(change))
@@ -41,7 +41,7 @@ def apply(
 
 def withdraw(
     folder: Folder,
-    file: Annotated[Path, Parameter(help="The file's name in the inbox.")],
+    file: InboxFile,
     /,
     *,
     every_save: Annotated[
@@ -49,5 +49,5 @@ def withdraw(
     ] = False,
     undo: Annotated[bool, Parameter(help="Put the rows back.")] = False,
 ) -> None:
-    tell(corrections.withdraw(folder, file, every_save=every_save, undo=undo))
+    tell(saves.withdraw(folder, file, every_save=every_save, undo=undo))
     tell("programme.run_again", folder=folder)

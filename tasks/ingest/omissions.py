@@ -1,0 +1,222 @@
+"""What a save meant by leaving rows out. docs/reference/saving.md gives the rules in words.
+
+The rows are those of `history.compare`. A *cohort* is the rows last held by one earlier save.
+"""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from typing import Literal, NamedTuple
+
+import polars as pl
+
+from itsc.tasks.ingest import edits
+from itsc.tasks.ingest.edits import Edits
+
+Query = Literal["many", "cut_short", "misdated"]
+
+# More lines than this share, within these bounds, are too many to drop unasked.
+MANY_SHARE, MANY_LEAST, MANY_MOST = 0.1, 20, 200
+# So is most of one site, sex, age band, referral or result, from this many rows.
+HANDFUL = 5
+# With nothing left as it was, this share must be accounted for by one kind of edit or another.
+WHOLESALE = 0.9
+# A handful of rows so long before the rest is mistyped, and not the start of a window.
+STRAY_GAP = timedelta(180)
+
+IS_RECORD = pl.col("kind") != "row_problems"
+IS_EDITED = pl.col("now_on").is_not_null()
+IS_GONE = ~IS_EDITED & ~pl.col("rolled_off")
+
+
+class Save(NamedTuple):
+    save_id: int
+    digest: str
+    reach: date
+    lines: int
+    unended: bool
+    answer: str | None
+    holds_rows: bool  # some that no later save has held
+
+
+class Verdict(NamedTuple):
+    fates: pl.DataFrame  # `kind`, `row_id` and `fate`, which is null for a row that is kept
+    query: Query | None = None
+
+
+def judge(rows: pl.DataFrame, saves: Sequence[Save]) -> Verdict:
+    """`saves` are one file's, oldest first, and the last is the one to judge."""
+    *earlier, save = saves
+    held = rows.filter("held")
+    changes = Edits(held.filter(IS_RECORD, pl.col("cohort").is_null()))
+    verdicts = []
+    for before in reversed([each for each in earlier if each.save_id in rows["cohort"]]):
+        cohort = rows.filter(cohort=before.save_id)
+        lost = cohort.filter(~pl.col("held")).with_columns(now_on=pl.lit(None, pl.UInt32))
+        if lost.is_empty():
+            continue
+        if before.digest == save.digest:
+            verdicts.append(_reread(lost, changes))
+        else:
+            verdicts.append(_Comparison(cohort, held, before, saves).verdict(lost, changes))
+    fates = pl.concat(each.fates for each in verdicts)
+    query = next((each.query for each in verdicts if each.query), None)
+    if save.answer == "keep":
+        fate = pl.col("fate").replace({"queried": None, "deleted": None})
+    elif save.answer == "drop":
+        fate = pl.col("fate").replace({"queried": "deleted", "cut_short": None})
+    else:
+        fate = pl.col("fate")
+    return Verdict(fates.with_columns(fate), query)
+
+
+def _fates(rows: pl.DataFrame, fate: pl.Expr) -> pl.DataFrame:
+    return rows.select("kind", "row_id", fate=fate.cast(pl.String))
+
+
+def _reread(lost: pl.DataFrame, changes: Edits) -> Verdict:
+    """The same bytes under new settings replace their old reading whole."""
+    redated = changes.paired(
+        changes.paired(lost, [edits.SAME_RECORD]).filter(~IS_EDITED), [edits.MISDATED]
+    )
+    misdated = redated.filter(IS_EDITED).height >= HANDFUL
+    return Verdict(_fates(lost, pl.lit("reread")), "misdated" if misdated else None)
+
+
+class _Comparison:
+    """One cohort beside all that the new save holds."""
+
+    def __init__(
+        self, cohort: pl.DataFrame, held: pl.DataFrame, before: Save, saves: Sequence[Save]
+    ) -> None:
+        self.cohort, self.held, self.before = cohort, held, before
+        *self.older, self.previous, self.save = saves
+        self.records = cohort.filter(IS_RECORD)
+        self.unchanged = self.records.filter("held").height
+
+    def verdict(self, lost: pl.DataFrame, changes: Edits) -> Verdict:
+        lost = self._mended_problems(lost)
+        lost = changes.paired(lost, [edits.SAME_CARTRIDGE], pl.col("cartridge").is_not_null())
+        lost = changes.paired(lost, [edits.SAME_RECORD])
+        surely = _fates(lost.filter(IS_EDITED), pl.lit("edited"))
+        # A guess is not charged to the gained rows unless it is taken up.
+        guesses = Edits(changes.gained)
+        likely = self._likely_edits(lost, guesses)
+        if not self._is_revised(lost, likely):
+            return Verdict(surely)
+        lost = likely.with_columns(rolled_off=self._rolled_off(likely, guesses.gained))
+        vaguely = guesses.paired(
+            lost.filter(IS_GONE),
+            [edits.MOVED, edits.SAME_PERSON, edits.RENAMED],
+            self._is_within_reach(),
+        )
+        changes.gained = guesses.gained
+        if self._is_cut_short(lost):
+            return self._cut_short(lost)
+        if self._are_many(vaguely.filter(IS_GONE, IS_RECORD), lost):
+            return Verdict(_fates(lost, _fate(gone="queried")), "many")
+        lost = lost.update(vaguely.select("kind", "row_id", "now_on"), ["kind", "row_id"])
+        return Verdict(_fates(lost, _fate(gone="deleted")))
+
+    def _mended_problems(self, lost: pl.DataFrame) -> pl.DataFrame:
+        """A row's problem goes when the save has that person's day, or a copy of the row."""
+        same_day = pl.struct("person", "dated").hash()
+        mended = ~IS_RECORD & (
+            same_day.is_in(self.held.select(same_day).to_series().implode())
+            | pl.lit(self.records.is_empty())
+        )
+        whole = pl.struct("kind", *edits.SAME_RECORD, "value").hash()
+        copied = IS_RECORD & whole.is_in(self.held.select(whole).to_series().implode())
+        return lost.with_columns(now_on=pl.when(mended | copied).then(pl.lit(0, pl.UInt32)))
+
+    def _is_within_reach(self) -> pl.Expr:
+        return (pl.col("dated") <= self.before.reach).fill_null(True)
+
+    def _likely_edits(self, lost: pl.DataFrame, changes: Edits) -> pl.DataFrame:
+        lost = changes.paired(lost, [edits.RESPELT, edits.MISDATED])
+        lost = changes.paired(lost, [edits.MOVED, edits.RENAMED], pl.col("distinctive"))
+        return changes.paired(
+            lost, [edits.REDATED], pl.col("distinctive") & self._is_within_reach()
+        )
+
+    def _is_revised(self, surely: pl.DataFrame, likely: pl.DataFrame) -> bool:
+        """Whether the save is a new edition of this cohort, and not another export altogether."""
+        edited, guessed = (each.filter(IS_RECORD, IS_EDITED).height for each in (surely, likely))
+        most = self.unchanged + edited > self.records.height / 2
+        if self.before != self.previous and not self.cohort["queried"].any():
+            return most
+        # A few corrections may come along with the next month.
+        some = self.unchanged or (edited and self.save.reach <= self.before.reach)
+        return bool(some or most or guessed >= WHOLESALE * self.records.height)
+
+    def _rolled_off(self, lost: pl.DataFrame, gained: pl.DataFrame) -> pl.Series:
+        """Which rows fell off the old end of a moving window."""
+        is_later = self.save.reach > self.before.reach
+        has_rolled = any(each.holds_rows for each in self.older)
+        moves = is_later or has_rolled or (gained["dated"] >= self.before.reach).any()
+        start = self._window_start(lost.filter(IS_RECORD, ~IS_EDITED)) if moves else None
+        if start is None:
+            return lost.select(pl.repeat(False, pl.len())).to_series()
+        dated, line = pl.col("dated"), pl.col("line")
+        run = (line - line.rank("dense").over("sheet")).alias("run")
+        before_start = dated < start
+        # A window may open in the middle of a day, and then takes a run of lines with it.
+        takes_run = before_start.any()
+        if self.save.lines == self.before.lines and (is_later or has_rolled):
+            lines = self.held["line"]
+            takes_run |= (line.min() <= lines.min()) | (line.max() >= lines.max())
+        on_the_edge = (dated <= start).fill_null(True)
+        if self.before == self.previous:
+            on_the_edge &= takes_run.over("sheet", "run")
+        rolled = ~IS_EDITED & (before_start.fill_null(False) | on_the_edge)
+        return lost.with_columns(run).select(rolled & ~_is_stray(start)).to_series()
+
+    def _window_start(self, missing: pl.DataFrame) -> date | None:
+        """The day that best parts the rows that went from those that stayed, if one does."""
+        stayed = self.held.filter(IS_RECORD).group_by("dated").len("stayed")
+        went = missing.group_by("dated").len("went")
+        days = stayed.join(went, on="dated", how="full", coalesce=True).drop_nulls("dated")
+        lead = pl.coalesce(-pl.col("stayed").cast(pl.Int64), "went").cum_sum().shift(fill_value=0)
+        days = days.sort("dated").with_columns(lead=lead).drop_nulls("stayed")
+        if days.is_empty():
+            return None
+        start: date = days["dated"][days["lead"].arg_max() or 0]
+        # A filter leaves its rows all along the way.
+        early = self.records.filter("held", pl.col("dated") < start).height
+        return start if early <= self.unchanged / 2 else None
+
+    def _is_cut_short(self, lost: pl.DataFrame) -> bool:
+        """The text stops in mid-line, where the file never used to, and its end has gone."""
+        last = self.held.filter(pl.col("line") == pl.col("line").max())
+        is_odd = not self.before.unended or not last.filter(~IS_RECORD).is_empty()
+        beyond = lost.filter(IS_RECORD, IS_GONE, pl.col("line") > last["line"].max())
+        return self.save.unended and is_odd and not beyond.is_empty()
+
+    def _cut_short(self, lost: pl.DataFrame) -> Verdict:
+        last_line = self.held["line"].max()
+        half_read = self.held.filter(IS_RECORD, pl.col("cohort").is_null(), line=last_line)
+        lost = lost.with_columns(pl.col("now_on").replace(last_line, None))
+        fates = [_fates(lost, _fate(gone="queried")), _fates(half_read, pl.lit("cut_short"))]
+        return Verdict(pl.concat(fates), "cut_short")
+
+    def _are_many(self, gone: pl.DataFrame, lost: pl.DataFrame) -> bool:
+        stayed = self.records.join(lost.filter("rolled_off"), on=["kind", "row_id"], how="anti")
+        lines, gone_lines = (each.n_unique(["sheet", "line"]) for each in (stayed, gone))
+        if gone_lines > max(MANY_LEAST, min(MANY_SHARE * lines, MANY_MOST)):
+            return True
+        return any(
+            gone.group_by(group)
+            .len("gone")
+            .join(stayed.group_by(group).len(), on=group, nulls_equal=True)
+            .select(((pl.col("gone") >= HANDFUL) & (pl.col("gone") > pl.col("len") / 2)).any())
+            .item()
+            for group in (["kind", each] for each in ("site", "sex", "age_band", "class"))
+        )
+
+
+def _fate(gone: str) -> pl.Expr:
+    return pl.when(IS_EDITED).then(pl.lit("edited")).when(IS_GONE).then(pl.lit(gone))
+
+
+def _is_stray(start: date) -> pl.Expr:
+    is_far = (pl.col("dated") < start - STRAY_GAP).fill_null(False) & ~IS_EDITED
+    return is_far & (pl.col("line").filter(is_far).n_unique() < HANDFUL)
