@@ -21,6 +21,14 @@ ROW_TABLES = ("screening_rows", "result_rows", "row_problems")
 class Store:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
+        self._defined: set[str] = set()
+
+    def define(self, *queries: str) -> None:
+        """Run each of these, which make temporary macros and views, unless it has been."""
+        for query in queries:
+            if query not in self._defined:
+                self.run(query)
+                self._defined.add(query)
 
     def run(self, query: str, /, **arguments: object) -> None:
         """Run `file.name`. An argument is a `$parameter`, or a table if it is a frame.
@@ -53,6 +61,7 @@ class Store:
             yield
         except BaseException:
             self._connection.rollback()
+            self._defined.clear()
             raise
         self._connection.commit()
 

@@ -60,6 +60,7 @@ _EVERYONE = N_("Put an export of every X-ray in the inbox, whether or not the pe
 _REPLACE = N_(
     'Take the faulty files out with "itsc withdraw", and put corrected ones in the inbox.'
 )
+_SAVE_AGAIN = N_("Save the corrected files under the same names.")
 _REMEDIES: dict[Cause, tuple[str, ...]] = {
     "store_rebuilt": (
         N_('Bring the store back from a backup, with "itsc restore".'),
@@ -90,7 +91,7 @@ _REMEDIES: dict[Cause, tuple[str, ...]] = {
     "unlinked": (
         N_(
             '"itsc lists" says why each result did not link. Write IDs and dates alike in both '
-            "files."
+            'files, or accept the near matches with "itsc correct".'
         ),
     ),
     "unread_scores": (N_('"itsc lists" shows the rows. Give each a score that is a number.'),),
@@ -109,8 +110,8 @@ _REMEDIES: dict[Cause, tuple[str, ...]] = {
             "true under [xpert] in programme.toml."
         ),
     ),
-    "pools": (N_("For the members of a positive pool, list only their own retests."), _REPLACE),
-    "clinical_diagnoses": (N_("List only the results of Xpert or culture."), _REPLACE),
+    "pools": (N_('Add a column called "pool", with the ID of the pool on each such row.'), _SAVE_AGAIN),
+    "clinical_diagnoses": (N_("List only the results of Xpert or culture."), _SAVE_AGAIN),
     "results_ignore_scores": (
         N_(
             "Check that the right columns are read as the score and the result, and that an ID "

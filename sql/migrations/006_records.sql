@@ -26,7 +26,7 @@ CREATE TABLE corrections (
     person_id VARCHAR,
     dated DATE,
     site VARCHAR,
-    content VARCHAR NOT NULL,  -- how its content starts; see corrections.sql
+    content VARCHAR NOT NULL,  -- how its content starts; see rulings.sql
     -- For a match, who they are.
     screened_as VARCHAR,
     xray_site VARCHAR,

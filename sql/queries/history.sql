@@ -220,6 +220,7 @@ FROM (
 JOIN live_saves ON save_id = judged_by
 GROUP BY ALL;
 
+-- name: omissions
 FROM left_out ORDER BY save_id;
 
 -- name: keep_answer

@@ -271,29 +271,35 @@ visited AS (
         PARTITION BY person_id, place, opened_on, CASE WHEN two_people THEN (sex, age) END
     ) AS visit
     FROM windowed
+),
+assessed AS (
+    SELECT
+        row_id, visit, save_id, sheet, line, parts, person_id, place, sex, age, screened_on,
+        profile_id, version_id, precedence, score, symptoms, referral, sputum, clinical_diagnosis,
+        treatment, copy,
+        NOT copy AND row_number() OVER reads = 1 AS scores,
+        lead(if(copy, NULL, score)) OVER reads AS repeat_score,
+        CASE
+            WHEN copy AND (contradicts OR (profile_id <> original AND list_bool_or(
+                list_transform(list_zip(own.levels, theirs.levels), lambda pair: pair[1] <> pair[2])
+            ))) THEN if(outdated, 'screening_changed', 'screening_conflict')
+            WHEN copy THEN 'repeated'
+            WHEN save_id <> first_value(save_id) OVER moment THEN if(
+                score_reach < first_value(score_reach) OVER moment, 'screening_changed',
+                'screening_conflict'
+            )
+        END AS finding
+    FROM visited
+    JOIN facts AS own USING (profile_id)
+    JOIN (SELECT profile_id AS original, levels FROM facts) AS theirs USING (original)
+    WINDOW reads AS (PARTITION BY visit, version_id ORDER BY copy, turn),
+        moment AS (PARTITION BY visit, version_id, screened_on, screened_at ORDER BY copy, turn)
 )
-SELECT
-    row_id, visit, save_id, sheet, line, parts, person_id, place, sex, age, screened_on,
-    profile_id, version_id, precedence, score,
+-- What any row of a visit says of the person holds for the visit.
+SELECT * EXCLUDE (symptoms, referral, sputum, clinical_diagnosis, treatment),
     max(COLUMNS('^(symptoms|referral|sputum|clinical_diagnosis|treatment)$'))
-        OVER (PARTITION BY visit),
-    NOT copy AND row_number() OVER reads = 1 AS scores,
-    lead(if(copy, NULL, score)) OVER reads AS repeat_score,
-    CASE
-        WHEN copy AND (contradicts OR (profile_id <> original AND list_bool_or(
-            list_transform(list_zip(own.levels, theirs.levels), lambda pair: pair[1] <> pair[2])
-        ))) THEN if(outdated, 'screening_changed', 'screening_conflict')
-        WHEN copy THEN 'repeated'
-        WHEN save_id <> first_value(save_id) OVER moment THEN if(
-            score_reach < first_value(score_reach) OVER moment, 'screening_changed',
-            'screening_conflict'
-        )
-    END AS finding
-FROM visited
-JOIN facts AS own USING (profile_id)
-JOIN (SELECT profile_id AS original, levels FROM facts) AS theirs USING (original)
-WINDOW reads AS (PARTITION BY visit, version_id ORDER BY copy, turn),
-    moment AS (PARTITION BY visit, version_id, screened_on, screened_at ORDER BY copy, turn);
+        FILTER (copy OR finding IS DISTINCT FROM 'screening_changed') OVER (PARTITION BY visit)
+FROM assessed;
 
 INSERT INTO findings BY NAME
 SELECT save_id, sheet, line, parts, person_id, screened_on AS dated, finding

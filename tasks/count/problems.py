@@ -10,7 +10,7 @@ HARMLESS = [*map(str, NOTHING_TO_FIX), *(f"rows.{finding}" for finding in CHANGE
 
 def problems(store: Store, query: str, **arguments: object) -> pl.DataFrame:
     """A query on the view of them."""
-    store.run("ids.macros")
+    store.define("ids.macros")
     store.run(
         "problems.prepare",
         incoming_columns=pl.DataFrame({"finding": FINDINGS.keys(), "column": FINDINGS.values()}),

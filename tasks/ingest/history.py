@@ -18,7 +18,6 @@ def settle(programme: Programme) -> None:
     if not any(store.rows("history.unsettled")[0]):
         return
     with store.transaction():
-        store.run("ids.macros")
         _note_reaches(store, max(programme.as_of, date.today()))
         while store.value("history.next_round"):
             for table in ROW_TABLES:
@@ -39,9 +38,15 @@ def unsettle(store: Store, digest: str) -> None:
     store.run("checkpoints.relink_everyone")
 
 
+def left_out(store: Store) -> pl.DataFrame:
+    """For each save, how many lines that it left out are `queried`, and how many `deleted`."""
+    store.define("history.left_out")
+    return store.frame("history.omissions")
+
+
 def announce_queries(programme: Programme) -> None:
     """The file is not named, as its name may be a patient's."""
-    for save in programme.store.frame("history.left_out").filter(pl.col("queried") > 0).to_dicts():
+    for save in left_out(programme.store).filter(pl.col("queried") > 0).to_dicts():
         message = Message("saves.queried", count=save["queried"])
         raise_alert(programme, Alert("data_quality", ("save", save["since"]), message))
 
@@ -54,6 +59,7 @@ def _note_reaches(store: Store, today: date) -> None:
 
 
 def _judge_round(store: Store) -> None:
+    store.define("ids.macros")
     compared, saves = store.frame("history.compare"), store.frame("history.saves")
     for (due,), rows in compared.group_by("due"):
         lineage = [Save(*save) for save in saves.filter(due=due).drop("due").rows()]

@@ -38,12 +38,12 @@ class Save(NamedTuple):
     holds_rows: bool  # some that no later save has held
 
 
-class Verdict(NamedTuple):
+class Ruling(NamedTuple):
     fates: pl.DataFrame  # `kind`, `row_id` and `fate`, which is null for a row that is kept
     query: Query | None = None
 
 
-def judge(rows: pl.DataFrame, saves: Sequence[Save]) -> Verdict:
+def judge(rows: pl.DataFrame, saves: Sequence[Save]) -> Ruling:
     """`saves` are one file's, oldest first, and the last is the one to judge."""
     *earlier, save = saves
     held = rows.filter("held")
@@ -66,20 +66,20 @@ def judge(rows: pl.DataFrame, saves: Sequence[Save]) -> Verdict:
         fate = pl.col("fate").replace({"queried": "deleted", "cut_short": None})
     else:
         fate = pl.col("fate")
-    return Verdict(fates.with_columns(fate), query)
+    return Ruling(fates.with_columns(fate), query)
 
 
 def _fates(rows: pl.DataFrame, fate: pl.Expr) -> pl.DataFrame:
     return rows.select("kind", "row_id", fate=fate.cast(pl.String))
 
 
-def _reread(lost: pl.DataFrame, changes: Edits) -> Verdict:
+def _reread(lost: pl.DataFrame, changes: Edits) -> Ruling:
     """The same bytes under new settings replace their old reading whole."""
     redated = changes.paired(
         changes.paired(lost, [edits.SAME_RECORD]).filter(~IS_EDITED), [edits.MISDATED]
     )
     misdated = redated.filter(IS_EDITED).height >= HANDFUL
-    return Verdict(_fates(lost, pl.lit("reread")), "misdated" if misdated else None)
+    return Ruling(_fates(lost, pl.lit("reread")), "misdated" if misdated else None)
 
 
 class _Comparison:
@@ -93,7 +93,7 @@ class _Comparison:
         self.records = cohort.filter(IS_RECORD)
         self.unchanged = self.records.filter("held").height
 
-    def verdict(self, lost: pl.DataFrame, changes: Edits) -> Verdict:
+    def verdict(self, lost: pl.DataFrame, changes: Edits) -> Ruling:
         lost = self._mended_problems(lost)
         lost = changes.paired(lost, [edits.SAME_CARTRIDGE], pl.col("cartridge").is_not_null())
         lost = changes.paired(lost, [edits.SAME_RECORD])
@@ -102,7 +102,7 @@ class _Comparison:
         guesses = Edits(changes.gained)
         likely = self._likely_edits(lost, guesses)
         if not self._is_revised(lost, likely):
-            return Verdict(surely)
+            return Ruling(surely)
         lost = likely.with_columns(rolled_off=self._rolled_off(likely, guesses.gained))
         vaguely = guesses.paired(
             lost.filter(IS_GONE),
@@ -113,9 +113,9 @@ class _Comparison:
         if self._is_cut_short(lost):
             return self._cut_short(lost)
         if self._are_many(vaguely.filter(IS_GONE, IS_RECORD), lost):
-            return Verdict(_fates(lost, _fate(gone="queried")), "many")
+            return Ruling(_fates(lost, _fate(gone="queried")), "many")
         lost = lost.update(vaguely.select("kind", "row_id", "now_on"), ["kind", "row_id"])
-        return Verdict(_fates(lost, _fate(gone="deleted")))
+        return Ruling(_fates(lost, _fate(gone="deleted")))
 
     def _mended_problems(self, lost: pl.DataFrame) -> pl.DataFrame:
         """A row's problem goes when the save has that person's day, or a copy of the row."""
@@ -191,12 +191,12 @@ class _Comparison:
         beyond = lost.filter(IS_RECORD, IS_GONE, pl.col("line") > last["line"].max())
         return self.save.unended and is_odd and not beyond.is_empty()
 
-    def _cut_short(self, lost: pl.DataFrame) -> Verdict:
+    def _cut_short(self, lost: pl.DataFrame) -> Ruling:
         last_line = self.held["line"].max()
         half_read = self.held.filter(IS_RECORD, pl.col("cohort").is_null(), line=last_line)
         lost = lost.with_columns(pl.col("now_on").replace(last_line, None))
         fates = [_fates(lost, _fate(gone="queried")), _fates(half_read, pl.lit("cut_short"))]
-        return Verdict(pl.concat(fates), "cut_short")
+        return Ruling(pl.concat(fates), "cut_short")
 
     def _are_many(self, gone: pl.DataFrame, lost: pl.DataFrame) -> bool:
         stayed = self.records.join(lost.filter("rolled_off"), on=["kind", "row_id"], how="anti")

@@ -136,11 +136,11 @@ def _relink(programme: Programme, *, everyone: bool, linked_to: date, rows: int)
 
 
 def _settle_claims(store: Store, scope: dict[str, Any]) -> None:
-    for step in ("ids.macros", "corrections.records", "claims.corrected"):
-        store.run(step)
+    store.define("ids.macros", "rulings.records")
+    store.run("claims.corrected")
     if store.value("claims.cartridges", **scope):
-        store.run("pools.worksheets", **scope)
-        store.run("pools.members", **scope)
+        store.run("pooled.worksheets", **scope)
+        store.run("pooled.members", **scope)
     store.run("claims.amended")
 
 

@@ -69,7 +69,7 @@ def not_ours(folder: Path, written: str, *, on: date | None = None) -> Message:
         if not {"*", "?"} & {*written}:
             return _add(programme, "not_ours", _chosen(programme, written, on))
         rule = pl.DataFrame({"person_id": [written], "content": [""]})
-        covered = programme.store.value("corrections.like", pattern=written)
+        covered = programme.store.value("rulings.like", pattern=written)
         return _add(programme, "pattern", rule, covered)
 
 
@@ -80,9 +80,9 @@ def wrong(
     with reopen_programme(folder) as programme:
         link(programme)
         name, _ = saves_of(programme, file)
-        programme.store.run("corrections.records")
+        programme.store.define("rulings.records")
         records = programme.store.frame(
-            "corrections.on_line", file=name, line=line, sheet=sheet, person_id=person
+            "rulings.on_line", file=name, line=line, sheet=sheet, person_id=person
         )
         if records.is_empty():
             raise UsageError("corrections.no_such_line", name=name, line=line)
@@ -96,28 +96,26 @@ def wrong(
 def undo(folder: Path, number: int | None = None) -> Message:
     """Take back a correction, by default the latest."""
     with reopen_programme(folder) as programme, programme.store.transaction():
-        standing = programme.store.frame("corrections.standing")["number"].to_list()
+        standing = programme.store.frame("rulings.standing")["number"].to_list()
         number = number or max(standing, default=0)
         if number not in standing:
             raise UsageError("corrections.no_such_correction")
-        programme.store.run("corrections.undo", number=number)
+        programme.store.run("rulings.undo", number=number)
         programme.store.run("checkpoints.relink_everyone")
         return Message("corrections.undone", number=number)
 
 
 def _add(programme: Programme, kind: str, rules: pl.DataFrame, count: int | None = None) -> Message:
     with programme.store.transaction():
-        number = programme.store.value(
-            "corrections.add", kind=kind, today=date.today(), incoming=rules
-        )
+        number = programme.store.value("rulings.add", kind=kind, today=date.today(), incoming=rules)
         programme.store.run("checkpoints.relink_everyone")
     count = rules.height if count is None else count
     return Message("corrections.made", number=number, count=count)
 
 
 def _under_ids(programme: Programme, ids: pl.DataFrame) -> pl.DataFrame:
-    programme.store.run("corrections.records")
-    return programme.store.frame("corrections.under_id", incoming=ids, unlinked=list(UNLINKED))
+    programme.store.define("rulings.records")
+    return programme.store.frame("rulings.under_id", incoming=ids, unlinked=list(UNLINKED))
 
 
 def _chosen(programme: Programme, written: str, on: date | None) -> pl.DataFrame:
@@ -145,7 +143,7 @@ def _with_xrays(programme: Programme, records: pl.DataFrame) -> pl.DataFrame:
     """Each record with the site of an X-ray of `screened_as` that it could link to."""
     linkage = programme.settings.linkage
     ids = records.select(person_id="screened_as")
-    pairs = records.join(programme.store.frame("corrections.xrays", incoming=ids), "screened_as")
+    pairs = records.join(programme.store.frame("rulings.xrays", incoming=ids), "screened_as")
     days = (pl.col("dated") - pl.col("screened_on")).dt.total_days()
     at_home = level_key(pl.col("site")).eq_missing(level_key(pl.col("xray_site")))
     return (

@@ -22,7 +22,7 @@ def private_lists(folder: Path) -> dict[str, pl.DataFrame]:
         link(programme)
         store = programme.store
         awaiting, matches = follow_up(programme)
-        rows = _with_candidates(problems(store, "lists.problems"), matches)
+        rows = _with_candidates(problems(store, "listing.problems"), matches)
         lists = {"lists.rows_to_fix": _worded(rows.filter("to_fix"))}
         if awaiting.width:
             awaiting = with_sentences(awaiting, "status").rename({"referred": "code"})
@@ -30,13 +30,15 @@ def private_lists(folder: Path) -> dict[str, pl.DataFrame]:
             lists["lists.near_matches"] = matches.drop("respelt")
         changed = rows.filter(pl.col("code").is_in([f"rows.{each}" for each in CHANGED]))
         replaced = [
-            with_sentences(store.frame("lists.replaced", unit=UNIT), "reason"),
+            with_sentences(store.frame("listing.replaced", unit=UNIT), "reason"),
             _worded(changed).drop("column", "value", "candidate"),
         ]
         others = rows.filter(~pl.col("to_fix"), code="rows.other_patient")
         lists["lists.not_screened"] = _worded(others).drop("column", "value", "candidate")
         lists["lists.replaced"] = pl.concat(replaced, how="diagonal_relaxed")
-        lists["lists.corrections"] = with_sentences(store.frame("lists.corrections"), "correction")
+        lists["lists.corrections"] = with_sentences(
+            store.frame("listing.corrections"), "correction"
+        )
         return {
             title: rows for title, rows in lists.items() if rows.height or title in ALWAYS_SHOWN
         }
@@ -47,9 +49,9 @@ def follow_up(programme: Programme) -> tuple[pl.DataFrame, pl.DataFrame]:
     if not prepare_counting(programme, ALL_EPISODES)[0]:
         return pl.DataFrame(), pl.DataFrame()
     linkage = programme.settings.linkage
-    return programme.store.frame("lists.awaiting", unit=UNIT), problems(
+    return programme.store.frame("listing.awaiting", unit=UNIT), problems(
         programme.store,
-        "lists.near_matches",
+        "listing.near_matches",
         unit=UNIT,
         by_site="site" in linkage.key,
         **linkage.model_dump(),

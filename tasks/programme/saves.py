@@ -8,7 +8,7 @@ import polars as pl
 from itsc.schemas.errors import UsageError
 from itsc.schemas.messages import Message
 from itsc.tasks.context import Programme
-from itsc.tasks.ingest.history import settle, unsettle
+from itsc.tasks.ingest.history import left_out, settle, unsettle
 from itsc.tasks.ingest.inbox import content_digest
 from itsc.tasks.programme.reopening import reopen_programme
 
@@ -42,7 +42,7 @@ def answer(folder: Path, file: Path, choice: Literal["keep", "drop"]) -> Message
     with reopen_programme(folder) as programme:
         settle(programme)
         name, _ = saves_of(programme, file)
-        saves = programme.store.frame("history.left_out").filter(file=name)
+        saves = left_out(programme.store).filter(file=name)
         chosen = saves.filter(pl.col("queried") > 0).with_columns(rows="queried")
         if chosen.is_empty() and choice == "keep":
             chosen = saves.filter(pl.col("deleted") > 0).with_columns(rows="deleted").tail(1)

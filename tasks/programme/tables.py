@@ -17,7 +17,7 @@ def coded_table(programme: Programme, name: TableName) -> pl.DataFrame:
     if name == "problems":
         return problems(programme.store, "problems.all")
     if name == "intake":
-        programme.store.run("history.left_out")
+        programme.store.define("history.left_out")
         return programme.store.frame("tables.intake", unlinked=list(UNLINKED))
     return programme.store.frame(f"tables.{name}")
 

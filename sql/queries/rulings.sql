@@ -13,7 +13,7 @@ SELECT 'result_rows', row_id, save_id, sheet, line, person_id, tested_on, site,
 FROM current_results;
 
 -- name: under_id
--- Needs corrections.records. The results and register lines with an ID, by day and site.
+-- Needs rulings.records. The results and register lines with an ID, by day and site.
 SELECT DISTINCT
     person_id, dated, site, regexp_extract(content, '^\w+.') AS content,
     hash(person_id, dated) IN (
@@ -29,7 +29,7 @@ SELECT DISTINCT person_id AS screened_as, site AS xray_site, screened_on
 FROM episodes SEMI JOIN incoming USING (person_id) JOIN profiles USING (profile_id);
 
 -- name: on_line
--- Needs corrections.records.
+-- Needs rulings.records.
 WITH records AS (
     SELECT * EXCLUDE (source, row_id) FROM written_records
     UNION ALL BY NAME

@@ -34,10 +34,10 @@ WHERE screened_on BETWEEN first_day AND last_day AND deciding_version_id IS NULL
     AND referred IS NOT NULL AND (coalesce(outcome <= 'failed'::outcome, true) OR pool_case = 0);
 
 SELECT * EXCLUDE (profile_id) REPLACE (score / $unit AS score) FROM awaiting
-ORDER BY starts_with(code, 'lists.pool') DESC, site, screened_on, person_id;
+ORDER BY code IN ('lists.pool_positive', 'lists.pool_unexplained') DESC, site, screened_on, person_id;
 
 -- name: near_matches
--- Needs problems.prepare and lists.awaiting. Where IDs run in sequence, every one is a keystroke from
+-- Needs problems.prepare and listing.awaiting. Where IDs run in sequence, every one is a keystroke from
 -- many others, so a slip is proposed only for someone whose result is still awaited.
 CREATE OR REPLACE TEMP MACRO digits(id) AS ltrim(regexp_replace(id, '\D', '', 'g'), '0');
 -- IDs one keystroke apart share one of these.
