@@ -1,6 +1,6 @@
 """Times itsc beside the baselines, as whole processes on synthetic data. Needs Linux or macOS.
 
-python benchmarks/speed.py SCRATCH_FOLDER [analyse] [run] [shapes] [national]
+python benchmarks/speed.py SCRATCH_FOLDER [analyse] [run] [saves] [shapes] [national]
 """
 
 import os
@@ -124,6 +124,39 @@ def run(scratch: Path) -> None:
     show("run, nothing new", measure(command), pandas=baseline)
 
 
+def saves(scratch: Path, days: int = 60) -> None:
+    """A register of 0.7 MB is saved each day, with twenty more people and three scores mended."""
+    folder, saved, rng = scratch / "programme", scratch / "saved", np.random.default_rng(days)
+    command = write_programme(folder, 12, 800)
+    screenings, results = (pl.read_csv(folder / "inbox" / f"{kind}_*") for kind in ("cad", "xpert"))
+    results = results.select("person_id", "tested_on", "result")
+    register = screenings.join(results, "person_id", "left").sort("screened_on", "person_id")
+    write_programme(folder, 0, 0)
+    store, path = folder / "store", folder / "inbox" / "register.csv"
+
+    def rewind() -> None:
+        shutil.rmtree(store)
+        shutil.copytree(saved, store)
+
+    def megabytes() -> float:
+        return sum(file.stat().st_size for file in store.rglob("*")) / 2**20
+
+    for day in range(1, days + 1):
+        register[rng.integers(8000, size=3), "score"] = rng.integers(100)
+        register.head(register.height - 20 * (days - day)).write_csv(path)
+        if day in (2, days):
+            shutil.rmtree(saved, ignore_errors=True)
+            shutil.copytree(store, saved)
+            cost = measure(command, rewind, repeats=5)
+            show(f"run, save {day} of {path.stat().st_size / 1e6:.2f} MB", cost)
+        else:
+            measure(command, repeats=1)
+    used = megabytes()
+    shutil.rmtree(store)
+    measure(command, repeats=1)
+    print(f"store after {days} saves | {used:.1f} MB | fresh {megabytes():.1f} MB")
+
+
 def shapes(scratch: Path) -> None:
     folder = scratch / "programme"
     command = write_programme(folder, 25, 4_000, files=20)
@@ -146,7 +179,7 @@ def national(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (analyse, run, shapes, national)}
+    parts = {part.__name__: part for part in (analyse, run, saves, shapes, national)}
     Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
     for name in sys.argv[2:] or parts:
         parts[name](Path(sys.argv[1]))

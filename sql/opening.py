@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -17,6 +17,8 @@ from itsc.sql.store import Store
 WAIT_VARIABLE = "ITSC_WAIT_SECONDS"
 WAIT_SECONDS = 120
 MEGABYTES = 350
+# Blocks of 256 kB that may lie free in any store, since each run needs about as many to write in.
+SPARE_BLOCKS = 10
 CONFIG: dict[str, str | bool | int | float | list[str]] = {
     # Extensions would otherwise fetch themselves from the internet.
     "autoinstall_known_extensions": False,
@@ -71,6 +73,9 @@ def open_store(folder: Path) -> Iterator[Store]:
             _bring_up_to_date(path)
             with _connect(path) as connection:
                 yield Store(connection)
+                wasteful = _is_wasteful(connection)
+            if wasteful:
+                _compact(path)
         except FILE_FAULTS as error:
             raise ItscError("store.unusable", path=path, cause=str(error).splitlines()[0]) from None
 
@@ -95,17 +100,51 @@ def store_format(path: Path) -> int:
 
 def _bring_up_to_date(path: Path) -> None:
     if not path.exists():
-        # Built under another name, so that a crash cannot leave half a store.
-        draft = path.with_suffix(".new")
-        for leftover in path.parent.glob(f"{draft.name}*"):
-            leftover.unlink()
-        _migrate(draft, 0)
-        draft.chmod(0o600)
-        draft.replace(path)
+        with _drafting(path) as draft:
+            _migrate(draft, 0)
     elif (found := store_format(path)) < len(migrations()):
         _connect(path).close()  # folds the write-ahead log into the file
         shutil.copy(path, path.with_suffix(f".format-{found}.duckdb"))
         _migrate(path, found)
+
+
+@contextmanager
+def _drafting(path: Path) -> Iterator[Path]:
+    """A store is built under another name, so that a crash cannot leave half of one."""
+    draft = path.with_suffix(".new")
+
+    def tidy() -> None:
+        for leftover in path.parent.glob(f"{draft.name}*"):
+            leftover.unlink()
+
+    tidy()
+    try:
+        yield draft
+        draft.chmod(0o600)
+        draft.replace(path)
+    finally:
+        tidy()
+
+
+def _is_wasteful(connection: duckdb.DuckDBPyConnection) -> bool:
+    connection.execute("CHECKPOINT")
+    [(used, free)] = connection.sql(
+        "SELECT used_blocks, free_blocks FROM pragma_database_size() "
+        "WHERE database_name = current_database()"
+    ).fetchall()
+    return bool(free > max(used / 2, SPARE_BLOCKS))
+
+
+def _compact(path: Path) -> None:
+    """DuckDB reuses the space of deleted rows, but never gives it back."""
+    # With no room for the copy, the store is still whole.
+    with suppress(OSError, *FILE_FAULTS), _drafting(path) as draft, _connect(draft) as connection:
+        quoted = str(path.resolve()).replace("'", "''")
+        [(name,)] = connection.sql("SELECT current_database()").fetchall()
+        connection.execute("SET preserve_insertion_order = true")
+        connection.execute(
+            f"ATTACH '{quoted}' AS old (READ_ONLY); COPY FROM DATABASE old TO {name}"
+        )
 
 
 def _migrate(path: Path, start: int) -> None:

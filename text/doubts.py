@@ -110,7 +110,10 @@ _REMEDIES: dict[Cause, tuple[str, ...]] = {
             "true under [xpert] in programme.toml."
         ),
     ),
-    "pools": (N_('Add a column called "pool", with the ID of the pool on each such row.'), _SAVE_AGAIN),
+    "pools": (
+        N_('Add a column called "pool", with the ID of the pool on each such row.'),
+        _SAVE_AGAIN,
+    ),
     "clinical_diagnoses": (N_("List only the results of Xpert or culture."), _SAVE_AGAIN),
     "results_ignore_scores": (
         N_(

@@ -10,6 +10,7 @@ import pytest
 from programmes import CAD, GOAL, RESULTS, SCREENINGS, Programme
 
 import itsc
+from itsc.sql.opening import store_path
 from itsc.tasks.programme.lists import private_lists
 from itsc.tasks.programme.saves import answer, withdraw
 
@@ -282,3 +283,12 @@ def test_any_history_gives_the_figures_of_the_true_records(programme, fresh, see
             programme.load()
         save(programme, shown)
     assert figures(programme) == fresh(earlier + shown)
+
+
+def test_the_store_grows_with_the_data_and_not_with_the_saves(programme, fresh):
+    people = screened(random.Random(4), range(200), each_day=300)
+    first = store_path(save(programme, people).folder).stat().st_size
+    for day in range(1, 4):
+        save(programme, people[:-day])
+        assert store_path(programme.folder).stat().st_size < 1.5 * first
+    assert figures(programme.load()) == fresh(people[:-3])

@@ -44,7 +44,7 @@ def episodes(programme):
             "SELECT string_agg(coalesce(left(outcome::VARCHAR, 1), '-'), '' ORDER BY person_id), "
             "sum(cartridges) + coalesce(sum(pool_cartridges), 0), coalesce(sum(pool_case), 0) "
             "FROM episodes"
-        ).fetchone()
+        ).fetchall()[0]
 
 
 def followed_up(programme):
@@ -81,7 +81,9 @@ def test_a_shared_cartridge_is_no_pool_until_the_programme_says_it_pools(program
 
 def test_a_failed_pool_and_its_repeat_are_two_cartridges(programme):
     in_a_worksheet(programme)
-    programme.save("lab.csv", RESULTS, "X1,2026-03-02,ERROR", "X1,2026-03-03,0", "X2,2026-03-02,ERROR")
+    programme.save(
+        "lab.csv", RESULTS, "X1,2026-03-02,ERROR", "X1,2026-03-03,0", "X2,2026-03-02,ERROR"
+    )
     assert episodes(programme) == ("nnnnffff", 3, 0)
 
 

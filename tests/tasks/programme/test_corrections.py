@@ -38,7 +38,9 @@ def test_a_match_outlasts_new_exports_and_covers_a_retest(programme, correct):
     programme.save("lab2.csv", RESULTS, "LAB-9,2026-03-02,ERROR", "LAB-9,2026-03-04,1", LATER)
     assert programme.load().totals() == people(300, 2, 2, 1, 3)
     assert programme.problems.is_empty()
-    assert lists(programme)["corrections"]["person_id", "screened_as"].rows() == [("LAB-9", "P0042")]
+    assert lists(programme)["corrections"]["person_id", "screened_as"].rows() == [
+        ("LAB-9", "P0042")
+    ]
     correct("undo")
     assert programme.load().totals()["confirmed"] == 0
     correct("undo", code=2)
@@ -72,7 +74,9 @@ def test_a_match_needs_both_records_and_one_site(programme, correct):
 
 
 def test_near_matches_show_the_candidate_and_positives_come_first(programme, correct):
-    programme.save("lab.csv", RESULTS, "p 17,2026-03-02,0", "P0O42,2026-03-02,1", "300,2026-03-02,0")
+    programme.save(
+        "lab.csv", RESULTS, "p 17,2026-03-02,0", "P0O42,2026-03-02,1", "300,2026-03-02,0"
+    )
     found = lists(programme)
     assert found["rows_to_fix"]["person_id", "result", "candidate"].rows() == [
         ("P0O42", "detected", "P0042"),
