@@ -75,3 +75,13 @@ def test_the_next_run_sends_what_was_owed_in_its_own_words_and_raises_nothing_ag
 def test_a_withdrawn_file_can_still_be_put_back(released, cli):
     assert cli("withdraw", released / "programme", "wrong.csv", "--undo").code == 0
     assert itsc.export(released / "programme", "summary")["screened"][0] == 2001
+
+
+def test_rows_that_later_saves_corrected_stop_counting_and_no_others(tmp_path):
+    shutil.unpack_archive(ARCHIVES[0].with_name("saved-again-2.zip"), tmp_path)
+    before = json.loads((tmp_path / "summary.json").read_text(encoding="utf-8"))[0]
+    after = itsc.export(tmp_path / "programme", "summary").row(0, named=True)
+    assert (before["screened"], before["confirmed"]) == (320, 32)
+    assert (after["screened"], after["confirmed"]) == (300, 30)
+    notes = itsc.export(tmp_path / "programme", "intake")["note"].fill_null("")
+    assert [note.endswith("kept.") for note in notes] == [False, True, True]

@@ -1,6 +1,7 @@
-"""Makes the archive for a released store format, from synthetic data. Run it with that release:
+"""Makes the archives for a released store format, from synthetic data. Run it with that release:
 
     python tests/sql/released/make.py tests/sql/released/format-N.zip
+    python tests/sql/released/make.py tests/sql/released/saved-again-N.zip
 
 It uses the command line alone, so it works with any release.
 """
@@ -74,10 +75,35 @@ def make():
     shutil.rmtree("programme/reports")
 
 
+def make_saved_again():
+    """300 people, of whom 30 have TB, in three files that were each saved more than once."""
+    INBOX.mkdir(parents=True)
+    Path("programme/programme.toml").write_text(SETTINGS.partition("[alerts]")[0])
+    header = "person_id,screened_on,result,score"
+    rows = [
+        f"P{n},2025-{n // 50 + 1:02}-{n % 50 // 2 + 1:02},{int(n % 10 == 0)},{70 + n * 7 % 30}"
+        for n in range(300)
+    ]
+    mistyped = [f"X{row}" for row in rows[:10]] + [r.replace("2025", "2024") for r in rows[10:20]]
+    saves = {
+        "edited.csv": [mistyped + rows[20:100], [*rows[:60], rows[60][:-1]], rows[:100]],
+        "overwritten.csv": [rows[100:150], rows[150:200]],
+        "rolling.csv": [rows[200:260], rows[220:280], rows[240:]],
+    }
+    for turn in range(3):
+        for name, each in saves.items():
+            (INBOX / name).write_text("\n".join([header, *each[min(turn, len(each) - 1)]]) + "\n")
+        itsc("run", "programme", "--as-of", "2025-07-01")
+    itsc("export", "programme", "summary", "--output", "summary.json")
+    shutil.rmtree("programme/reports")
+    for path in INBOX.iterdir():
+        path.unlink()
+
+
 if __name__ == "__main__":
     archive = Path(sys.argv[1]).resolve()
     with TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        make()
+        make() if archive.stem.startswith("format") else make_saved_again()
         os.chdir(archive.parent)
         shutil.make_archive(archive.stem, "zip", scratch)
