@@ -41,12 +41,14 @@ def screenings_of(
         site=values.levels(cells, "site", limited="site" in settings.subgroups),
         **details,
     )
+    says_more = pl.any_horizontal(pl.col(*details).is_not_null())
     if not scores:
+        # A note under the table would otherwise pass for someone's ID.
+        cells.report("person_id", people.select(pl.when(~says_more).then(cells["shape"]))[:, 0])
         rows = _unscored(cells, people)
     else:
         is_read = pl.DataFrame({name: _is_filled(cells[name]) for name in scores})
         is_unread = ~is_read.select(pl.any_horizontal(pl.all())).to_series()
-        says_more = pl.any_horizontal(pl.col(*details).is_not_null())
         is_apart = _is_apart(cells, people, is_unread, says_more)
         # With a column for each version, most X-rays may have been read by only one.
         parts = [

@@ -83,7 +83,7 @@ def outcome_of(text: str, own: Mapping[str, str] = _NONE) -> str | None:
         return own[whole]
     if whole in MISSING:
         return NOT_TESTED
-    first, *later = [field for field in map(fold, re.split("[|;\n]", text)) if field] or [""]
+    first, *later = [field for field in map(fold, re.split("[|;]", text)) if field] or [""]
     if not later and not any(c.isalpha() for c in whole):
         return _CODES.get(re.sub(r"[.,]0+$", "", whole))
     if re.fullmatch(r"mtb \(rif (sensitive|resistant|indeterminate)\)", whole):
@@ -92,7 +92,8 @@ def outcome_of(text: str, own: Mapping[str, str] = _NONE) -> str | None:
     finding, *resistance = _ABOUT_RESISTANCE.split(_fields(first)[0], maxsplit=1)
     outcome = own.get(first) or _finding(finding)
     if outcome is None:
-        return None
+        said = {_READINGS[words] for words in _ANY_READING.findall(finding)} - {NOT_TESTED}
+        return TWO_RESULTS if len(said) > 1 and "false" not in finding else None
     others = {own.get(field) or _second_finding(_fields(field)[0]) for field in later}
     others |= {_second_finding(f"rif {rest}") for rest in resistance}
     if outcome in ("detected", "trace"):

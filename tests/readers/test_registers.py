@@ -16,6 +16,7 @@ def test_a_register_with_no_score_or_date_describes_people(read):
             "A,Jo Doe,55,F,30,yes,clinical,yes,20/03/2026",
             "B,Al Roe,71,M,9,no,audit,No sputum,",
             ",Di Poe,60,F,40,no,,,",
+            "Checked in March",
         )
     )
     columns = "person_id score screened_on product sex child symptoms referral sputum treatment"
@@ -23,7 +24,7 @@ def test_a_register_with_no_score_or_date_describes_people(read):
         ("A", None, None, None, "F", False, True, "clinical", True, True),
         ("B", None, None, None, "M", True, False, "audit", False, None),
     ]
-    assert faults(export) == {4: Fault.NO_ID}
+    assert faults(export) == {4: Fault.NO_ID, 5: Fault.UNEVEN}
 
 
 def test_a_registers_results_take_its_dates(read):

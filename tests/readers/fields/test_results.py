@@ -18,6 +18,7 @@ WORDINGS = {
     ],
     "trace": ["|MTB Trace DETECTED|RIF Resistance INDETERMINATE", "Trace", "MTB traços DETECTADO"],
     "not_detected": [
+        "MTB NOT\nDETECTED",
         *("MTB NOT DETECTED", "Not detected", "Negative", "0", "NON DÉTECTÉ", "NÃO DETECTADO"),
         *("NO DETECTADO", "НЕ ОБНАРУЖЕН", "||MTB NOT  DETECTED|", "MTB/RIF not detected", "-ve"),
     ],
@@ -27,7 +28,7 @@ WORDINGS = {
     ],
     TWO_RESULTS: [
         *("MTB NOT DETECTED; MTB DETECTED", "Error|Positive", "Negative; repeat: positive"),
-        *("MTB DETECTED RIF NOT DETECTED, repeat MTB NOT DETECTED", "Negative\nTrace"),
+        *("MTB DETECTED RIF NOT DETECTED, repeat MTB NOT DETECTED", "Neg / Pos"),
         *("MTB NOT DETECTED|RIF Resistance DETECTED", "DETECTADO;MTB NÃO DETECTADO"),
     ],
     NOT_TESTED: ["", " ", "NA", "Not done", "<None>", "<Not applicable>"],
