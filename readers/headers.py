@@ -210,13 +210,17 @@ def header_test(settings: Settings) -> IsHeader:
         names += [*source.leave_out, *(name for each in source.columns.values() for name in each)]
     keys = set(map(name_key, filter(None, names)))
     products = {cad.product for cad in settings.cad} | {"CAD4TB"}
+    # Most cells are data, and are spared the closer look.
+    hints = re.compile(
+        "|".join(["result", "stat", "etat", *map(re.escape, map(name_key, products))])
+    )
 
     @cache
     def is_header(cell: str) -> bool:
         key = name_key(cell)
-        if key in keys or named_in(cell, products):
+        if key in keys:
             return True
-        return any(word in key for word in ("result", "stat", "etat")) and is_telling(cell)
+        return bool(hints.search(key)) and bool(named_in(cell, products) or is_telling(cell))
 
     return is_header
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,12 @@ def read_export(path: Path, settings: Settings) -> Export:
 
 def _stacked(columns: Mapping[str, Any], parts: list[pl.DataFrame | None]) -> pl.DataFrame:
     filled = [part.select(*columns) for part in parts if part is not None and part.height]
-    return pl.concat(filled) if filled else pl.DataFrame(schema=columns)
+    return pl.concat(filled) if filled else _empty(tuple(columns.items())).clone()
+
+
+@cache
+def _empty(columns: tuple[tuple[str, Any], ...]) -> pl.DataFrame:
+    return pl.DataFrame(schema=dict(columns))
 
 
 def _read_parts(path: Path, settings: Settings) -> list[TableRecords]:

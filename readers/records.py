@@ -66,7 +66,7 @@ class TableReader:
     def _kept(self, cells: Cells, rows: pl.DataFrame | None) -> pl.DataFrame | None:
         if rows is None:
             return None
-        rows = cells.without_misaligned(rows.filter("is_whole"))
+        rows = cells.without_misaligned(rows if rows["is_whole"].all() else rows.filter("is_whole"))
         return rows.select(pl.lit(self.table.sheet, pl.String).alias("sheet"), pl.all())
 
     def _wanted_cells(self) -> Cells:

@@ -4,7 +4,7 @@ import polars as pl
 
 from itsc.readers import headers
 from itsc.readers.fields import values
-from itsc.readers.fields.cells import Cells
+from itsc.readers.fields.cells import Cells, parse_each
 from itsc.readers.fields.dates import DateReader
 from itsc.readers.fields.outcomes import outcomes, pools
 from itsc.readers.fields.standing import tests_that_count
@@ -58,7 +58,6 @@ def _tests(
     if dated != "tested_on":
         tested_on = tested_on.fill_null(dates.read(cells, "tested_on")[0])
     is_culture = headers.says_culture(cells.headers.get(name, ""))
-    is_found = pl.col("outcome").is_in(["detected", "trace"])
     rows = cells.frame.select(
         "line",
         person_id=values.people(cells),
@@ -67,15 +66,22 @@ def _tests(
         test=pl.lit("culture") if is_culture else pl.col("assay").fill_null("xpert"),
         cartridge=values.identifiers(cells, serial) if serial in cells.headers else cells[serial],
         outcome=pl.when(~is_member).then("outcome"),
-        rif=pl.when(is_found).then(cells.typed(name, rifampicin_of)),
+        rif=_rifampicin(cells, name),
         pool=pl.when(pl.col("outcome") != NO_SPUTUM).then("in_pool"),
     )
     if screenings is not None:
         rows = _dated_by_xrays(rows, screenings)
     # With no sample there is often no date either, and then nothing to link.
     is_record = rows["outcome"].ne_missing(NO_SPUTUM) | rows["tested_on"].is_not_null()
-    cells, rows = cells.where(is_record), rows.filter(is_record)
+    if not is_record.all():
+        cells, rows = cells.where(is_record), rows.filter(is_record)
     return _judged(cells, rows, outcome=name, cartridge=serial, tested_on=dated)
+
+
+def _rifampicin(cells: Cells, name: str) -> pl.Series:
+    found = cells["outcome"].is_in(["detected", "trace"]).arg_true()
+    said = parse_each(cells[name].gather(found), rifampicin_of, pl.String)
+    return cells.nothing(pl.String).scatter(found, said)
 
 
 def _dated_by_xrays(rows: pl.DataFrame, screenings: pl.DataFrame) -> pl.DataFrame:

@@ -68,7 +68,7 @@ def screenings_of(
 
 
 def _is_filled(column: pl.Series) -> pl.Series:
-    is_number = column.cast(pl.Float64, strict=False).is_finite().fill_null(False)
+    is_number = column.str.head(1).is_between(pl.lit("0"), pl.lit("9")).fill_null(False)
     if is_number.all():
         return is_number
     return is_number | parse_each(column.set(is_number, None), bool, pl.Boolean).fill_null(False)

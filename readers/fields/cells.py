@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Self
 
 import polars as pl
@@ -24,6 +25,7 @@ ROW_PROBLEMS = pl.Schema(
         "dated": pl.Date,
     }
 )
+_NO_PROBLEMS = ROW_PROBLEMS.to_frame()
 
 DataType = pl.DataType | type[pl.DataType]
 # From a cell that is not empty to its value, or to None.
@@ -63,7 +65,7 @@ class Cells:
         return self.where(codes.is_null())
 
     def nothing(self, dtype: DataType) -> pl.Series:
-        return pl.Series(dtype=dtype).clear(self.frame.height)
+        return _null(dtype).new_from_index(0, self.frame.height)
 
     def where(self, wanted: pl.Series) -> Self:
         return self if wanted.all() else replace(self, frame=self.frame.filter(wanted))
@@ -108,7 +110,7 @@ class Cells:
     def problems(self, sheet: str | None, about: pl.DataFrame | None = None) -> pl.DataFrame:
         """The gravest fault of each line. `about` has person_id, site and dated, by line."""
         if not self.faults:
-            return ROW_PROBLEMS.to_frame()
+            return _NO_PROBLEMS.clone()
         code, is_even = pl.col("code"), pl.col("shape").is_null()
         faults = pl.concat(self.faults)
         if about is not None:
@@ -136,10 +138,13 @@ class Cells:
         return rows.filter(~pl.col("line").is_in(misaligned.implode()))
 
 
+@cache
+def _null(dtype: DataType) -> pl.Series:
+    return pl.Series([None], dtype=dtype)
+
+
 def as_problems(frame: pl.DataFrame) -> pl.DataFrame:
-    return pl.concat([ROW_PROBLEMS.to_frame(), frame], how="diagonal_relaxed").select(
-        ROW_PROBLEMS.names()
-    )
+    return pl.concat([_NO_PROBLEMS, frame], how="diagonal_relaxed").select(ROW_PROBLEMS.names())
 
 
 def parse_each(cells: pl.Series, parse: Parser, dtype: DataType) -> pl.Series:
@@ -151,10 +156,10 @@ def parse_each(cells: pl.Series, parse: Parser, dtype: DataType) -> pl.Series:
 
 def for_each_cell(cells: pl.Series, distinct: pl.Series, values: pl.Series) -> pl.Series:
     """For each cell, the value that stands beside it among the distinct cells."""
-    if values.equals(distinct, check_dtypes=True):
-        return cells
     if len(distinct) == 1:
         return values.new_from_index(0, len(cells))
+    if values.equals(distinct, check_dtypes=True):
+        return cells
     # The null, if there is one, goes last.
     which = cells.cast(pl.Enum(distinct.drop_nulls())).to_physical().cast(pl.UInt32)
     in_order = values.filter(distinct.is_not_null()).append(values.filter(distinct.is_null()))

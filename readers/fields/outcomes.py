@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from itsc.readers.fields.cells import Cells
-from itsc.readers.fields.values import each_cell, identifiers, word_of
+from itsc.readers.fields.cells import Cells, for_each_cell
+from itsc.readers.fields.values import identifiers, word_of
 from itsc.schemas.errors import RefusedFileError
-from itsc.schemas.results import outcome_of
+from itsc.schemas.results import NOT_TESTED, outcome_of
 from itsc.schemas.rows import LONE_ZERO, UNREADABLE
 from itsc.schemas.vocabulary import SHORT_ANSWERS, glossary
 
@@ -21,16 +21,15 @@ _NOT_A_POOL = {word: answer for word, answer in SHORT_ANSWERS.items() if len(wor
 def outcomes(cells: Cells, name: str, own: Mapping[str, str]) -> pl.Series:
     """Each row's outcome, or NOT_TESTED. Otherwise a value that OUTCOME_RULES do not admit."""
     if name not in cells.headers:
-        return each_cell(cells[name], outcome_of)
-    weight = "people" if "people" in cells.frame else pl.lit(1)
-    tallies = cells.frame.select(cell=name, weight=weight).group_by("cell").sum().drop_nulls()
+        return cells[name].fill_null(NOT_TESTED)
+    distinct = cells[name].unique()
     codes: Counter[str] = Counter()
     has_words = False  # for a negative result, so that 0 is something else
-    for cell, times in tallies.rows():
+    for cell in distinct.drop_nulls():
         if not (word := word_of(cell)).isdecimal():
             has_words |= outcome_of(cell, own) == "not_detected" and word not in SHORT_ANSWERS
         elif word not in own:
-            codes[word] += times
+            codes[word] += _people_with(cells, name, cell) if len(word) == 1 else 1
     _refuse_codes(codes, cells.headers[name], has_words=has_words)
     has_lone_zeros = has_words and "0" in codes and "1" not in codes
 
@@ -39,7 +38,13 @@ def outcomes(cells: Cells, name: str, own: Mapping[str, str]) -> pl.Series:
             return LONE_ZERO
         return outcome_of(cell, own) or UNREADABLE
 
-    return each_cell(cells[name], outcome)
+    read = pl.Series([outcome(cell or "") for cell in distinct], dtype=pl.String)
+    return for_each_cell(cells[name], distinct, read)
+
+
+def _people_with(cells: Cells, name: str, cell: str) -> int:
+    has = cells[name] == cell
+    return int(cells["people"].filter(has).sum() if "people" in cells.frame else has.sum())
 
 
 def _refuse_codes(codes: Counter[str], header: str, *, has_words: bool) -> None:

@@ -39,12 +39,17 @@ def _version_key(version: str) -> str:
 
 def products_and_versions(cells: Cells, header: CadName, cads: Sequence[Cad]) -> pl.DataFrame:
     """Each row's product and version as declared. Either may be UNREADABLE."""
-    given = cells["product"].fill_null("") + _BETWEEN + cells["version"].fill_null("")
+    product, version = cells["product"], cells["version"]
+    # Most files are of one version throughout.
+    is_one = all(each.eq_missing(each.first()).all() for each in (product, version))
+    given = product.head(1 if is_one else len(product)).fill_null("") + _BETWEEN
+    given += version.head(len(given)).fill_null("")
     distinct = given.unique()
     pairs = (pair.partition(_BETWEEN) for pair in distinct)
-    read = [_declared(header, product, version, cads) for product, _, version in pairs]
+    read = [_declared(header, pair[0], pair[2], cads) for pair in pairs]
     named = pl.DataFrame(map(vars, read), {"product": pl.String, "version": pl.String})
-    return pl.DataFrame({each.name: for_each_cell(given, distinct, each) for each in named})
+    every = product if is_one else given
+    return pl.DataFrame({each.name: for_each_cell(every, distinct, each) for each in named})
 
 
 def _declared(

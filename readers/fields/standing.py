@@ -78,6 +78,8 @@ def tests_that_count(cells: Cells, result: str, *, is_first: bool) -> Cells:
 
 def _tb_tests(cells: Cells, result: str) -> Cells:
     """Without other assays. Their people and results are not this programme's to keep."""
+    if "test" not in cells.frame:
+        return cells.with_columns(assay=cells["test"])
     assay = cells.typed("test", _assay)
     if "specimen" in cells.headers and (assay == "culture").any():
         # A plain Culture of urine or blood is for other germs.

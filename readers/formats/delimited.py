@@ -79,8 +79,9 @@ class Splitter:
 
 
 def read_delimited(data: bytes, is_header: IsHeader) -> RawTable:
-    tops = {mark: list(islice(Splitter(data, mark), limits.TOP_ROWS)) for mark in SEPARATORS}
-    separator = max(tops, key=lambda mark: _promise(tops[mark], is_header))
+    marks = [mark for mark in SEPARATORS if data.find(mark, 0, limits.LINE_BYTES) >= 0] or [b","]
+    tops = {mark: list(islice(Splitter(data, mark), limits.TOP_ROWS)) for mark in marks}
+    separator = max(tops, key=lambda mark: _promise(tops[mark], is_header, is_alone=len(tops) == 1))
     last, names = find_header([record.cells for record in tops[separator]], is_header)
     header = tops[separator][last]._replace(cells=list(names))
     width = len(header.cells)
@@ -104,11 +105,11 @@ def read_delimited(data: bytes, is_header: IsHeader) -> RawTable:
     return RawTable(None, header.cells, cells, header.line)
 
 
-def _promise(top: list[RawRow], is_header: IsHeader) -> tuple[int, int]:
+def _promise(top: list[RawRow], is_header: IsHeader, *, is_alone: bool) -> tuple[int, int]:
     """How well a separator suits the top of a file: by the names it reveals, then by its reach."""
     widest = max(len(record.cells) for record in top)
     limits.refuse_over(limits.COLUMNS, widest, "files.too_many_columns")
-    if widest == 1:
+    if widest == 1 or is_alone:
         return 0, 0
     known = max(count_known(record.cells, is_header) for record in top)
     return known if known > 1 else 0, sum(len(record.cells) > 1 for record in top)

@@ -42,8 +42,13 @@ class RawTable:
         column = self._top[str(index)].drop_nulls()
         if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Object, pl.Duration):
             return []
-        cells = column.cast(pl.String).str.strip_chars()
-        return cells.filter(~cells.str.to_lowercase().is_in(MISSING)).head(_SAMPLE_CELLS).to_list()
+        first = column.head(_SAMPLE_CELLS).cast(pl.String)
+        cells = [cell.strip() for cell in first if cell.strip().lower() not in MISSING]
+        if len(cells) < _SAMPLE_CELLS < len(column):
+            every = column.cast(pl.String).str.strip_chars()
+            filled = every.filter(~every.str.to_lowercase().is_in(MISSING))
+            return filled.head(_SAMPLE_CELLS).to_list()
+        return cells
 
     def check_calculated(self, wanted: Iterable[int]) -> None:
         for index in sorted(self.uncalculated.intersection(wanted)):
@@ -101,11 +106,12 @@ def _grouped(upper: Row, lower: Row, is_header: IsHeader) -> Row | None:
 
 
 def _likeliest_header(rows: Sequence[Row], is_header: IsHeader) -> int:
-    widest = max(len(_filled(row)) for row in rows)
+    filled = list(map(_filled, rows))
+    widest = max(map(len, filled))
 
     def promise(index: int) -> tuple[bool, bool, int, int]:
-        cells = _filled(rows[index])
-        known = count_known(rows[index], is_header)
+        cells = filled[index]
+        known = sum(map(is_header, cells))
         is_words = known > 2 or not any(_is_figure(cell) and not is_header(cell) for cell in cells)
         return known > 1 or len(cells) > widest / 2, is_words, known, len(cells)
 
@@ -135,7 +141,7 @@ def _heads_figures(table: RawTable) -> bool:
 
 
 def _filled(row: Row) -> set[str]:
-    return {cell.strip() for cell in row} - {""}
+    return set(map(str.strip, row)) - {""}
 
 
 def _is_figure(cell: str) -> bool:

@@ -56,7 +56,10 @@ class Xlsx:
         return b""
 
     def looks(self, xml: bytes) -> Looks:
-        looks = Looks([(place_of(first), place_of(last)) for first, last in _MERGED.findall(xml)])
+        after_cells = xml[max(xml.rfind(b"sheetData>"), 0) :]
+        looks = Looks(
+            [(place_of(first), place_of(last)) for first, last in _MERGED.findall(after_cells)]
+        )
         formats, struck = self._styles
         if styles := b"|".join({*formats, *struck}):
             for cell in _cells(xml, rb'(?=[^>]*\bs="(?P<style>%b)")' % styles):
@@ -67,7 +70,7 @@ class Xlsx:
                     looks.shown[at] = shown_as(cell["value"].decode(), formats[style])
         for cell in _cells(xml, rb'(?=[^>]*\bt="e")') if b't="e"' in xml else ():
             looks.shown[place_of(cell["at"])] = (cell["value"] or b"").decode()
-        if re.search(rb"[<:]f[\s>]", xml):
+        if b"f>" in xml:
             self._note_formulas(xml, looks)
         return looks
 
