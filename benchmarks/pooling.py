@@ -15,7 +15,7 @@ from cohorts import THRESHOLDS, Cohort, all_cohorts
 from community import COMMUNITY, SPECIFICITIES
 from coverage import STUDY_CASES, outcome
 from numpy.random import Generator
-from programmes import AUDIT, Row, in_parallel, print_table, programme
+from programmes import AUDIT, GOAL, Row, in_parallel, print_table, programme
 
 from itsc.stats.counts import Assumptions
 from itsc.stats.estimation.estimate import estimate
@@ -23,12 +23,13 @@ from itsc.stats.planning.pools import SINGLY, Pool
 from itsc.stats.planning.register import Register
 from itsc.stats.planning.rehearsal import judge, reviews
 from itsc.stats.planning.simulation import Rehearsal, Trajectory
-from itsc.stats.planning.study_size import precision_of
 
 SEED = 2029
 PREVALENCE, SCREENED, PART_OF_A_STUDY = 0.01, 100_000, 0.25
 POOL_SENSITIVITIES = (0.85, 0.9, 0.95, 1.0)
 MONTHS = 24
+# The true sensitivity at the start, the pools' true sensitivity, and Xpert's specificity.
+SAFETY = (0.9, 0.85, 1.0), (0.9, 0.95, 1.0), (0.9, 0.95, 0.998), (0.97, 0.85, 1.0)
 
 
 def pooled(rehearsal: Rehearsal, pool: Pool, cartridges: float) -> Rehearsal:
@@ -79,20 +80,23 @@ def accuracy(cohorts: list[Cohort], repeats: int) -> Iterator[Row]:
                 "Coverage": part["coverage"].mean(),
                 "Worst coverage": part["coverage"].min(),
             }
-    print(f"\nThe study's interval is {200 * precision_of(0.9, STUDY_CASES):.1f} points wide.")
 
 
 def played(cohort: Cohort, start: float, pool: Pool, specificity: float, repeats: int) -> list[Row]:
-    """Community programmes whose audit has the cartridges of 10% tested singly."""
+    """Community programmes whose audit has the cartridges of 10% tested singly.
+
+    One that starts too high is followed only to its first change.
+    """
     single = programme(cohort, start=start, rounds=MONTHS, **COMMUNITY, specificity=specificity)
     rehearsal, rows = pooled(single, pool, AUDIT), []
     for repeat in range(repeats):
         rng = np.random.default_rng([SEED, repeat, *f"{cohort.name}{start}".encode()])
         ours, month = Trajectory(rehearsal), np.inf
         for number, _ in enumerate(reviews(ours, rehearsal.stream(rng), rng), 1):
-            month = min(month, number) if ours.step != rehearsal.start else month
-        cut = len(ours.steps) > 1 and ours.steps[1] < rehearsal.start
-        facts = {"name": cohort.name, "real": cohort.real, "month": month if cut else np.inf}
+            if start < GOAL.target and ours.step != rehearsal.start:
+                month = number if ours.step < rehearsal.start else np.inf
+                break
+        facts = {"name": cohort.name, "real": cohort.real, "month": float(month)}
         rows.append(facts | judge(rehearsal, ours))
     return rows
 
@@ -103,33 +107,33 @@ def _play(cohorts: list[Cohort], *setting: object) -> pl.DataFrame:
 
 
 def sooner(cohorts: list[Cohort], repeats: int) -> Iterator[Row]:
-    month = pl.col("month")
     for specificity in SPECIFICITIES:
         for pool in SINGLY, Pool():
-            rows = _play(cohorts, 0.78, pool, specificity, repeats)
-            yield {"Xpert": specificity, "Pools of": pool.size} | rows.select(
-                **{
-                    f"Month by which {share:.0%} are cut": month.quantile(share, "higher").cast(str)
-                    for share in (0.5, 0.6)
-                },
-                **{"The same, real: 50%": month.filter("real").quantile(0.5, "higher").cast(str)},
+            rows = _play(cohorts, 0.78, pool, specificity, 2 * repeats)
+            month, real = rows["month"], rows.filter("real")["month"]
+            yield {
+                "Xpert": specificity,
+                "Pools of": pool.size,
+                "Median month of the cut": f"{month.median():g}",
+                "The same, real": f"{real.median():g}",
+                "Month by which 65% are cut": f"{month.quantile(0.65, 'higher'):g}",
                 **{f"Cut by month {n}": (month <= n).mean() for n in (3, 6, 12, 24)},
-                **{"Ends safe": pl.mean("ends_safe"), "Unsafe raise": pl.mean("unsafe_raise")},
-            ).row(0, named=True)
+                "Unsafe raise": rows["unsafe_raise"].mean(),
+            }
 
 
 def safety(cohorts: list[Cohort], repeats: int) -> Iterator[Row]:
-    for start in 0.9, 0.97:
-        for sensitivity in 0.85, 0.95:
-            rows = _play(cohorts, start, Pool(4, sensitivity), 1.0, repeats)
-            unsafe = rows.group_by("name").agg(pl.mean("unsafe_raise"))["unsafe_raise"]
-            yield {
-                "From": start,
-                "Pool sensitivity": sensitivity,
-                "Changed": rows["any_change"].mean(),
-                "Unsafe raise": unsafe.mean(),
-                "Worst": unsafe.max(),
-            }
+    for start, sensitivity, specificity in SAFETY:
+        rows = _play(cohorts, start, Pool(4, sensitivity), specificity, repeats)
+        unsafe = rows.group_by("name").agg(pl.mean("unsafe_raise"))["unsafe_raise"]
+        yield {
+            "From": start,
+            "Pool sensitivity": sensitivity,
+            "Xpert": specificity,
+            "Changed": rows["any_change"].mean(),
+            "Unsafe raise": unsafe.mean(),
+            "Worst": unsafe.max(),
+        }
 
 
 PARTS = {"accuracy": accuracy, "sooner": sooner, "safety": safety}

@@ -24,6 +24,9 @@ RESIDUAL_CHANCE = 0.2
 MOST_GROWTH = 2
 # With fewer cases found, even the part of the curve above the threshold is mostly the prior's.
 FEWEST_FOUND = 50
+# An audit of this share, as pools allow, says more for each case found and shows up a needless cut
+# sooner. A cut then needs only so many cases, and this chance in the first year.
+FULL_AUDIT, FEWEST_WITH_FULL_AUDIT, FIRST_YEAR_WITH_FULL_AUDIT = 0.25, 25, 0.65
 
 
 @dataclass(frozen=True)
@@ -36,11 +39,12 @@ class Provisional:
         # A model must not condemn a threshold that has missed no known case.
         seen = posterior.yields.confirmed[current] < posterior.yields.confirmed[0]
         likely = posterior.sensitivity.lower(self.chance)[current] < least
-        return bool(seen and likely and self._established(posterior, current))
+        fewest = FEWEST_WITH_FULL_AUDIT if self.month.audited >= FULL_AUDIT else FEWEST_FOUND
+        return bool(seen and likely and self._established(posterior, current, fewest))
 
     def met(self, posterior: Posterior, current: int, least: float) -> bool:
         likely = posterior.sensitivity.lower(RESIDUAL_CHANCE)[current] >= least
-        return bool(likely and self._established(posterior, current))
+        return bool(likely and self._established(posterior, current, FEWEST_FOUND))
 
     def landing(self, posterior: Posterior, current: int, aim: float, least: float) -> int:
         """The highest step that probably meets the goal, or as near as doubling the tests goes."""
@@ -53,9 +57,9 @@ class Provisional:
             step if posterior.share_referred[step] > posterior.share_referred[current] else current
         )
 
-    def _established(self, posterior: Posterior, current: int) -> bool:
+    def _established(self, posterior: Posterior, current: int, fewest: int) -> bool:
         # In its first month, even a busy programme looks too small to reach firm evidence.
-        return bool(self.month.months > 1 and posterior.yields.found[current] >= FEWEST_FOUND)
+        return bool(self.month.months > 1 and posterior.yields.found[current] >= fewest)
 
 
 def provisional_terms(
@@ -82,6 +86,7 @@ def provisional_terms(
     worth = RECENT_MONTHS * found / max(goal, 1e-9) / (1 + goal * (1 / audited - 1))
     if worth >= 1 and precision_of(goal, int(worth)) <= STUDY_PRECISION:
         return None
-    chance = (FIRST_YEAR if first_year else LATER) + WITH_RECHECKS * bool(evidence.rechecked.any())
+    early = FIRST_YEAR_WITH_FULL_AUDIT if month.audited >= FULL_AUDIT else FIRST_YEAR
+    chance = (early if first_year else LATER) + WITH_RECHECKS * bool(evidence.rechecked.any())
     chance = EVEN_CHANCE if refining else chance
     return Provisional(month, MOST_GROWTH * tests, chance)
