@@ -191,10 +191,10 @@ def _keep_and_audit(plan: AuditPlan | None) -> str:
     if plan is None:
         return fill(N_("Keep it for now."))
     # The table of recommendations has only this sentence to carry the plan.
-    band = N_("1 in {every:count} from {start:exact}")
-    rates = [
-        fill(band if b.start else N_("1 in {every:count} below"), **vars(b)) for b in plan.bands
-    ]
+    *upper, lowest = plan.bands
+    rest = N_("1 in {every:count} of the rest") if upper else N_("1 in {every:count} below it")
+    rates = [fill(N_("1 in {every:count} scoring {start:exact} or more"), **vars(b)) for b in upper]
+    rates.append(fill(rest, every=lowest.every))
     sentence = N_("Keep it, and audit {rates:and}: about {tests:about} tests in {months:duration}.")
     if plan.pool_size > 1:
         sentence = N_(

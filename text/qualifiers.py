@@ -59,21 +59,22 @@ def qualifiers(advice: Recommendation) -> tuple[list[str], list[str]]:
 
 
 def sooner(plan: AuditPlan) -> list[str]:
-    """The one best way to speed a slow audit. `unsettled` and `if_pooled` say the rest."""
-    gain = plan.if_pooled
+    """In brief, what would speed a slow audit. The audit plan says the rest."""
+    gain, sentences = plan.if_pooled, []
     if gain and gain.months:
         sentence = N_("In pools, those cartridges would settle it in {months:duration}.")
         if not plan.settles:
             sentence = N_("That will not settle it, but pools would, in {months:duration}.")
         return [fill(sentence, months=gain.months)]
-    if plan.settles:
-        return []
-    sentence = N_("That will not settle it; auditing {share_needed:0%} would.")
-    if plan.share_needed in (None, 1):
-        sentence = N_("That will not settle it; combining results with other regions could.")
-        if plan.share_needed:
-            sentence = N_("That will not settle it; testing everyone would.")
-    return [fill(sentence, **vars(plan))]
+    if not plan.settles:
+        sentence = {
+            None: N_("That will not settle it; combining results with other regions could."),
+            1.0: N_("That will not settle it; testing everyone would."),
+        }.get(plan.share_needed, N_("That will not settle it; auditing {share:0%} would."))
+        sentences.append(fill(sentence, share=plan.share_needed))
+    if gain:
+        sentences.append(fill(N_("Pools would be {speed:decimal} times as fast."), **vars(gain)))
+    return sentences
 
 
 def unsettled(plan: AuditPlan) -> list[str]:
@@ -85,5 +86,5 @@ def unsettled(plan: AuditPlan) -> list[str]:
         sentences.append(N_("Nor would testing everyone here."))
     else:
         sentences.append(_STUDY if plan.share_needed == 1 else _AUDIT_OR_STUDY)
-    sentences.append(N_("Combining results with other regions that use the same software could."))
+    sentences.append(N_("Results can also be combined with regions that use the same software."))
     return [fill(each, **vars(plan)) for each in sentences]

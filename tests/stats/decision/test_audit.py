@@ -66,7 +66,7 @@ def test_a_programme_too_small_for_any_audit_is_told_so():
     tiny = stream(60, population=Population(prevalence=0.003), people=600, months=range(24))
     planned = calibrated(tiny, 60).audit
     assert (planned.months, planned.settles, planned.share_needed) == (24, False, None)
-    assert "other regions" in " ".join(unsettled(planned))
+    assert "combined with regions" in " ".join(unsettled(planned))
 
 
 def test_a_plan_stays_the_same_from_run_to_run():
