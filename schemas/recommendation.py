@@ -77,6 +77,7 @@ class PoolingPlan:
     single: float
     cartridges: float  # retests included
     lost: float  # people with TB whom the pools miss
+    missed: Interval  # those, and the people with TB who are left untested
     sensitivity: Interval  # after that loss
 
 

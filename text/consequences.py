@@ -61,8 +61,12 @@ def _pooled(plan: PoolingPlan, costs: Costs | None) -> Panel:
         N_("Option: pools, and a threshold of {pool_from:exact}, each month"), **vars(plan)
     )
     tests = Fact(fill(_TESTS), rough(plan.cartridges), ranges(plan))
-    lost = Fact(fill(N_("People with TB lost to dilution")), rough(plan.lost))
-    return Panel(title, [tests, _cost(plan.cartridges, costs), lost])
+    figure, limits = figure_and_range(plan.missed, rough)
+    detail = fill(
+        N_("{limits} Dilution loses {lost:rough} of them."), limits=limits, lost=plan.lost
+    )
+    missed = Fact(fill(_MISSED), figure, detail.strip())
+    return Panel(title, [tests, _cost(plan.cartridges, costs), missed])
 
 
 def _audit(plan: AuditPlan, now: Forecast, costs: Costs | None) -> list[Fact]:

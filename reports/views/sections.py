@@ -1,6 +1,7 @@
 """The parts of a report on what the programme did, what that cost, and what to audit."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import polars as pl
 
@@ -68,10 +69,10 @@ def cascade(results: Results, settings: Settings) -> list[Block]:
         "activity.rifampicin": total["rif_known"],
     }
     lines = [say(code, **total) for code, applies in applying.items() if applies]
+    if total["unresolved"]:
+        lines.insert(1, say("pooling.retests_owed", count=total["unresolved"]))
     if total["pooled"]:
         lines.insert(1, say("pooling.in_all", **total))
-    if total["unresolved"]:
-        lines.append(say("pooling.retests_owed", count=total["unresolved"]))
     if prices := settings.costs:
         lines.append(say("activity.cost", prices=prices, **total))
     return [Bars(rows), Bullets(lines)]
@@ -152,12 +153,17 @@ def costs(version: VersionResults, results: Results) -> list[Block]:
 def audit(version: VersionResults, results: Results) -> list[Block]:
     if (plan := audit_plan(version)) is None:
         return []
+    if not any(
+        a.decision == "collect" or a.strength == "provisional" for a in version.recommendations
+    ):
+        # No question is left open for the audit to settle.
+        plan = replace(plan, settles=True, if_pooled=None)
     return [
         Text(say("activity.audit")),
         Bullets(list(map(instruction, plan.bands))),
         *[Text(say("activity.audit_size", tests=plan.tests_per_month))] * (plan.pool_size == 1),
-        *[Text(" ".join(unsettled(plan)))] * (not plan.settles),
         *map(Text, audit_in_pools(plan)),
+        *[Text(" ".join(unsettled(plan)))] * (not plan.settles),
         Text(say("activity.audit_by_id"), "aside"),
     ]
 

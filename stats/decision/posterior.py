@@ -82,13 +82,6 @@ class Posterior:
         error = np.sqrt(saved * (1 - saved) / max(self.estimate.screened, 1))
         return PosteriorShare(saved[:, 0], saved + error * normals(1))
 
-    def diluted(self, step: int) -> float:
-        """The share of all cases that are referred at a step, and then missed by their pool."""
-        evidence, cases = self.estimate.evidence, self.estimate.completed.imputation.best
-        referred = (evidence.step >= step) | evidence.on_symptoms
-        lost = (cases * evidence.diluted / evidence.screened)[referred].sum()
-        return float(lost / cases.sum()) if lost else 0.0
-
     def step_of(self, threshold: float) -> int:
         return int(np.abs(self.thresholds - threshold).argmin())
 

@@ -128,7 +128,9 @@ class Review:
             as_run = AsRun(posterior, month, self.history.in_force[ALL])
             step = as_run.equivalent_step(by_sensitivity=self.goal.kind == "sensitivity")
             assessment, tests = replace(assessment, current=step, as_run=as_run), as_run.tests
-        rule = replace(assessment.rule, diluted=posterior.diluted(assessment.current))
+        rule = replace(
+            assessment.rule, diluted=month.savings.diluted(posterior.estimate, assessment.current)
+        )
         if self.goal.sensitivity is None:
             return replace(assessment, rule=rule)
         provisional = provisional_terms(

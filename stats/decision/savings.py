@@ -1,4 +1,4 @@
-"""The cartridges that a programme's pools save, as it has lately been running them."""
+"""What a programme's pools save and lose, as it has lately been running them."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -8,6 +8,7 @@ import polars as pl
 
 from itsc.schemas.protocol import FLAGGED, LARGEST_POOL, Algorithm, referred
 from itsc.stats.arrays import Floats
+from itsc.stats.estimation.estimate import Estimate
 
 # Fewer months than a typical month is the mean of, so that a start of pooling shows soon.
 MONTHS = 2
@@ -25,6 +26,7 @@ class Savings:
     referred: float = 1.0
     lowest_flagged: float = 1.0
     share_referred: float = 0.0  # of the people, in those months
+    pooled_by_step: tuple[tuple[int, float], ...] = ()  # the share of the referred who were pooled
 
     @classmethod
     def of(cls, timeline: pl.DataFrame, algorithm: Algorithm) -> Self:
@@ -51,7 +53,9 @@ class Savings:
             share_referred=(pl.col("screened") * sent).sum() / pl.col("screened").sum(),
         )
         size = min(round(float(pooled) / float(pools)), LARGEST_POOL)
-        return cls(size, **figures.row(0, named=True))
+        by_step = rows.filter(sent & (pl.col("tested") > 0)).group_by(step, maintain_order=True)
+        shares = by_step.agg(pl.sum("pooled") / pl.sum("tested")).rows()
+        return cls(size, **figures.row(0, named=True), pooled_by_step=tuple(shares))
 
     def for_the_referred(self, sent: Floats) -> Floats:
         """Cartridges for each person screened, if the algorithm refers these shares of them."""
@@ -60,6 +64,15 @@ class Savings:
         moved = (sent - self.share_referred) * self.lowest_flagged
         needed = self.share_referred * self.referred + moved
         return np.clip(needed, sent * min(self.referred, self.lowest_flagged), sent)
+
+    def diluted(self, estimate: Estimate, step: int) -> float:
+        """The share of all cases that would be referred at a step, and then missed by a pool."""
+        evidence, cases = estimate.evidence, estimate.completed.imputation.best
+        if not (self.pooled_by_step and cases.any()):
+            return 0.0
+        pooled = np.interp(evidence.step, *np.transpose(self.pooled_by_step))
+        sent = (evidence.step >= step) | evidence.on_symptoms
+        return float((1 - evidence.pool_sensitivity) * (cases * pooled)[sent].sum() / cases.sum())
 
 
 NO_POOLS = Savings()

@@ -68,6 +68,8 @@ class Splits:
         thresholds = self.posterior.thresholds.tolist()
         kept = float(1 - self.lost[split] / max(self.referred[0, start], 1e-9))
         before = vars(self.posterior.sensitivity_at(start)).values()
+        lost, scale = float(self.lost[split]), self.referred[0, 0] / self.posterior.yields.found[0]
+        untested = vars(self.posterior.cases_between(0, start, scale)).values()
         return PoolingPlan(
             pool_size=self.pool.size,
             pool_from=thresholds[start],
@@ -75,7 +77,8 @@ class Splits:
             pooled=float(self.pooled[:, start, single_from].sum()),
             single=float(self.single[:, single_from].sum()),
             cartridges=float(self.cartridges[split]),
-            lost=float(self.lost[split]),
+            lost=lost,
+            missed=Interval(*(None if cases is None else cases + lost for cases in untested)),
             sensitivity=Interval(*(share and share * kept for share in before)),
         )
 

@@ -8,6 +8,7 @@ from mistakes import AS_OF, Exports, results, screened, screenings
 from programmes import CAD, GOAL
 
 import itsc
+from itsc.tasks.programme.counted import decision_inputs
 
 FLAGGED = pl.col("score") >= 70
 
@@ -98,3 +99,50 @@ def test_the_page_has_both_estimates_and_the_flow_of_participants(exports):
     ):
         assert words in section
     assert f"{people.filter(FLAGGED, unable).height:,}" in section
+
+
+def test_a_pooled_audit_is_counted_in_cartridges_and_needs_no_retests_to_be_heard(exports):
+    people = screened(sensitivity=0.8, prevalence=0.04, audit=0.4)
+    members = people.filter(referral="audit").with_columns(pool=pl.int_range(pl.len()) // 4)
+    pools = members.select(
+        "person_id",
+        pl.col("tested_on").max().over("pool"),
+        result=pl.col("result").max().over("pool"),
+        pool=pl.format("P{}", "pool"),
+    )
+    retests = results(members.filter(pl.col("tb").any().over("pool")))
+    retests = retests.drop("tested_on").join(pools.select("person_id", "tested_on"), on="person_id")
+    singles = results(people.filter(FLAGGED))
+    exports.add_settings("[xpert]\npool_sensitivity = 1\n")
+    waiting = exports.put(cad=screenings(people), lab=singles, pools=pools).run().at_70
+    done = exports.put(retests=retests).run().at_70
+    assert waiting["cartridges"] == len(singles) + pools["pool"].n_unique()
+    assert done["cartridges"] == waiting["cartridges"] + len(retests)
+    assert done["verified"] == len(singles) + len(members) == waiting["verified"] + len(retests)
+    assert waiting["confirmed"] == people.filter(FLAGGED)["tb"].sum()
+    assert waiting["sensitivity"] == pytest.approx(done["sensitivity"], abs=0.01)
+    assert done["sensitivity"] == pytest.approx(0.8, abs=0.04)
+
+
+def test_costs_miss_as_many_people_as_the_decision_does(exports):
+    people = screened(each=10_000, sensitivity=0.9, prevalence=0.005, audit=0.2)
+    false = pl.col("number") % 199 == 0
+    people = people.with_columns(result=pl.when(false).then(pl.lit("Positive")).otherwise("result"))
+    exports.put(cad=screenings(people), lab=results(people)).run()
+    advice = decision_inputs(exports.folder, None, None)[2]
+    costs = itsc.plan_cost(exports.folder, population=10_000, test_cost=1, by="sex").table
+    missed = costs.filter(threshold=70)["cases_missed"]
+    assert exports.at_70["sensitivity"] < 0.7 < advice.now.sensitivity.estimate
+    assert missed[0] == pytest.approx(advice.now.missed.estimate)
+    assert missed[1:].mean() == pytest.approx(missed[0], rel=0.5)
+
+
+def test_too_few_people_to_report_are_too_few_to_advise_on(exports):
+    rows = [f"{n},2025-03-02,{4 * n},{'Positive' if n % 5 else 'Negative'}" for n in range(1, 23)]
+    exports.save("register.csv", "person_id,screened_on,score,result", *rows)
+    exports.add_settings("[[study]]\n")
+    assert (exports.run(date(2025, 3, 5)).advice["decision"], kinds(exports)) == ("collect", [])
+    assert "%" not in exports.advice["reason"]
+    assert "Too few people" in exports.outcome.headline
+    exports.add_settings("[[study]]\n[report]\nmin_group = 10\n")
+    assert kinds(exports.run(date(2025, 3, 5))) == ["threshold_change"]

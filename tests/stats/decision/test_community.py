@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 from streams import RARE, USUAL, Population, advice, calibrated, notes, stream
 
+from itsc.text.advice import reason
 from itsc.text.catalogue import say
 
 COMMUNITY = {"population": RARE, "people": 5000, "attend": 0.75}
@@ -116,3 +117,10 @@ def test_an_open_provisional_cut_does_not_flicker():
         for previous in (None, {("all", "all"): ("change", 64, 58)})
     )
     assert fresh < standing
+
+
+def test_the_reason_to_wait_is_short_and_still_says_what_to_do():
+    said = advice(stream(60, population=RARE, people=5000, attend=0.75, specificity=0.995), 60)
+    assert (said.decision, said.recheck, said.audit.settles) == ("collect", True, False)
+    assert len(reason(said).split()) < 90
+    assert all(words in reason(said) for words in ("audit 1 in", "not settle", "second sputum"))

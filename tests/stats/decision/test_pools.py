@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
-from streams import RARE, THRESHOLDS, USUAL, Population, advice, calibrated, notes, stream
+from streams import RARE, THRESHOLDS, USUAL, Population, advice, calibrated, month, notes, stream
 
 from itsc.schemas.goals import Goal
 from itsc.stats.planning.pools import Pool
@@ -76,6 +76,7 @@ def test_a_conflict_with_the_cap_offers_pools_and_ends_once_they_are_used():
     assert conflict.decision == "conflict"
     assert plan.cartridges <= 750 < conflict.sides[0].tests
     assert plan.sensitivity.estimate >= 0.9
+    assert plan.missed.estimate == pytest.approx(80 * (1 - plan.sensitivity.estimate), rel=0.1)
     assert "way out" in reason(conflict)
     start, single_from = plan.pool_from, plan.single_from or 101
     followed = pooled(stream(start, population=LOW, months=range(24)), pl.col("step") < single_from)
@@ -86,10 +87,10 @@ def test_a_conflict_with_the_cap_offers_pools_and_ends_once_they_are_used():
     assert 0.01 < notes(after)["lost_to_dilution"]["share"] < 0.05
 
 
-def test_a_raise_keeps_in_hand_what_pools_of_the_flagged_lose():
+def test_a_raise_keeps_in_hand_what_the_flagged_now_lose_in_pools():
     timeline = stream(45, audit=0.3)
     singly = advice(timeline, 45).new_threshold
-    in_fours = advice(pooled(timeline, pl.col("step") < 101), 45).new_threshold
+    in_fours = advice(pooled(timeline, pl.col("month") >= month(10)), 45).new_threshold
     assert 45 < in_fours < singly
     assert USUAL.sensitivity(in_fours) * 0.95 > 0.89
 
