@@ -67,10 +67,10 @@ def fit(
     used = outcomes.tested > 0
     terms, offset, tested, hits, rechecked, upheld = (x[used] for x in (terms, offset, *outcomes))
     precision = np.linalg.inv(prior.covariances)
-    means, log_sd = prior.means, false_rate.log_sd
+    means, log_sd, across = prior.means, false_rate.log_sd, terms.T.copy()
     stride, last = np.ones(len(means)), np.zeros_like(means)
     for _ in range(MOST_STEPS):
-        risk = expit(np.clip(offset + means @ terms.T, -30, 30))
+        risk = expit((offset + means @ across).clip(-30, 30))
         false = np.minimum(false_rate.median * np.exp(log_sd * means[:, -1:]), 1 - 1e-6)
         seen = risk + false * (1 - risk)
         genuine = risk / seen
@@ -81,7 +81,7 @@ def fit(
         first = tested * seen * (1 - seen)
         second = rechecked * again * (1 - again) * on_recheck**2
         surplus, upheld_surplus = hits - tested * seen, (upheld - rechecked * again) * on_recheck
-        curvature = (terms.T * (first * on_risk**2 + second)[:, None]) @ terms + precision
+        curvature = (across * (first * on_risk**2 + second)[:, None]) @ terms + precision
         restraint = np.matvec(precision, means - prior.means)
         pull = (surplus * on_risk + upheld_surplus) @ terms - restraint
         if log_sd:
@@ -91,7 +91,7 @@ def fit(
             curvature[:, -1, -1] += (first * on_false**2 + log_sd**2 * second).sum(axis=1)
             pull[:, -1] += (surplus * on_false - log_sd * upheld_surplus).sum(axis=1)
         move = np.linalg.solve(curvature, pull[..., None])[..., 0]
-        largest = np.maximum(np.abs(move @ terms.T).max(axis=1, initial=0), np.abs(move[:, -1]))
+        largest = np.maximum(np.abs(move @ across).max(axis=1, initial=0), np.abs(move[:, -1]))
         if largest.max() < CONVERGED:
             break
         # A full step from far away can overshoot and never return.
@@ -121,11 +121,9 @@ def draw_odds(terms: Floats, offset: Floats, posterior: Mixture, stream: int) ->
     centres, loadings = single(scale * (1 - variance / 9)), single(scale * loadings / 3)
     noise = normals(terms.shape[1], stream)
     shares = pairwise([0, *np.rint(posterior.weights.cumsum() * DRAWS).astype(int)])
-    root = np.hstack(
-        [
-            centre + loading @ noise[:, start:stop]
-            for centre, loading, (start, stop) in zip(centres, loadings, shares, strict=True)
-        ]
-    )
-    odds: Floats = root * root * root.clip(min=0)
+    root = np.empty((len(terms), DRAWS), np.float32)
+    for centre, loading, (start, stop) in zip(centres, loadings, shares, strict=True):
+        root[:, start:stop] = centre + loading @ noise[:, start:stop]
+    odds: Floats = np.maximum(root, 0, out=root) * root
+    odds *= root
     return odds
