@@ -30,6 +30,7 @@ class Selection:
     threshold: Callable[[Cohort], pl.Expr | int] = lambda cohort: cohort.step_for(0.9)
     flagged: pl.Expr = field(default_factory=lambda: step >= threshold)
     records_symptoms: bool = False
+    by_id: bool = False
     assumptions: Assumptions = field(default_factory=Assumptions)
     people: int = 12_000
     prevalence: float = 0.1
@@ -72,6 +73,11 @@ SELECTIONS = (
         assumptions=Assumptions(xpert_specificity=0.999),
         people=100_000,
         prevalence=0.005,
+    ),
+    Selection(
+        "Audit by ID, and the symptomatic tested with no reason recorded",
+        tested=flagged | audited | (symptomatic & (luck < 0.7)),
+        by_id=True,
     ),
 )
 
@@ -122,6 +128,7 @@ def cells(selection: Selection, cohort: Cohort, everyone: pl.DataFrame) -> pl.Da
             confirmed=(pl.col("tested") & detected).sum(),
         )
         .with_columns(month=0, recent=True, **dict.fromkeys(UNRECORDED, 0))
+        .with_columns(by_id=selection.by_id)
         .collect()
     )
     return timeline.join(strata(timeline, selection.assumptions), on=KEY)

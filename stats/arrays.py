@@ -21,6 +21,11 @@ def total_by(index: Ints, values: Ints | Floats, size: int = 0) -> Floats:
     return np.bincount(index, values, size).astype(float)
 
 
+def tenth(step: Ints, steps: int) -> Ints:
+    """The tenth of the scale that each step is in, from 0 to 9."""
+    return np.minimum(step * 10 // max(steps - 1, 1), 9)
+
+
 def at_or_above(by_step: Floats) -> Floats:
     """From counts at each step, the count that each threshold flags. Steps run down axis 0."""
     return running_total(by_step[::-1])[::-1]

@@ -146,6 +146,10 @@ WORDING: dict[str, Entry] = {
         "Pools miss about {share:1%} of people with TB after screening has referred them. "
         "Sensitivity is given before that loss. `itsc plan pooling` shows how to win it back."
     ),
+    "retests_owed": N_(
+        "About {pools:count} positive pools lack the retests that would show who has TB. Those "
+        "people may be untreated, and the figures are less sure. `itsc lists` names them."
+    ),
     "specificity_unused": N_(
         "The specificity under [xpert] is a single test's, and the audit is pooled, so the "
         "decision judges false positives from the results instead."

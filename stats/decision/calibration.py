@@ -30,6 +30,8 @@ from itsc.stats.planning.pools import Pool
 WORTH_WAITING = 0.75
 # Pooling matters from this share of the results below the threshold, or of all cases lost.
 SOME_POOLED, SOME_LOST = 0.1, 0.005
+# A few positive pools always await their retests.
+MANY_UNRESOLVED = 10
 
 
 @dataclass(frozen=True)
@@ -159,6 +161,8 @@ def _audit(
 def _pooling(review: Review, stated: Assumptions) -> list[Message]:
     lost = review.finding.assessment.rule.diluted
     notes = [Message("caveats.lost_to_dilution", share=lost)] * (lost >= SOME_LOST)
+    owed = round(float(review.counts.cells.filter(subgroup=EVERYONE)["pool_cases"].sum()))
+    notes += [Message("caveats.retests_owed", pools=owed)] * (owed >= MANY_UNRESOLVED)
     return notes + [Message("caveats.specificity_unused")] * (stated != review.assumptions)
 
 

@@ -9,6 +9,7 @@ from itsc.schemas.protocol import apply_trace
 from itsc.stats.arrays import Flags, Floats, Ints, at_or_above, total_by
 from itsc.stats.counts import Assumptions
 from itsc.stats.estimation.tallies import AUDIT, CLINICAL, UNKNOWN, UNMARKED, YES, Tallies
+from itsc.stats.estimation.unresolved import likely_cases
 
 # Routes to a test: everyone is meant to have one, a sample may, or a clinician chose.
 ROUTINE, SAMPLED, CHOSEN = 0, 1, 2
@@ -98,6 +99,7 @@ def gather(cells: Tallies, steps: int, assumptions: Assumptions) -> Evidence:
     rechecked *= speaks & (route == SAMPLED)
     picked = (route == SAMPLED) & (cells.referral == AUDIT)
 
+    cells = cells._replace(pool_cases=likely_cases(cells, route == SAMPLED, steps))
     answered, detected = verified + cells.presumed, confirmed + cells.pool_cases
     diluted = np.minimum((1 - assumptions.pool_sensitivity) * cells.pooled, answered - detected)
 

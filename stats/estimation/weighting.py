@@ -5,11 +5,8 @@ from scipy.special import betaincinv
 
 from itsc.schemas.recommendation import Interval
 from itsc.stats.accuracy.intervals import TAIL
-from itsc.stats.arrays import Flags, Floats, total_by
+from itsc.stats.arrays import Flags, Floats, tenth, total_by
 from itsc.stats.estimation.evidence import Evidence
-
-# Audit plans change their rate only at tenths of the scale.
-SCORE_BANDS = 10
 
 
 def weighted_sensitivity(evidence: Evidence, referred: Flags) -> Interval:
@@ -41,7 +38,8 @@ def _weights(evidence: Evidence) -> Floats:
 
     A class with no result is shared out among the results of the next broader class.
     """
-    band = np.minimum(evidence.step * SCORE_BANDS // max(evidence.steps - 1, 1), SCORE_BANDS - 1)
+    # Audit plans change their rate only at tenths of the scale.
+    band = tenth(evidence.step, evidence.steps)
     traits = np.array([evidence.route, evidence.stratum, evidence.symptoms, band])
     weights = np.ones(len(band))
     waiting = evidence.unverified + evidence.diluted + evidence.unexplained * evidence.by_id

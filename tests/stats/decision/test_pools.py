@@ -122,3 +122,19 @@ def test_a_rehearsal_counts_a_pool_as_one_cartridge():
     )
     assert one["tests"] == one["samples"] == pytest.approx(four["samples"], rel=0.03)
     assert four["extra_tests"] == pytest.approx(0.26 * one["extra_tests"], rel=0.05)
+
+
+def test_missing_retests_do_not_pass_for_false_positives():
+    timeline = pooled(stream(66, population=LOW, people=10_000, audit=0.4), AUDITED)
+    # In odd months no pool is retested. Each case's three companions have any score.
+    skipped = pl.col("month").dt.month() % 2 * AUDITED
+    cases, audited = pl.col("confirmed") * skipped, pl.col("verified") * skipped
+    companions = (3 * cases.sum() * audited / audited.sum()).fill_nan(0).cum_sum().floor()
+    owed = cases + companions.diff().fill_null(0).cast(pl.Int64)
+    timeline = timeline.with_columns(
+        pl.col("verified") - owed, pl.col("confirmed") - cases, unresolved=owed, pool_cases=owed / 4
+    )
+    decided = calibrated(timeline, 66)
+    assert decided.recommendations[0].lowers
+    assert decided.recommendations[0].now.sensitivity.estimate == pytest.approx(0.81, abs=0.035)
+    assert notes(decided)["retests_owed"]["pools"] > 50
