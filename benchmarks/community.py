@@ -3,18 +3,15 @@
 python benchmarks/community.py DATA [PART...] [--repeats N]
 """
 
-import argparse
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import polars as pl
-from cohorts import Cohort, all_cohorts
+from cohorts import Cohort
 from numpy.random import Generator
-from programmes import GOAL, Row, in_parallel, print_table, programme
+from programmes import GOAL, Row, in_parallel, main, programme
 
 from itsc.stats.arrays import at_or_above
 from itsc.stats.planning.rehearsal import judge, reviews, study
@@ -169,13 +166,4 @@ def summary(part: str, cohorts: list[Cohort], repeats: int) -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of published cohorts")
-    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")
-    parser.add_argument("--repeats", type=int, default=16)
-    given = parser.parse_args()
-    for name in given.parts or PARTS:
-        began = time.perf_counter()
-        print(f"\n## {name}\n")
-        print_table(summary(name, all_cohorts(given.data), given.repeats))
-        print(f"\n{time.perf_counter() - began:.0f} s")
+    main(__doc__, PARTS, summary, repeats=16)

@@ -3,19 +3,16 @@
 python benchmarks/pooling.py DATA [PART...] [--repeats N]
 """
 
-import argparse
-import time
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import polars as pl
-from cohorts import THRESHOLDS, Cohort, all_cohorts
+from cohorts import THRESHOLDS, Cohort
 from community import COMMUNITY, SPECIFICITIES
 from coverage import STUDY_CASES, outcome
 from numpy.random import Generator
-from programmes import AUDIT, GOAL, Row, in_parallel, print_table, programme
+from programmes import AUDIT, GOAL, Row, in_parallel, main, programme
 
 from itsc.stats.counts import Assumptions
 from itsc.stats.estimation.estimate import estimate
@@ -139,13 +136,4 @@ def safety(cohorts: list[Cohort], repeats: int) -> Iterator[Row]:
 PARTS = {"accuracy": accuracy, "sooner": sooner, "safety": safety}
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of published cohorts")
-    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")
-    parser.add_argument("--repeats", type=int, default=10)
-    given = parser.parse_args()
-    for name in given.parts or PARTS:
-        began = time.perf_counter()
-        print(f"\n## {name}\n")
-        print_table(PARTS[name](all_cohorts(given.data), given.repeats))
-        print(f"\n{time.perf_counter() - began:.0f} s")
+    main(__doc__, PARTS, lambda part, *given: PARTS[part](*given), repeats=10)

@@ -1,12 +1,15 @@
 """Plays programmes on two cores, and prints what became of them as Markdown."""
 
+import argparse
 import os
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 
 import numpy as np
-from cohorts import THRESHOLDS, Cohort
+from cohorts import THRESHOLDS, Cohort, all_cohorts
 
 from itsc.schemas.goals import Goal
 from itsc.stats.planning.simulation import Rehearsal
@@ -46,3 +49,19 @@ def print_table(rows: Iterable[Row]) -> None:
             line([*row])
             line(["---"] * len(row))
         line([*row.values()])
+
+
+def main(
+    about: str, parts: Collection[str], table: Callable[..., Iterable[Row]], repeats: int
+) -> None:
+    """Prints `table(part, cohorts, repeats)` for each part that the command line asks for."""
+    parser = argparse.ArgumentParser(description=about)
+    parser.add_argument("data", type=Path, help="the folder of published cohorts")
+    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(parts)}")
+    parser.add_argument("--repeats", type=int, default=repeats)
+    given = parser.parse_args()
+    for name in given.parts or parts:
+        began = time.perf_counter()
+        print(f"\n## {name}\n")
+        print_table(table(name, all_cohorts(given.data), given.repeats))
+        print(f"\n{time.perf_counter() - began:.0f} s")
