@@ -100,6 +100,8 @@ def result_header(header: str) -> ResultHeader | None:
     if not named <= assays.TB | assays.MOLECULAR | assays.CULTURE | assays.QUALIFIERS:
         return None
     assay = assays.assay_of(" ".join(word for word in words_of(header) if word in named))
+    if assay is None and {"truenat", "mtb"} <= named:
+        assay = "xpert"
     if assay in ("xpert", "culture"):
         marks |= named & {"truenat", "nat", "mgit", "lj", "liquid", "solid"}
         return ResultHeader(assay, says_result(header), frozenset(marks))
@@ -153,10 +155,6 @@ def is_about_something_else(header: str) -> bool:
     return is_other_test or says_earlier(header) or _ELSEWHERE.search(_spelt(header)) is not None
 
 
-def is_bare_status(header: str) -> bool:
-    return name_key(header) in _STATUS
-
-
 @lru_cache(maxsize=4096)
 def status_role(header: str, *, in_lab_file: bool) -> str | None:
     """ "approval" for a column that says whether a row stands, "status" whether its test does."""
@@ -193,7 +191,8 @@ def says_specimen(header: str) -> bool:
 
 
 def may_name_tests(header: str) -> bool:
-    return not {"test", "assay", "investigation"}.isdisjoint(words_of(header))
+    words = set(words_of(header)) - {"type", "name", "of", "lab", "kind", "performed", "method"}
+    return bool(words) and words <= {"test", "assay", "investigation"}
 
 
 def bears_on_results(header: str) -> bool:

@@ -184,7 +184,7 @@ def _find_results(finder: _Finder) -> None:
 
 def _is_register(finder: _Finder, of_people: set[str]) -> bool:
     if finder.is_declined("score") or finder.has(*_OF_CARE):
-        return bool(of_people)
+        return bool(of_people) or finder.has("screened_on")
     if not finder.has("result", "pool", "tested_on"):
         return bool(of_people)
     # A laboratory lists sex and age too, and may say who referred the person.
@@ -221,7 +221,10 @@ def _doubts(
     needs_symptoms = settings.algorithm != "cad" and (is_scored or is_register)
     needs_symptoms &= not finder.has("symptoms") and not finder.is_declined("symptoms")
     may_be_scored = not is_scored and not finder.is_declined("score")
-    may_be_scored &= is_register or not finder.has("result") or finder.has("screened_on")
+    # A laboratory's list has numbers of its own.
+    dated_by = finder.columns.get("tested_on")
+    is_lab_list = dated_by is not None and name_key(table.header[dated_by]) != "date"
+    is_lab_list &= not is_register and not finder.has("screened_on")
     for index in finder.free:
         header = table.header[index]
         if name_key(header) in ("hiv", "priortb"):
@@ -230,6 +233,8 @@ def _doubts(
             doubts[index] = Fault.UNREAD_SYMPTOMS
         elif not finder.is_declined("result") and lookalikes.holds_results(table, index):
             doubts[index] = Fault.UNREAD_RESULTS
+        elif is_lab_list and not headers.says_score(header):
+            continue
         elif may_be_scored and lookalikes.holds_scores(table, index):
             doubts[index] = Fault.UNREAD_SCORES
     return doubts
@@ -247,12 +252,14 @@ def _missing(finder: _Finder, doubts: dict[int, Fault], *, is_register: bool) ->
         is_scored |= bool(unread) and not finder.has(*_OF_CARE)
         is_scored |= bool(finder.known("version") or finder.known("product"))
     else:
-        is_scored = finder.has("score") or any(map(headers.says_score, unread))
-        is_scored |= finder.has("screened_on") and not finder.has("result", "pool")
+        is_scored = finder.has("score") or (
+            finder.has("screened_on") and (bool(unread) or not finder.has("tested_on", "pool"))
+        )
+        # A laboratory's list may repeat the score, which the CAD export then supplies.
+        is_scored |= not finder.has("result") and any(map(headers.says_score, unread))
     needed += ["screened_on", "score"] * is_scored
     if finder.has("result"):
-        is_dated = finder.has("score", "screened_on")
-        needed += [] if is_dated else ["tested_on"]
+        needed += [] if is_register or finder.has("score", "screened_on") else ["tested_on"]
     elif not finder.is_declined("result"):
         # A date with nothing to date means that its result has another name.
         has_unread = Fault.UNREAD_RESULTS in doubts.values()

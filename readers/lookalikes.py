@@ -15,7 +15,7 @@ from itsc.schemas.vocabulary import ANSWERS, fold, words_of
 _NUMBER = re.compile(r"-?\d{1,3}(?:[.,]\d+)? ?%?")
 _MEASURES = re.compile(
     r"\b(?:age|weight|height|bmi|muac|temp\w*|kg|cm|pulse|bp|spo|days?|weeks?|months?|years?"
-    r"|duration|no|n|number|serial|sn|id|code|size|poids|taille|peso|edad|idade)\b"
+    r"|duration|no|n|number|serial|sn|id|code|size|ct|poids|taille|peso|edad|idade)\b"
 )
 _REMARKS = re.compile(r"\b(?:by|comments?|notes?|remarks?|units?|status|time|reason)\b")
 # A column of results has no more wordings than this in a sample.
@@ -80,5 +80,5 @@ def holds_scores(table: RawTable, index: int) -> bool:
     figures = [fold(cell).rstrip("% ").replace(",", ".") for cell in cells]
     numbers = [float(figure) for figure in figures if _NUMBER.fullmatch(figure)]
     is_serial = len(numbers) > 2 and numbers == [numbers[0] + n for n in range(len(numbers))]
-    is_spread = max(numbers) > 20 or any(number % 1 for number in numbers)
+    is_spread = max(numbers) > 5 or any(number % 1 for number in numbers)
     return is_spread and not is_serial and sorted(numbers)[len(numbers) * 9 // 10] <= 100

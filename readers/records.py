@@ -13,10 +13,18 @@ from itsc.readers.formats.tables import RawTable
 from itsc.readers.layouts import Layout
 from itsc.readers.results import results_of
 from itsc.readers.screenings import screenings_of
-from itsc.schemas.faults import NOTHING_TO_FIX, Fault
-from itsc.schemas.rows import TRAIT
+from itsc.schemas.faults import Fault
+from itsc.schemas.rows import TRAIT, UNREADABLE_DAY
 from itsc.schemas.settings import Settings
 from itsc.schemas.sources import Source
+
+_OF_OUR_PEOPLE = (
+    Fault.VOIDED,
+    Fault.UNAPPROVED,
+    Fault.UNKNOWN_STATUS,
+    Fault.UNKNOWN_TEST,
+    Fault.NO_POOL,
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,7 @@ class TableReader:
             if rows is not None
         ]
         if every.faults:
-            about.append(_people_to_look_up(every))
+            about.append(_people_to_look_up(every, dates))
         doubts = {self.table.header[at].strip(): code for at, code in self.layout.doubts.items()}
         problems = every.problems(self.table.sheet, pl.concat(about, how="diagonal"))
         notices = [notice(self.table, *doubt) for doubt in (doubts | dates.doubts).items()]
@@ -94,11 +102,14 @@ class TableReader:
         return Cells(frame, headers)
 
 
-def _people_to_look_up(every: Cells) -> pl.DataFrame:
-    """The IDs of rows that gave no record, where someone has something to mend."""
-    to_mend = pl.concat(every.faults).filter(~pl.col("code").is_in(list(map(str, NOTHING_TO_FIX))))
-    cells = every.where(every["line"].is_in(to_mend["line"].implode()))
-    return cells.frame.select("line", person_id=values.people(cells))
+def _people_to_look_up(every: Cells, dates: DateReader) -> pl.DataFrame:
+    """Who and when, for rows that gave no record. Not for another programme's patients."""
+    faults = pl.concat(every.faults).filter(pl.col("code").is_in(list(map(str, _OF_OUR_PEOPLE))))
+    cells = every.where(every["line"].is_in(faults["line"].implode()))
+    dated = dates.read(cells, "tested_on" if "tested_on" in cells.headers else "screened_on")[0]
+    return cells.frame.select(
+        "line", person_id=values.people(cells), dated=dated.replace(UNREADABLE_DAY, None)
+    )
 
 
 def notice(table: RawTable, column: str | None, code: Fault) -> pl.DataFrame:

@@ -11,6 +11,7 @@ from itsc.readers.fields.standing import tests_that_count
 from itsc.schemas.contracts import RESULT_ROWS, broken_rules
 from itsc.schemas.faults import Fault
 from itsc.schemas.results import NO_SPUTUM, NOT_TESTED, VALID, rifampicin_of
+from itsc.schemas.rows import UNREADABLE
 from itsc.schemas.settings import Settings
 
 
@@ -34,7 +35,7 @@ def results_of(
         return next(iter(parts.values()))
     finals = [name for name in names if headers.says_final(cells.headers[name])][:1]
     rows = pl.concat(part.with_columns(is_final=name in finals) for name, part in parts.items())
-    return _told_apart(_overruled(rows) if finals else rows).sort("line", maintain_order=True)
+    return (_overruled(rows) if finals else rows).sort("line", maintain_order=True)
 
 
 def _tests(
@@ -69,19 +70,34 @@ def _tests(
         rif=_rifampicin(cells, name),
         pool=pl.when(pl.col("outcome") != NO_SPUTUM).then("in_pool"),
     )
+    if rows["pool"].count() and rows["person_id"].has_nulls():
+        rows = _pools_as_patients(rows)
     if screenings is not None:
         rows = _dated_by_xrays(rows, screenings)
     # With no sample there is often no date either, and then nothing to link.
     is_record = rows["outcome"].ne_missing(NO_SPUTUM) | rows["tested_on"].is_not_null()
     if not is_record.all():
         cells, rows = cells.where(is_record), rows.filter(is_record)
-    return _judged(cells, rows, outcome=name, cartridge=serial, tested_on=dated)
+    # An undated register's results go, as its other details do, to the person's only X-ray.
+    is_dated = screenings is None or bool(cells.names("screened_on") + cells.names("tested_on"))
+    return _judged(cells, rows, is_dated, outcome=name, cartridge=serial, tested_on=dated)
 
 
 def _rifampicin(cells: Cells, name: str) -> pl.Series:
     found = cells["outcome"].is_in(["detected", "trace"]).arg_true()
     said = parse_each(cells[name].gather(found), rifampicin_of, pl.String)
     return cells.nothing(pl.String).scatter(found, said)
+
+
+def _pools_as_patients(rows: pl.DataFrame) -> pl.DataFrame:
+    """A pool's one result, given for no member, is like a laboratory's row for that pool."""
+    has_result, has_person = pl.col("outcome").is_not_null(), pl.col("person_id").is_not_null()
+    is_own = has_result & ~has_person & ~(has_result & has_person).any().over("pool")
+    is_own &= pl.col("pool") != UNREADABLE
+    return rows.with_columns(
+        person_id=pl.when(is_own).then("pool").otherwise("person_id"),
+        pool=pl.when(is_own).then(None).otherwise("pool"),
+    )
 
 
 def _dated_by_xrays(rows: pl.DataFrame, screenings: pl.DataFrame) -> pl.DataFrame:
@@ -94,13 +110,13 @@ def _dated_by_xrays(rows: pl.DataFrame, screenings: pl.DataFrame) -> pl.DataFram
     return rows
 
 
-def _judged(cells: Cells, rows: pl.DataFrame, **read_from: str) -> pl.DataFrame:
+def _judged(cells: Cells, rows: pl.DataFrame, is_dated: bool, **read_from: str) -> pl.DataFrame:
     empty = (name for name in ("cartridge", "pool") if not rows[name].count())
     faults = broken_rules(RESULT_ROWS, rows.drop(empty))
     if "sample_id" in cells.headers and "person_id" in faults:
         faults["person_id"] = faults["person_id"].replace(Fault.NO_ID, Fault.NO_PATIENT_ID)
     if "tested_on" in faults:
-        needs_none = rows["outcome"].is_null() & rows["tested_on"].is_null()
+        needs_none = (rows["outcome"].is_null() | (not is_dated)) & rows["tested_on"].is_null()
         faults["tested_on"] = faults["tested_on"].set(needs_none, None)
     is_whole = pl.all_horizontal(
         pl.lit(True), *(codes.is_null() for name, codes in faults.items() if name != "cartridge")
@@ -129,21 +145,3 @@ def _overruled(rows: pl.DataFrame) -> pl.DataFrame:
         rif=pl.col("rif").fill_null(pl.col("rif").max().over("line", "outcome"))
     )
     return rows.filter(~is_final | ~is_echo | is_retest | pl.col("outcome").is_null()).drop("rank")
-
-
-def _told_apart(rows: pl.DataFrame) -> pl.DataFrame:
-    """Tests in two columns are two tests. On one day, only serial numbers can tell them apart."""
-    same = ("line", "tested_on", "test", "pool", pl.col("outcome").is_in(VALID))
-    turn = pl.int_range(pl.len()).over(same)
-    made_up = pl.concat_str(
-        "site",
-        "person_id",
-        "tested_on",
-        "test",
-        pl.col("outcome").is_in(VALID),
-        turn,
-        separator="/",
-        ignore_nulls=True,
-    )
-    serial = pl.when(pl.len().over(same) > 1, pl.col("outcome") != NO_SPUTUM).then(made_up)
-    return rows.with_columns(cartridge=pl.col("cartridge").fill_null(serial)).drop("is_final")

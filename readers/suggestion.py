@@ -23,7 +23,8 @@ from itsc.schemas.vocabulary import fold, words_of
 
 _ID = re.compile(r"\b(?:id|no|n|nr|num\w*|code|codigo|client|patient|record|instance|номер|mrn)\b")
 _WHOSE = re.compile(r"\b(?:client|patient|participant|person|record|entity|paciente|mrn)\b")
-_NOT_OURS = re.compile(r"\b(?:name|nom|nome|nombre|phone|tel\w*|mobile|birth|dob|naissance)\b")
+_NAME = re.compile(r"\b(?:name|nom|nome|nombre|phone|tel\w*|mobile)\b")
+_BIRTH = re.compile(r"\b(?:birth|dob|naissance|nascimento|nacimiento)\b")
 _OF_A_TEST = re.compile(r"\b(?:test\w*|xpert|gx|lab|result\w*|run)\b")
 
 
@@ -83,7 +84,7 @@ def _guesses(table: RawTable, missing: Sequence[str], free: list[int]) -> dict[s
     def as_id(index: int) -> int:
         cells = table.sample(index)
         is_code = lookalikes.mostly(cells, lambda cell: re.search(r"\d", cell))
-        is_varied = 3 * len(set(cells)) > len(cells)
+        is_varied = 3 * len(set(cells)) > len(cells) and not _NAME.search(spelt[index])
         is_serial = len(cells) > 2 and cells == [str(n + 1) for n in range(len(cells))]
         said = 2 * bool(_ID.search(spelt[index])) + bool(_WHOSE.search(spelt[index]))
         return (not is_day[index] and is_varied) * (2 * said + 4 * is_code - 3 * is_serial)
@@ -114,7 +115,7 @@ def _guesses(table: RawTable, missing: Sequence[str], free: list[int]) -> dict[s
         is_idle |= (
             name == "screened_on" and "result" in guesses and "score" in {*missing} - {*guesses}
         )
-        left = [i for i in free if i not in guesses.values() and not _NOT_OURS.search(spelt[i])]
+        left = [i for i in free if i not in guesses.values() and not _BIRTH.search(spelt[i])]
         best = max(left, key=fit, default=None)
         if name in missing and not is_idle and best is not None and fit(best) > 0:
             guesses[name] = best

@@ -38,7 +38,7 @@ _SPECIMENS = phrases(
 )
 _REFLEX = re.compile(
     r"\b(?:xdr|mtbxdr|rif ?dx|lpa|mtbdr\w*|line probe|genotype|hain|reflex|dst|tsa|tla|susceptib\w+"
-    r"|sensitivity|resistan\w+|тлч)\b|^(?!.*(?:mtb|tb\b)).*\brif\b|\btru\w+ mtb (?:rif|inh)\b"
+    r"|sensitivity|resistan\w+|тлч)\b|^(?!.*(?:mtb|tb\b)).*\brif\b|\btru\w+ mtb inh\b"
 )
 _OTHER = re.compile(
     r"\b(?:igra|quantiferon|qft|spot tb|t ?spot|interferon|mantoux|tst|tuberculin\w*|ppd|skin"
@@ -64,7 +64,10 @@ def assay_of(name: str) -> Assay | None:
     if words & CULTURE:
         is_for_tb = names_tb or is_plain or words & {"mgit", "lj", "afb", "dst"}
         return "culture" if is_for_tb else "other"
-    if words & (MOLECULAR | _METHODS) and names_tb:
+    # Laboratories write this both for Truenat's first test and for its reflex.
+    if re.search(r"\btru\w+ mtb rif\b", spelt):
+        return None
+    if words & (MOLECULAR | _METHODS) and (names_tb or spelt == "teste rapido molecular"):
         return "xpert"
     if words & (MOLECULAR | {"mtb"}) and words - _SPECIMENS <= TB | MOLECULAR | QUALIFIERS:
         return "xpert"

@@ -26,7 +26,11 @@ WORDING: dict[str, Entry] = {
         "not save it from a spreadsheet."
     ),
     "no_date": N_("The date is missing. Fill it in."),
-    "bad_date": N_("This is not a full, real date from 2000 to 2069. Write it like 2026-03-14."),
+    "bad_date": N_(
+        "This is not a full, real date from 2000 to 2069. Write it like 2026-03-14. For the "
+        "Ethiopian, Nepali, Solar Hijri or Hijri calendar, write the month as a number and set "
+        "calendar under [sources]."
+    ),
     "no_score": N_("The score is missing. Fill it in."),
     "bad_score": N_("The score is not a number. Correct the cell."),
     "off_scale": N_("The score is outside the range of the declared scale. Correct the cell."),
@@ -88,7 +92,7 @@ WORDING: dict[str, Entry] = {
         "column. If not, list it in the source's ignore."
     ),
     "unread_scores": N_(
-        "This column looks like CAD scores, but the file was read as a register with none. Under "
+        "This column looks like CAD scores, but the file was read as having none. Under "
         '[sources.NAME.columns], name it as the score, or write score = "".'
     ),
     "unread_symptoms": N_(

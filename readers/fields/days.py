@@ -25,15 +25,17 @@ _YEAR_FIRST = re.compile(
 _VIETNAMESE = re.compile(r"(?:ngay )?(\d\d?) (?:thang|thg) (\d\d?),? (?:nam )?(\d{4})")
 _FILLERS = phrases("st, nd, rd, th, er, of, de, del, le, at, à, las, г, года, в, º, o, pukul")
 _ERAS = re.compile(r" ?\(?(?:\b[eg]\.?c|\bb\.?[se]|\ba\.?[dh]|ዓ[./]ም|พ\.ศ|هـ)\b\.?\)?")
+# What is left of a time that has no minutes, or of a zone with no time.
+_STRAYS = re.compile(r" \d\d? ?[ap]m$|(?<=\d)(?:z|[+-]\d\d:\d\d)$| ?[上下]午")
 _SPREADSHEET_EPOCH, _UNIX_EPOCH = date(1899, 12, 30), date(1970, 1, 1)
 
 
 def bare(text: str) -> str:
     """Folded, and without an era or a weekday beside a date in numbers."""
     text = fold(text).strip(" ,-'")
-    if text.isascii() and not re.search("[a-z]", text):
+    if text.isascii() and not re.search("[a-z:]", text):
         return text
-    text = _ERAS.sub(" ", text).strip()
+    text = _ERAS.sub(" ", _STRAYS.sub("", text)).strip()
     found = re.fullmatch(r"(\D*)(\d+[-/.]\d+[-/.]\d+)(\D*)", text)
     words = [w for w in words_in(f"{found[1]} {found[3]}") if w not in _FILLERS] if found else []
     return found[2] if found and (not words or is_weekday(words)) else text

@@ -1,5 +1,6 @@
 """Which rows and tests count: not one that was voided, is unapproved, or is for something else."""
 
+import re
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
@@ -8,7 +9,6 @@ import polars as pl
 
 from itsc.readers.fields.cells import Cells, numbered, parse_each
 from itsc.readers.fields.values import each_cell, word_of
-from itsc.readers.headers import is_bare_status
 from itsc.schemas.assays import TB, assay_of, is_culture_of_other_germs
 from itsc.schemas.faults import Fault
 from itsc.schemas.results import NO_SPUTUM, NOT_TESTED, VALID, names_tb
@@ -17,6 +17,7 @@ from itsc.schemas.vocabulary import words_of
 
 _DOUBTS = {"void": str(Fault.VOIDED), "waiting": str(Fault.UNAPPROVED)}
 _UNKNOWN = "unknown"
+_OF_REVIEW = "(?i)appro[uv]|apro[bv]|valid|verif|authori|review|releas|draft|prelim"
 _NOT_COUNTED = {"other": str(Fault.OTHER_TEST), "reflex": str(Fault.REFLEX_TEST)}
 
 
@@ -26,12 +27,13 @@ def rows_that_count(cells: Cells, leave_out: Mapping[str, Sequence[str]]) -> Cel
             cells = cells.without(name, each_cell(cells[name], partial(_left_out, marks=marks)))
     for name in cells.names("approval"):
         doubts = _standings(cells, name).replace_strict(_DOUBTS, default=None)
-        # A register's "Pending" is about the person's care. Its "Not approved" is about the row.
-        if is_bare_status(cells.headers[name]):
-            is_named = (
-                cells[name].str.contains("(?i)approv|valid|verif|draft|prelim").fill_null(False)
+        # A register's Pending or Declined is about the person's care, and not about the row.
+        if not re.search(_OF_REVIEW, cells.headers[name]):
+            is_of_care = doubts.eq_missing(_DOUBTS["waiting"]) & ~cells[name].str.contains(
+                _OF_REVIEW
             )
-            doubts = doubts.set(doubts.eq_missing(_DOUBTS["waiting"]) & ~is_named, None)
+            is_of_care |= cells[name].str.contains("(?i)declin|refus")
+            doubts = doubts.set(is_of_care.fill_null(False), None)
         cells = cells.without(name, doubts)
     return cells
 

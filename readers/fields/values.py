@@ -54,11 +54,17 @@ def people(cells: Cells) -> pl.Series:
     for other in others:
         ids = ids.fill_null(other)
     if "sample_id" in cells.headers:
-        # A laboratory has no patient to enter for a pool, and names it as the sample.
-        samples = identifiers(cells, "sample_id")
-        is_pool = ids.str.contains("(?i)^pool(?:ed)?$").fill_null(samples.str.contains("(?i)pool"))
-        ids = samples.zip_with(is_pool.fill_null(False), ids)
+        ids = _pools_named_as_samples(ids, identifiers(cells, "sample_id"))
     return ids
+
+
+def _pools_named_as_samples(ids: pl.Series, samples: pl.Series) -> pl.Series:
+    """A laboratory has no patient to enter for a pool, and names it as the sample."""
+    is_nobody = ids.str.contains(r"(?i)^pool(?:ed)?(?: of \d| samples?)?$")
+    # P12 is a pool, unless patients' samples are numbered that way too.
+    is_short = samples.str.contains(r"(?i)^pl?[-_ /]?\d")
+    is_pool = samples.str.contains("(?i)pool") | (is_short & (not (is_short & ~is_nobody).any()))
+    return samples.zip_with(is_nobody.fill_null(is_pool).fill_null(False), ids)
 
 
 def _lost_digits(column: pl.Series) -> bool:

@@ -10,7 +10,7 @@ import polars as pl
 
 from itsc.schemas.errors import RefusedFileError
 from itsc.schemas.messages import Message
-from itsc.schemas.vocabulary import MISSING, name_key
+from itsc.schemas.vocabulary import MISSING, SHORT_ANSWERS, fold, name_key
 
 Row = Sequence[str]
 # Whether a cell is the name of a column that the caller is looking for.
@@ -128,14 +128,20 @@ def names_found(table: RawTable, is_header: IsHeader) -> list[str]:
 
 
 def _heads_figures(table: RawTable) -> bool:
-    """Whether the header is words that do not recur, over at least one column of figures."""
+    """Whether the header is words that do not recur, over a column of figures or answers."""
     below = table.cells.head(20).collect()
     has_figures = False
     for index, name in enumerate(table.header):
         cells = [cell for cell in map(str, below[str(index)].drop_nulls()) if cell.strip()]
-        if _is_figure(name) or _outline(name) in map(_outline, cells):
+        if (
+            _is_figure(name)
+            or fold(name) in SHORT_ANSWERS
+            or _outline(name) in map(_outline, cells)
+        ):
             return False
-        is_figures = sum(map(_is_figure, cells)) > 0.7 * len(cells)
+        is_figures = sum(_is_figure(c) or fold(c) in SHORT_ANSWERS for c in cells) > 0.7 * len(
+            cells
+        )
         has_figures |= is_figures and any(map(str.isalpha, name))
     return has_figures
 

@@ -42,11 +42,12 @@ def test_a_worksheet_names_members_with_or_without_dates(read):
 
 
 def test_a_laboratory_may_name_a_pool_as_the_sample(read):
-    rows = ["A,S1", ",POOL-1", "Pool,P2", ",P3"]
+    rows = ["A,S1", ",POOL-1", "Pool,P2", ",P3", ",S2"]
     content = text("Date,Result,Patient ID,Sample ID", *(f"2026-03-14,0,{row}" for row in rows))
-    assert read(content).results["person_id"].to_list() == ["A", "POOL-1", "P2"]
+    assert read(content).results["person_id"].to_list() == ["A", "POOL-1", "P2", "P3"]
+    assert read(content.replace("S1", "P1")).results["person_id"].to_list() == ["A", "POOL-1", "P2"]
     either = read(content, source={"columns": {"person_id": ["Patient ID", "Sample ID"]}})
-    assert either.results["person_id"].to_list() == ["A", "POOL-1", "P2", "P3"]
+    assert either.results["person_id"].to_list() == ["A", "POOL-1", "P2", "P3", "S2"]
 
 
 def test_a_register_may_hold_the_pool_and_the_retest(read):
@@ -61,3 +62,8 @@ def test_a_study_keeps_each_persons_pool():
     frame = pl.DataFrame({"score": [5, 5, 80], "xpert": [0, 0, 1], "batch": ["P1", "P1", None]})
     rows = read_study(frame, scores=["score"], result="xpert", pool="batch").rows
     assert dict(rows.select("pool", "people").rows()) == {"P1": 2, None: 1}
+
+
+def test_a_pools_result_may_stand_on_a_line_of_its_own(read):
+    export = read(text(f"{TESTED},pool", "A,,,P1", ",2026-03-14,Negative,P1"))
+    assert pooled(export) == [("A", "P1", None), ("P1", None, "not_detected")]

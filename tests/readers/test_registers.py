@@ -132,3 +132,18 @@ def test_m_alone_means_what_it_does_in_the_other_files(tmp_path, beside, men, wo
     cells = programme.load().counted["6"].counts.cells
     counted = [cells.filter(subgroup="sex", level=sex)["screened"].sum() for sex in "MF"]
     assert counted == [men, women]
+
+
+def test_scores_beside_results_are_not_passed_over(read):
+    row = "A,2026-03-14,44,Positive"
+    assert faults(read(text("person_id,Date,Reading,xpert", row))) == {1: Fault.UNREAD_SCORES}
+    assert "as score" in refusal(read, text("person_id,screened_on,Reading,xpert", row))
+    assert faults(read(text("person_id,tested_on,Reading,xpert", row))) == {}
+
+
+def test_an_undated_registers_results_reach_the_xray(tmp_path):
+    programme = Programme(tmp_path)
+    programme.save("cad.csv", SCREENED, "A,2026-03-14,80", "B,2026-03-14,80")
+    programme.save("register.csv", "person_id,symptoms,Xpert", "A,yes,Positive", "B,no,Negative")
+    totals = programme.load().totals()
+    assert (totals["verified"], totals["confirmed"]) == (2, 1)

@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 from exports import SCREENED, TESTED, faults, outcomes, text
 
@@ -17,7 +19,7 @@ ASSAYS = {
     "MTB IGRA; QuantiFERON-TB Gold; T-SPOT.TB; TB LAM; MTB antibody; TB IgG/IgM;"
     "Xpert HIV-1 Viral Load; Xpert Xpress SARS-CoV-2; Truenat COVID-19; AFB smear;"
     "Xpert MTB Host Response; NTM culture; Mantoux; Urocultura; Hémoculture",
-    None: "Creatinine; PCR; TB; Xpert Carba-R; Truenat Dengue; TB screen",
+    None: "Creatinine; PCR; TB; Xpert Carba-R; Truenat Dengue; Truenat MTB/RIF; TB screen",
 }
 
 
@@ -68,6 +70,7 @@ def test_a_plain_culture_is_told_by_its_specimen(read):
 def test_a_result_that_does_not_stand_is_set_aside(read, column, stands, falls, fault):
     export = read(lab(column, *(f"Positive,{cell}" for cell in (stands, stands, falls))))
     assert (export.results.height, faults(export)) == (2, {4: fault})
+    assert export.problems.select("person_id", "dated").row(0) == ("P2", date(2026, 3, 14))
 
 
 def test_a_status_of_the_person_says_nothing_of_the_test(read):
@@ -76,10 +79,10 @@ def test_a_status_of_the_person_says_nothing_of_the_test(read):
 
 
 def test_in_a_register_a_samples_status_spares_the_xray(read):
-    rows = ["Rejected,", ",Voided", ",Pending", ",Invalid"]
+    rows = ["Rejected,", ",Voided", ",Pending", ",Invalid", ",Declined"]
     header = f"{SCREENED},Xpert,Sample status,Status"
     export = read(
         text(header, *(f"P{n},2026-03-14,6,Positive,{row}" for n, row in enumerate(rows)))
     )
-    assert export.screenings["person_id"].to_list() == ["P0", "P2", "P3"]
-    assert outcomes(export) == [("P2", "detected"), ("P3", "failed")]
+    assert export.screenings["person_id"].to_list() == ["P0", "P2", "P3", "P4"]
+    assert outcomes(export) == [("P2", "detected"), ("P3", "failed"), ("P4", "detected")]
