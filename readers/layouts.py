@@ -1,27 +1,25 @@
 """Which of a table's columns holds what."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
-from pathlib import Path, PurePosixPath
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from itsc.readers import headers, lookalikes
 from itsc.readers.fields.answers import answer_of
 from itsc.readers.fields.cells import numbered, role_of
 from itsc.readers.fields.products import CadName, named_in
+from itsc.readers.finder import OF_CARE, ColumnFinder
 from itsc.readers.formats.tables import RawTable, column_named, columns_named
+from itsc.readers.gaps import doubts_about, missing_from
 from itsc.readers.result_columns import own_dates, result_columns
 from itsc.schemas.errors import RefusedFileError
 from itsc.schemas.faults import Fault
-from itsc.schemas.rows import CARE, TRAIT
+from itsc.schemas.rows import TRAIT
 from itsc.schemas.settings import Settings
 from itsc.schemas.sources import Source
 from itsc.schemas.vocabulary import REFERRALS, fold, name_key
 
 _OF_CAD = ("product", "version")
 _OF_A_PERSON = ("sex", "age", "age_band")
-# What a register has, and neither a laboratory's list nor most CAD exports.
-_OF_CARE = ("symptoms", *CARE)
 _OF_A_TEST = ("tested_on", "test", "cartridge", "status", "error_status")
 
 
@@ -45,75 +43,9 @@ def traits_of(settings: Settings) -> dict[str, str]:
     return {TRAIT + name: name for name in settings.subgroups if name not in own}
 
 
-def matches(path: Path, pattern: str) -> bool:
-    return PurePosixPath(fold(path.as_posix())).match(fold(pattern).replace("\\", "/"))
-
-
-def source_for(path: Path, sheet: str | None, settings: Settings) -> Source:
-    """Every [sources] table that matches, merged. The narrower pattern wins where they differ."""
-    matching = [
-        source
-        for source in settings.sources.values()
-        if matches(path, source.pattern) and fnmatchcase(fold(sheet or ""), fold(source.sheet))
-    ]
-    merged = Source()
-    for source in sorted(matching, key=lambda s: len((s.pattern + s.sheet).replace("*", ""))):
-        update = source.model_dump(exclude_unset=True)
-        for name in ("columns", "values", "leave_out"):
-            update[name] = getattr(merged, name) | getattr(source, name)
-        merged = merged.model_copy(update=update | {"ignore": merged.ignore + source.ignore})
-    return merged
-
-
-@dataclass
-class _Finder:
-    """Gives each of our columns a position, by the source's mapping or by a name that we know."""
-
-    table: RawTable
-    source: Source
-    columns: dict[str, int] = field(default_factory=dict)
-
-    @property
-    def free(self) -> list[int]:
-        """The columns that nothing has claimed."""
-        header, source = self.table.header, self.source
-        names = [*source.ignore, *(name for each in source.columns.values() for name in each)]
-        taken = {*self.columns.values(), *(i for n in names for i in columns_named(header, n))}
-        return [index for index in range(len(header)) if index not in taken]
-
-    def is_declined(self, name: str) -> bool:
-        return not any(self.source.columns.get(name, [name]))
-
-    def mapped(self, name: str) -> list[int | None]:
-        found = [column_named(self.table.header, n) for n in self.source.columns.get(name, ())]
-        return found if any(index is not None for index in found) else []
-
-    def known(self, name: str, *more: str) -> list[int]:
-        """The free columns that go by one of our names, the likeliest first."""
-        found: list[int] = []
-        free = [] if self.is_declined(name) else self.free
-        if name == "result":
-            free = [i for i in free if not headers.is_about_something_else(self.table.header[i])]
-        for spelling in (name, *headers.ALIASES.get(name, ()), *more):
-            named = [i for i in columns_named(self.table.header, spelling) if i in free]
-            if len(named) > 1 and not found:
-                raise RefusedFileError("files.same_name", name=spelling)
-            found += [index for index in named if index not in found]
-        return found
-
-    def take(self, name: str, positions: Iterable[int | None]) -> None:
-        self.columns |= {numbered(name, n): at for n, at in enumerate(positions) if at is not None}
-
-    def find(self, name: str, *more: str) -> None:
-        self.take(name, self.mapped(name) or self.known(name, *more)[:1])
-
-    def has(self, *names: str) -> bool:
-        return any(role_of(name) in names for name in self.columns)
-
-
 def lay_out(table: RawTable, source: Source, settings: Settings) -> Layout:
     """Whatever columns the table has, of those that a screening or a result can use."""
-    finder = _Finder(table, source)
+    finder = ColumnFinder(table, source)
     for name in ("person_id", "site", "pool", "score"):
         finder.find(name)
     scores = _score_columns(table, finder.columns.get("score"), source, settings)
@@ -130,8 +62,8 @@ def lay_out(table: RawTable, source: Source, settings: Settings) -> Layout:
     _find_about_tests(finder, in_lab_file=in_lab_file)
     for name in _OF_CAD if scores else ():
         finder.find(name)
-    doubts = _doubts(finder, settings, is_scored=bool(scores), is_register=is_register)
-    missing = _missing(finder, doubts, is_register=is_register)
+    doubts = doubts_about(finder, settings, is_scored=bool(scores), is_register=is_register)
+    missing = missing_from(finder, doubts, is_register=is_register)
     columns = {n: at for n, at in finder.columns.items() if not in_lab_file or n not in of_people}
     for number, header in enumerate(source.leave_out):
         index = column_named(table.header, header)
@@ -142,12 +74,12 @@ def lay_out(table: RawTable, source: Source, settings: Settings) -> Layout:
     return Layout(columns, named, is_register, missing, doubts)
 
 
-def _find_details(finder: _Finder, settings: Settings) -> set[str]:
+def _find_details(finder: ColumnFinder, settings: Settings) -> set[str]:
     """Finds what the table says of each person, and gives the names of those columns."""
     before = set(finder.columns)
     for name in (*_OF_A_PERSON, "referral"):
         finder.find(name)
-    for name in _OF_CARE:
+    for name in OF_CARE:
         # A column called Sputum may hold its look, or a result.
         legible = [
             index
@@ -161,7 +93,7 @@ def _find_details(finder: _Finder, settings: Settings) -> set[str]:
     return set(finder.columns) - before
 
 
-def _is_legible(finder: _Finder, name: str, index: int) -> bool:
+def _is_legible(finder: ColumnFinder, name: str, index: int) -> bool:
     cells = finder.table.sample(index)
     if not cells or name in finder.source.values:
         return True
@@ -170,7 +102,7 @@ def _is_legible(finder: _Finder, name: str, index: int) -> bool:
     return lookalikes.mostly(cells, lambda cell: answer_of(cell, name) or cell.isdigit())
 
 
-def _find_results(finder: _Finder) -> None:
+def _find_results(finder: ColumnFinder) -> None:
     table = finder.table
     results = [index for index in finder.mapped("result") if index is not None]
     if not results and not finder.is_declined("result"):
@@ -182,8 +114,8 @@ def _find_results(finder: _Finder) -> None:
         finder.find("tested_on")
 
 
-def _is_register(finder: _Finder, of_people: set[str]) -> bool:
-    if finder.is_declined("score") or finder.has(*_OF_CARE):
+def _is_register(finder: ColumnFinder, of_people: set[str]) -> bool:
+    if finder.is_declined("score") or finder.has(*OF_CARE):
         return bool(of_people) or finder.has("screened_on")
     if not finder.has("result", "pool", "tested_on"):
         return bool(of_people)
@@ -194,7 +126,7 @@ def _is_register(finder: _Finder, of_people: set[str]) -> bool:
     return has_reasons or (bool(of_people) and finder.has("screened_on"))
 
 
-def _find_about_tests(finder: _Finder, *, in_lab_file: bool) -> None:
+def _find_about_tests(finder: ColumnFinder, *, in_lab_file: bool) -> None:
     table = finder.table
     if finder.has("result"):
         for name in ("test", "cartridge"):
@@ -212,63 +144,6 @@ def _find_about_tests(finder: _Finder, *, in_lab_file: bool) -> None:
     for name in ("approval", "status"):
         found = [i for i, role in roles.items() if role == name and not finder.is_declined(name)]
         finder.take(name, finder.mapped(name) or found)
-
-
-def _doubts(
-    finder: _Finder, settings: Settings, *, is_scored: bool, is_register: bool
-) -> dict[int, Fault]:
-    table, doubts = finder.table, {}
-    needs_symptoms = settings.algorithm != "cad" and (is_scored or is_register)
-    needs_symptoms &= not finder.has("symptoms") and not finder.is_declined("symptoms")
-    may_be_scored = not is_scored and not finder.is_declined("score")
-    # A laboratory's list has numbers of its own.
-    dated_by = finder.columns.get("tested_on")
-    is_lab_list = dated_by is not None and name_key(table.header[dated_by]) != "date"
-    is_lab_list &= not is_register and not finder.has("screened_on")
-    for index in finder.free:
-        header = table.header[index]
-        if name_key(header) in ("hiv", "priortb"):
-            continue
-        if needs_symptoms and headers.says_symptom(header):
-            doubts[index] = Fault.UNREAD_SYMPTOMS
-        elif not finder.is_declined("result") and lookalikes.holds_results(table, index):
-            doubts[index] = Fault.UNREAD_RESULTS
-        elif is_lab_list and not headers.says_score(header):
-            continue
-        elif may_be_scored and lookalikes.holds_scores(table, index):
-            doubts[index] = Fault.UNREAD_SCORES
-    return doubts
-
-
-def _missing(finder: _Finder, doubts: dict[int, Fault], *, is_register: bool) -> list[str]:
-    """What a table lacks to be screenings, results, a register or a list of pools' members."""
-    table, source, needed = finder.table, finder.source, ["person_id"]
-    unread = [table.header[i] for i, doubt in doubts.items() if doubt is Fault.UNREAD_SCORES]
-    if finder.is_declined("score"):
-        is_scored = False
-    elif is_register:
-        # A CAD export whose score has another name must not pass for a register.
-        is_scored = "score" in source.columns or any(map(headers.says_score, unread))
-        is_scored |= bool(unread) and not finder.has(*_OF_CARE)
-        is_scored |= bool(finder.known("version") or finder.known("product"))
-    else:
-        is_scored = finder.has("score") or (
-            finder.has("screened_on") and (bool(unread) or not finder.has("tested_on", "pool"))
-        )
-        # A laboratory's list may repeat the score, which the CAD export then supplies.
-        is_scored |= not finder.has("result") and any(map(headers.says_score, unread))
-    needed += ["screened_on", "score"] * is_scored
-    if finder.has("result"):
-        needed += [] if is_register or finder.has("score", "screened_on") else ["tested_on"]
-    elif not finder.is_declined("result"):
-        # A date with nothing to date means that its result has another name.
-        has_unread = Fault.UNREAD_RESULTS in doubts.values()
-        is_lab_list = has_unread and not is_scored and not finder.has(*_OF_CARE, "screened_on")
-        if is_lab_list or (finder.has("tested_on") and not finder.has("pool")):
-            needed += ["result"] if is_scored else ["tested_on", "result"]
-    if len(needed) == 1 and not is_register and not finder.has("result", "pool"):
-        needed += ["screened_on", "score", "tested_on", "result"]
-    return [name for name in needed if not finder.has(name)]
 
 
 def _score_columns(

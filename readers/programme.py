@@ -14,6 +14,7 @@ from itsc.readers.formats.files import read_tables
 from itsc.readers.formats.tables import IsHeader, names_found
 from itsc.readers.places import naming
 from itsc.readers.records import TableReader, TableRecords, notice
+from itsc.readers.sources import source_for
 from itsc.readers.suggestion import not_recognised
 from itsc.schemas.faults import Fault
 from itsc.schemas.rows import RESULT_COLUMNS, SCREENING_COLUMNS
@@ -55,14 +56,14 @@ def _empty(columns: tuple[tuple[str, Any], ...]) -> pl.DataFrame:
 
 
 def _read_parts(path: Path, settings: Settings) -> list[TableRecords]:
-    source = layouts.source_for(path, None, settings)
+    source = source_for(path, None, settings)
     if source.skip:
         return []
     is_header = headers.header_test(settings)
     tables, saved_on = read_tables(path, is_header, source.encoding)
     readers = []
     for table in tables:
-        if not (source := layouts.source_for(path, table.sheet, settings)).skip:
+        if not (source := source_for(path, table.sheet, settings)).skip:
             with naming(table.place):
                 layout = layouts.lay_out(table, source, settings)
             readers.append(TableReader(table, layout, source, settings, saved_on))

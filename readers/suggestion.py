@@ -16,8 +16,8 @@ from itsc.readers.formats.tables import (
     describe_columns,
     names_found,
 )
-from itsc.readers.layouts import matches
 from itsc.readers.records import TableReader
+from itsc.readers.sources import matches
 from itsc.schemas.errors import RefusedFileError
 from itsc.schemas.vocabulary import fold, words_of
 
