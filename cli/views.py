@@ -21,9 +21,12 @@ NARROWED = {
 def status(folder: Folder, /) -> None:
     headline, records = queries.status(folder)
     problems = records.problem_counts["rows", "file", "column", "reason"]
+    noted = records.intake.drop_nulls("note")["file", "status", "note"]
+    # Settings to paste must keep their lines, which a table would join.
+    note, settings = (pl.col("note").str.splitn("\n", 2).struct[part] for part in (0, 1))
     sections = {
         "records.thresholds": records.thresholds.filter(pl.col("to").is_null()).drop("to"),
-        "terminal.noted_files": records.intake.drop_nulls("note")["file", "status", "note"],
+        "terminal.noted_files": noted.with_columns(note=note),
         "terminal.noted_rows": problems.sort("rows", descending=True, maintain_order=True),
         "terminal.latest_alerts": records.alerts["raised_on", "title", "delivered"].reverse(),
     }
@@ -33,6 +36,13 @@ def status(folder: Folder, /) -> None:
             print(f"\n{say(title)}\n{as_text(rows.head(MOST_ROWS_SHOWN))}")
         if rows.height > MOST_ROWS_SHOWN:
             tell("terminal.more_rows", count=rows.height - MOST_ROWS_SHOWN)
+    for lines in (
+        noted.head(MOST_ROWS_SHOWN)
+        .select(settings.drop_nulls())
+        .to_series()
+        .unique(maintain_order=True)
+    ):
+        print(f"\n{lines}")
 
 
 @sharing_arguments(itsc.export)

@@ -4,6 +4,7 @@ import tomllib
 
 import pytest
 from exports import refusal, text, workbook
+from programmes import CAD, GOAL, Programme
 
 
 def pasted(message, before=""):
@@ -66,3 +67,12 @@ def test_sheets_that_are_alike_share_a_table_and_others_get_their_own(read):
     content = workbook(**{"Van 1": van, "Van 2": van, 'Lab "B"': lab})
     export = read(content, "book.xlsx", **pasted(refusal(read, content, "book.xlsx")))
     assert (export.screenings.height, export.results.height, export.problems.height) == (2, 1, 0)
+
+
+def test_the_settings_can_be_pasted_from_the_status(tmp_path, cli):
+    programme = Programme(tmp_path)
+    programme.save("van.csv", UNKNOWN)
+    programme.load()
+    shown = cli("status", str(tmp_path)).out
+    programme.configure(GOAL + CAD + shown[shown.index("\n[sources.") :])
+    assert programme.load().totals()["screened"] == 1
