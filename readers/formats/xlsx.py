@@ -56,7 +56,8 @@ class Xlsx:
         return b""
 
     def looks(self, xml: bytes) -> Looks:
-        after_cells = xml[max(xml.rfind(b"sheetData>"), 0) :]
+        start, end = xml.find(b"sheetData"), max(xml.rfind(b"sheetData>"), 0)
+        after_cells = xml[end:]
         looks = Looks(
             [(place_of(first), place_of(last)) for first, last in _MERGED.findall(after_cells)]
         )
@@ -68,9 +69,10 @@ class Xlsx:
                     looks.struck.add(at)
                 elif cell["kind"] in (None, b"n") and cell["value"]:
                     looks.shown[at] = shown_as(cell["value"].decode(), formats[style])
-        for cell in _cells(xml, rb'(?=[^>]*\bt="e")') if b't="e"' in xml else ():
+        for cell in _cells(xml, rb'(?=[^>]*\bt="e")') if b'"e' in xml else ():
             looks.shown[place_of(cell["at"])] = (cell["value"] or b"").decode()
-        if b"f>" in xml:
+        # One letter is far quicker to look for, and cells without formulas seldom have it.
+        if xml.find(b"f", start, end) >= 0 and b"f>" in xml:
             self._note_formulas(xml, looks)
         return looks
 
