@@ -11,6 +11,7 @@ import polars as pl
 
 from itsc.reports.charts.theme import Spec
 from itsc.schemas.errors import UsageError
+from itsc.schemas.languages import LanguageCode, speaking, spoken
 from itsc.schemas.messages import Message
 from itsc.tasks.files import replace_file
 from itsc.text.catalogue import say
@@ -25,16 +26,19 @@ class Answer:
     caveats: Sequence[Message] = ()
     details: dict[str, pl.DataFrame] = field(default_factory=dict)  # further tables, by name
     chart: Callable[[ModuleType], Spec] | None = None  # given the module of planning charts
+    language: LanguageCode = field(default_factory=spoken)
 
     @property
     def findings(self) -> list[str]:
         """The answer, in words."""
-        return list(map(say, self.conclusions))
+        with speaking(self.language):
+            return list(map(say, self.conclusions))
 
     @property
     def notes(self) -> list[str]:
         """Rows set aside, and what the figures assume."""
-        return list(map(say, self.caveats))
+        with speaking(self.language):
+            return list(map(say, self.caveats))
 
     def save_chart(self, path: str | Path) -> None:
         """Write the chart as SVG, PNG or PDF, by the ending of the path."""
@@ -54,7 +58,10 @@ class Answer:
         return words + self._drawn() + self.table._repr_html_()
 
     def _drawn(self) -> str:
-        return str(_charts("drawing").svg(self.chart(_charts("planning")))) if self.chart else ""
+        with speaking(self.language):
+            return (
+                str(_charts("drawing").svg(self.chart(_charts("planning")))) if self.chart else ""
+            )
 
 
 def _charts(name: str) -> ModuleType:

@@ -21,6 +21,7 @@ from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict
 
 from itsc.schemas.errors import UsageError
+from itsc.schemas.languages import speaking_for
 from itsc.schemas.protocol import LARGEST_POOL
 from itsc.schemas.scores import UNIT, to_units
 
@@ -106,12 +107,13 @@ def checked(function: Callable[Given, Returned]) -> Callable[Given, Returned]:
         signature.bind(*ordered, **named)
         # By name, so that a fault has one.
         given = dict(zip(signature.parameters, ordered, strict=False)) | named
-        try:
-            return cast(Callable[..., Returned], validated)(**given)
-        except ValidationError as error:
-            if error.title != function.__qualname__:
-                raise
-            raise _refusal(error.errors()[0]) from None
+        with speaking_for(given.get("folder", given.get("data"))):
+            try:
+                return cast(Callable[..., Returned], validated)(**given)
+            except ValidationError as error:
+                if error.title != function.__qualname__:
+                    raise
+                raise _refusal(error.errors()[0]) from None
 
     return call
 

@@ -7,6 +7,7 @@ import sys
 from cyclopts import App, CycloptsError, Group, Parameter
 
 from itsc.schemas.errors import ItscError, UsageError
+from itsc.schemas.languages import speaking_for
 
 # Each command is named by its module and function in this folder.
 SECTIONS = {
@@ -98,7 +99,8 @@ def main(arguments: list[str] | None = None) -> int:
         # Windows would otherwise refuse a Cyrillic site name in piped output.
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        return int(app(arguments, exit_on_error=False))
+        with speaking_for(_folder_in(arguments)):
+            return int(app(arguments, exit_on_error=False))
     except CycloptsError:
         return UsageError.exit_code
     except BrokenPipeError:
@@ -110,6 +112,12 @@ def main(arguments: list[str] | None = None) -> int:
         failure = error
     print(failure, file=sys.stderr)
     return failure.exit_code
+
+
+def _folder_in(arguments: list[str] | None) -> object:
+    """What the command is to work on, which may be a programme."""
+    given = app.parse_args(arguments, exit_on_error=False)[1].arguments
+    return given.get("folder", given.get("data"))
 
 
 def launch() -> int:

@@ -11,6 +11,7 @@ from rich.cells import cell_len
 
 from itsc.schemas.messages import Message
 from itsc.text.catalogue import say
+from itsc.text.formats import separators
 
 Format = Annotated[
     Literal["table", "csv", "json"] | None,
@@ -48,9 +49,12 @@ def as_text(table: pl.DataFrame) -> str:
 
     Rich's own tables made an export of the indicators take 45% longer.
     """
-    columns = []
+    columns, marks = [], separators()
+    local = str.maketrans({".": marks["decimal"], ",": marks["thousands"]})
     for column in table:
         cells = [column.name, *map(_cell, column)]
+        if column.dtype.is_numeric() and marks["decimal"] != ".":
+            cells[1:] = (cell.translate(local) for cell in cells[1:])
         width = max(map(cell_len, cells))
         pad = str.rjust if column.dtype.is_numeric() else str.ljust
         columns.append([pad(cell, width + len(cell) - cell_len(cell)) for cell in cells])

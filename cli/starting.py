@@ -9,9 +9,12 @@ from cyclopts import Parameter
 from itsc.cli.arguments import Folder
 from itsc.cli.jobs import run
 from itsc.cli.output import tell
+from itsc.schemas.languages import LanguageCode, speaking, speaking_for
 from itsc.schemas.settings import FILE_NAME
 from itsc.tasks.programme.demo import build_demo
-from itsc.tasks.programme.starting import init_programme
+from itsc.tasks.programme.starting import init_programme, set_language
+
+InLanguage = Parameter(help="Of reports, alerts and messages: English, French or Portuguese.")
 
 
 def demo(
@@ -19,12 +22,19 @@ def demo(
         "itsc-demo"
     ),
     /,
+    *,
+    language: Annotated[LanguageCode | None, InLanguage] = None,
 ) -> int | None:
     build_demo(folder, date.today())
-    return run(folder)
+    if language:
+        set_language(folder, language)
+    with speaking_for(folder):
+        return run(folder)
 
 
-def init(folder: Folder, /) -> None:
+def init(folder: Folder, /, *, language: Annotated[LanguageCode, InLanguage] = "en") -> None:
     init_programme(folder)
+    set_language(folder, language)
     places = {"settings": FILE_NAME, "inbox": "inbox", "templates": "templates"}
-    tell("programme.started", folder=folder, **{k: folder / name for k, name in places.items()})
+    with speaking(language):
+        tell("programme.started", folder=folder, **{k: folder / name for k, name in places.items()})

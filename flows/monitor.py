@@ -13,6 +13,7 @@ from itsc.flows.pipeline import check_job, monitor_job, report_job
 from itsc.flows.running import Job, Outcome
 from itsc.flows.tasks import run_as_tasks, short_name
 from itsc.schemas.errors import ItscError, UsageError
+from itsc.schemas.languages import speaking_for
 from itsc.schemas.settings import FILE_NAME
 
 
@@ -61,7 +62,8 @@ def _run_or_share_out(name: str, as_of: date | None, job: Job) -> Outcome | None
         raise UsageError("serving.relative_folder")
     programmes = sorted(settings.parent for settings in folder.glob(f"*/{FILE_NAME}"))
     if not (deployment.id and programmes) or (folder / FILE_NAME).exists():
-        return run_as_tasks(job, folder, as_of)
+        with speaking_for(folder):
+            return run_as_tasks(job, folder, as_of)
     # Nothing waits for these runs, so one that fails or hangs holds up no other.
     with get_client(sync_client=True) as client:
         for programme in programmes:

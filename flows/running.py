@@ -9,6 +9,7 @@ from typing import TypeVar
 import polars as pl
 
 from itsc.schemas.errors import ItscError
+from itsc.schemas.languages import speaking_for
 from itsc.schemas.messages import Message
 from itsc.schemas.progress import Progress, silent
 from itsc.tasks.alerts.delivery import Delivered
@@ -90,7 +91,11 @@ def run_job(
     runner: type[Steps] = Steps,
 ) -> Outcome:
     """Raises only ItscError, whose text is safe to log, after trying to send run_failed."""
-    with announced_without_store(folder), open_programme(folder, as_of, progress) as programme:
+    with (
+        speaking_for(folder),
+        announced_without_store(folder),
+        open_programme(folder, as_of, progress) as programme,
+    ):
         steps, earlier = runner(programme), alerts_so_far(programme)
         try:
             ingested, delivered = job(steps)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from itsc.schemas.languages import speaking, spoken
 from itsc.schemas.messages import Message
 
 
@@ -12,13 +13,15 @@ class ItscError(Exception):
 
     def __init__(self, code: str | Message, /, **figures: Any) -> None:
         self.message = code if isinstance(code, Message) else Message(code, **figures)
+        self.language = spoken()
         super().__init__(self.message)
 
     def __str__(self) -> str:
         # The one import that points up: whoever prints an error must get words.
         from itsc.text.catalogue import say  # noqa: PLC0415
 
-        return say(self.message)
+        with speaking(self.language):
+            return say(self.message)
 
 
 class UsageError(ItscError, ValueError):

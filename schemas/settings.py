@@ -20,6 +20,7 @@ from pydantic_core import ErrorDetails
 
 from itsc.schemas.errors import UsageError
 from itsc.schemas.goals import Calibration, Goal, Limits
+from itsc.schemas.languages import LanguageCode
 from itsc.schemas.messages import Message
 from itsc.schemas.operation import Alerts, Quality, Schedule
 from itsc.schemas.protocol import Algorithm
@@ -109,6 +110,7 @@ class Report(Section):
 
 class Settings(Section):
     name: str
+    language: LanguageCode = "en"
     subgroups: tuple[str, ...] = ()
     age_bands: tuple[int, ...] = AGE_BANDS
     algorithm: Algorithm = "cad"
@@ -196,7 +198,18 @@ def _cause(fault: ErrorDetails) -> Message:
     ):
         return Message("settings.double_brackets", heading=fault["loc"][0])
     code = {"missing": "settings.needed", "tuple_type": "settings.not_a_list"}.get(fault["type"])
-    return Message(code) if code else Message("verbatim.text", text=fault["msg"])
+    if code:
+        return Message(code)
+    return Message(
+        "settings.wrong_value", kind=fault["type"], cause=fault["msg"], rule=_rule(fault)
+    )
+
+
+def _rule(fault: ErrorDetails) -> str:
+    """The bound that was passed, or the values allowed."""
+    context = fault.get("ctx", {})
+    known = ("gt", "ge", "lt", "le", "expected")
+    return next((str(context[name]) for name in known if name in context), "")
 
 
 def reading_settings(settings: Settings) -> str:

@@ -9,6 +9,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from itsc.schemas.languages import speaking
 from itsc.schemas.progress import Progress, silent
 from itsc.schemas.settings import Settings, load_settings
 from itsc.sql.opening import open_store
@@ -29,7 +30,7 @@ def open_programme(
     folder: Path, as_of: date | None = None, progress: Progress = silent
 ) -> Iterator[Programme]:
     settings = load_settings(folder)
-    with open_store(folder) as store:
+    with speaking(settings.language), open_store(folder) as store:
         yield Programme(folder, settings, as_of or date.today(), store, progress)
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cache, partial
-from math import ceil
+from math import ceil, floor
 from string import Formatter
 from typing import Any
 
@@ -71,6 +71,11 @@ def target(value: float) -> str:
     return percent(value, 2, padded=False)
 
 
+def separators() -> dict[str, str]:
+    """For numbers that something else writes. The names are d3's."""
+    return _separators(language().locale)
+
+
 def day(when: date | str) -> str:
     return _date(when, "yMMMd")
 
@@ -113,11 +118,12 @@ def ordinal_form(number: int) -> str:
 
 def fill(sentence: str | Plural, /, **figures: Any) -> str:
     """A sentence in the language in use, with its figures written in."""
-    translations = language().translations
+    locale, translations = language()
     if isinstance(sentence, Plural):
-        return _Figures().format(
-            translations.ngettext(*sentence, ceil(figures["count"])), **figures
-        )
+        # gettext counts in whole numbers, and 1.5 is singular in French alone.
+        singular = _locale(locale).plural_form(figures["count"]) == "one"
+        whole = (floor if singular else ceil)(figures["count"])
+        return _Figures().format(translations.ngettext(*sentence, whole), **figures)
     return _Figures().format(translations.gettext(sentence), **figures)
 
 
@@ -128,6 +134,15 @@ class _Figures(Formatter):
 
 def _number(value: float, pattern: str) -> str:
     return numbers.format_decimal(value, _pattern(pattern.rstrip(".")), _locale(language().locale))
+
+
+@cache
+def _separators(locale: str) -> dict[str, str]:
+    return {
+        "decimal": numbers.get_decimal_symbol(locale),
+        "thousands": numbers.get_group_symbol(locale),
+        "percent": numbers.format_percent(0, locale=locale).removeprefix("0"),
+    }
 
 
 def _date(when: date | str, skeleton: str) -> str:

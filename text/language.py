@@ -1,10 +1,15 @@
 """The language in use: its gettext catalogue, and its conventions for numbers and dates."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from gettext import NullTranslations
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from importlib.resources import files
+from io import BytesIO
 from typing import NamedTuple
+
+from itsc.schemas.languages import LanguageCode, spoken
+
+# Mozambique's 12 345 cannot be misread in Brazil, as Brazil's 12.345 could be elsewhere.
+LOCALES: dict[LanguageCode, str] = {"en": "en_GB", "fr": "fr", "pt": "pt_MZ"}
 
 
 class Language(NamedTuple):
@@ -15,11 +20,6 @@ class Language(NamedTuple):
     def tag(self) -> str:
         """The locale as a browser names it."""
         return self.locale.replace("_", "-")
-
-
-# The sentences are written in British English, so it needs no catalogue.
-ENGLISH = Language("en_GB", NullTranslations())
-_language = ContextVar("language", default=ENGLISH)
 
 
 class Plural(NamedTuple):
@@ -35,13 +35,16 @@ def N_(sentence: str) -> str:  # noqa: N802
 
 
 def language() -> Language:
-    return _language.get()
+    return _loaded(spoken())
 
 
-@contextmanager
-def speaking(chosen: Language) -> Iterator[None]:
-    token = _language.set(chosen)
-    try:
-        yield
-    finally:
-        _language.reset(token)
+@cache
+def _loaded(code: LanguageCode) -> Language:
+    if code == "en":
+        return Language(LOCALES[code], NullTranslations())
+    from babel.messages import mofile, pofile  # noqa: PLC0415 (English needs no catalogue)
+
+    compiled = BytesIO()
+    with (files(__package__) / "locales" / f"{code}.po").open("rb") as source:
+        mofile.write_mo(compiled, pofile.read_po(source), use_fuzzy=False)
+    return Language(LOCALES[code], GNUTranslations(BytesIO(compiled.getvalue())))

@@ -1,9 +1,10 @@
 """An alert, or the managers' report, as it is sent."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
+from itsc.schemas.languages import LanguageCode, speaking, spoken
 from itsc.schemas.messages import Message
 from itsc.text.catalogue import say
 
@@ -14,6 +15,7 @@ class Notice:
     message: Message
     raised_on: date | None = None
     attachment: Path | None = None
+    language: LanguageCode = field(default_factory=spoken)
 
     @property
     def kind(self) -> str:
@@ -21,8 +23,12 @@ class Notice:
 
     @property
     def title(self) -> str:
-        return say(f"{self.message.code}.title", **self.message.figures)
+        return self._worded("title")
 
     @property
     def body(self) -> str:
-        return say(f"{self.message.code}.body", **self.message.figures)
+        return self._worded("body")
+
+    def _worded(self, part: str) -> str:
+        with speaking(self.language):
+            return say(f"{self.message.code}.{part}", **self.message.figures)

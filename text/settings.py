@@ -15,6 +15,29 @@ def _wrong(path: str, faults: list[tuple[list[int | str], Message]]) -> str:
     return "\n".join(line(*fault) for fault in faults)
 
 
+# By how pydantic's name for the fault begins.
+_WRONG_VALUES = {
+    "int_": N_("write a whole number."),
+    "float_": N_("write a number, with a point for decimals."),
+    "finite_": N_("write a number, with a point for decimals."),
+    "bool_": N_("write true or false, with no quotes."),
+    "date_": N_("write a date like 2026-03-14."),
+    "string_": N_('write some text, in "straight quotes".'),
+    "literal_": N_("write one of: {rule}."),
+    "greater_than_equal": N_("write at least {rule}."),
+    "greater_than": N_("write more than {rule}."),
+    "less_than_equal": N_("write at most {rule}."),
+    "less_than": N_("write less than {rule}."),
+    "too_short": N_("give at least one."),
+    "model_": N_("write this as a heading in square brackets, with its settings under it."),
+}
+
+
+def _wrong_value(kind: str, cause: str, rule: str) -> str:
+    sentence = next((s for start, s in _WRONG_VALUES.items() if kind.startswith(start)), None)
+    return fill(sentence, rule=rule.replace("' or '", "', '")) if sentence else cause
+
+
 WORDING: dict[str, Entry] = {
     "absent": N_("{path} does not exist. Start one with: itsc init {folder}"),
     "unreadable": N_("{path} cannot be read: {cause}."),
@@ -31,6 +54,7 @@ WORDING: dict[str, Entry] = {
     ),
     # These follow the name of a setting.
     "needed": N_("this setting is needed."),
+    "wrong_value": _wrong_value,
     "not_a_list": N_("write a list, in square brackets."),
     "double_brackets": N_("write the heading with double brackets, as [[{heading}]]."),
     "misspelt_key": N_('"{key}" is not a setting. Did you mean "{near:commas}"?'),

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from itsc.schemas.errors import UsageError
+from itsc.schemas.languages import LANGUAGE_LINE, LanguageCode
 from itsc.text.settings_files import settings_file
 
 TEMPLATES = {
@@ -23,3 +24,11 @@ def init_programme(folder: Path) -> None:
             path.write_text(header, encoding="utf-8")
     name = json.dumps(folder.resolve().name, ensure_ascii=False)
     settings.write_text(settings_file("programme").replace("{name}", name), encoding="utf-8")
+
+
+def set_language(folder: Path, code: LanguageCode) -> None:
+    path, line = folder / "programme.toml", f'language = "{code}"'
+    settings, changed = LANGUAGE_LINE.subn(line, path.read_text(encoding="utf-8"), count=1)
+    if not changed:
+        settings = settings.replace("\nname = ", f"\n{line}\nname = ", 1)
+    path.write_text(settings, encoding="utf-8")

@@ -5,11 +5,10 @@ import re
 from gettext import NullTranslations
 from html import unescape
 from importlib import import_module
-from string import Formatter
 from typing import get_args
 
 import pytest
-from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
+from catalogues import english, forms, gaps
 from operated import APRIL, plant_marker, too_high
 from programmes import Programme
 from source import ROOT, TREES, layer_of, strings
@@ -19,7 +18,7 @@ from itsc.schemas.faults import FINDINGS
 from itsc.schemas.tables import TableName
 from itsc.text.catalogue import entry_for, figures_of, say
 from itsc.text.formats import FORMATS
-from itsc.text.language import Language, speaking
+from itsc.text.language import Language
 
 TOPICS = {
     name.rpartition(".")[2]: wording
@@ -35,15 +34,8 @@ for template in (ROOT / "reports" / "templates").glob("*.html"):
 USED |= {f"rows.{finding}" for finding in FINDINGS}
 
 
-def gaps(sentence):
-    return {(name, style) for _, name, style, _ in Formatter().parse(sentence) if name}
-
-
 def extracted():
-    found = extract_from_dir(ROOT / "text", keywords=DEFAULT_KEYWORDS | {"Plural": (1, 2)})
-    return {
-        form for _, _, text, *_ in found for form in ([text] if isinstance(text, str) else text)
-    }
+    return {form for text in english() for form in forms(text)}
 
 
 def test_every_code_in_the_source_has_words():
@@ -105,13 +97,14 @@ class Bracketed(NullTranslations):
         return self.gettext(one if count == 1 else other)
 
 
-def test_another_language_changes_the_words_and_nothing_else(tmp_path):
-    english, other = (too_high(Programme(tmp_path / name)) for name in "ab")
+def test_another_language_changes_the_words_and_nothing_else(tmp_path, monkeypatch):
+    first, other = (too_high(Programme(tmp_path / name)) for name in "ab")
     translations = Bracketed()
-    for each in english, other:
+    for each in first, other:
         plant_marker(each)
-    itsc.run(english.folder, APRIL)
-    with speaking(Language("en_GB", translations)):
+    itsc.run(first.folder, APRIL)
+    with monkeypatch.context() as patch:
+        patch.setattr("itsc.text.language._loaded", lambda _: Language("en_GB", translations))
         titles = [alert.title for alert in itsc.run(other.folder, APRIL).alerts]
     assert [title[0] for title in titles] == ["«"] * 3
     assert {text for text in translations.asked if re.search("[a-z] [a-z]", text)} <= extracted()
@@ -121,7 +114,7 @@ def test_another_language_changes_the_words_and_nothing_else(tmp_path):
     assert re.findall(r"[A-Za-z]+ [a-z]+ [a-z]+", shown) == []
     # What was stored while one language was in use reads the same in the other.
     for name in get_args(TableName):
-        assert itsc.export(other.folder, name).equals(itsc.export(english.folder, name))
+        assert itsc.export(other.folder, name).equals(itsc.export(first.folder, name))
 
 
 @pytest.mark.parametrize(
