@@ -11,7 +11,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from platformdirs import user_cache_path
 
 from itsc.reports.charts.drawing import svg
-from itsc.reports.charts.theme import THEME
+from itsc.reports.charts.theme import local_theme
 from itsc.reports.template_files import template
 from itsc.reports.views import groups, records, sections
 from itsc.reports.views.blocks import Block
@@ -42,7 +42,7 @@ def page(results: Results) -> str:
         headlines=headlines(results),
         explorers=[explorer(version, results) for version in results.versions],
         sections=[(say(title), blocks) for title, blocks in _sections(results) if blocks],
-        theme=THEME,
+        theme=local_theme(),
         assets={name: template(f"page.{name}") for name in ("css", "js")},
         vega=_vega() if results.versions else "",
     )

@@ -14,6 +14,7 @@ from itsc.reports.views.explorer import everyones_graphs, key
 from itsc.reports.views.headline import headlines, stamp
 from itsc.reports.views.results import Results, VersionResults
 from itsc.reports.views.standing import most_pressing_first
+from itsc.schemas.languages import spoken
 from itsc.schemas.settings import Settings
 from itsc.text.catalogue import say
 from itsc.text.formats import printable
@@ -33,6 +34,7 @@ class Chapter:
 def brief(results: Results) -> bytes:
     content = {
         "name": printable(results.name),
+        "lang": spoken(),
         "stamp": stamp(results),
         "headlines": headlines(results),
         "notes": list(map(say, results.notes)),

@@ -13,7 +13,7 @@ from threading import Thread
 from loky import ProcessPoolExecutor
 from vl_convert import svg_to_pdf, svg_to_png, vegalite_to_svg
 
-from itsc.reports.charts.theme import THEME, Spec
+from itsc.reports.charts.theme import Spec, local_theme
 
 # From SVG, by a file name's ending.
 PICTURE_FORMATS: dict[str, Callable[[str], bytes]] = {
@@ -27,7 +27,7 @@ _drawer: ContextVar[Executor | None] = ContextVar("drawer", default=None)
 
 def svg(spec: Spec) -> str:
     """A chart in the shared theme. Its data must be inline."""
-    draw = partial(vegalite_to_svg, spec, config=THEME, allowed_base_urls=[])
+    draw = partial(vegalite_to_svg, spec, config=local_theme(), allowed_base_urls=[])
     drawer = _drawer.get()
     return drawer.submit(draw).result() if drawer else draw()
 

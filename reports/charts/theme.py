@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from itsc.text.formats import separators
+
 Spec = dict[str, Any]  # a chart, as Vega-Lite
 
 # After Okabe and Ito, whose hues stay apart under every common kind of colour blindness.
@@ -32,3 +34,8 @@ THEME: Spec = {
     "legend": {"orient": "top", "labelColor": INK, "labelFontSize": 11, "titleColor": GREY},
     "range": {"category": [BLUE, ORANGE, "#009e73", INK, "#cc79a7", SKY]},
 }
+
+
+def local_theme() -> Spec:
+    """With numbers as the language in use writes them."""
+    return THEME | {"locale": {"number": {"grouping": [3], "currency": ["", ""], **separators()}}}

@@ -8,6 +8,7 @@
 
 #set document(title: labels.brief)
 #set text(font: ("Arial", "Liberation Sans", "Helvetica", "DejaVu Sans"), size: 9.5pt, fill: ink)
+#set text(lang: content.lang)
 #set par(leading: 0.55em, spacing: 0.9em)
 #set list(spacing: 0.7em)
 #set page(

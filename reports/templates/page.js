@@ -2,6 +2,7 @@ document.documentElement.classList.add("scripted");
 
 const WIDEST_CHART = 760;
 const ONE_DECIMAL = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
+const GROUPED = { useGrouping: true }; // browsers leave four digits ungrouped in Portuguese
 const PLAIN = { mode: "vega-lite", renderer: "svg", actions: false, tooltip: false, logLevel: 1 };
 
 // Draws a chart as wide as its place, now and whenever that changes.
@@ -57,11 +58,11 @@ async function explore(root) {
   function slide() {
     const step = slider.valueAsNumber;
     const threshold = data.thresholds[step];
-    find("output").textContent = threshold;
+    find("output").textContent = threshold.toLocaleString(data.locale);
     slider.setAttribute("aria-valuetext", threshold);
     if (!curve) return;
     for (const { name } of data.measures) show(name, ...inWords(curve[step], name, data));
-    show("flagged", group.curve.flagged[step]?.toLocaleString(data.locale) ?? "–");
+    show("flagged", group.curve.flagged[step]?.toLocaleString(data.locale, GROUPED) ?? "–");
     find(".note").textContent = group.notes.find(([, steps]) => steps.includes(step))?.[0] ?? "";
     for (const view of views) view.signal("chosen", threshold).runAsync();
   }
