@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from itsc.text import formats
+from itsc.text.names import level_name, state_name
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Style:
 _TEXT = Style(lambda value: formats.printable(str(value)), "General", numeric=False)
 _COLUMNS_BY_STYLE = {
     Style(formats.day, "d mmm yyyy", numeric=False): ("as_of from to raised_on"),
+    Style(state_name, "General", numeric=False): ("decision strength status"),
+    Style(lambda site: formats.printable(level_name(site)), "General", numeric=False): ("site"),
     Style(formats.month, "mmm yyyy", numeric=False): ("month"),
     Style(formats.count, "#,##0"): (
         "screened flagged tested verified confirmed pending cartridges flagged_tested "

@@ -17,6 +17,28 @@ _SUBGROUPS = {
     "sex": N_("Sex"),
     "site": N_("Site"),
 }
+_LEVELS = {
+    SMALL_GROUPS: N_("groups too small to name"),
+    "yes": N_("yes"),
+    "no": N_("no"),
+    "unknown": N_("unknown"),
+}
+_STATES = {
+    "hold": N_("hold"),
+    "change": N_("change"),
+    "collect": N_("collect"),
+    "conflict": N_("conflict"),
+    "fix_data": N_("fix the data"),
+    "firm": N_("firm"),
+    "provisional": N_("provisional"),
+    "open": N_("open"),
+    "applied": N_("applied"),
+    "superseded": N_("superseded"),
+    "retired": N_("retired"),
+    "refused": N_("refused"),
+    "waiting": N_("waiting"),
+    "withdrawn": N_("withdrawn"),
+}
 # What a share of people with TB is measured against.
 Reference = Literal["xpert", "corrected"] | None
 _LIKELY: dict[Reference, str] = {
@@ -32,7 +54,12 @@ _ROUGH: dict[Reference, str] = {
 
 
 def level_name(level: str) -> str:
-    return fill(N_("groups too small to name")) if level == SMALL_GROUPS else level
+    return fill(_LEVELS[level]) if level in _LEVELS else level
+
+
+def state_name(code: str) -> str:
+    """A decision, a strength or a status, as a report's tables show it."""
+    return fill(_STATES[code]) if code in _STATES else code
 
 
 def group_name(subgroup: str, level: str) -> str:
