@@ -66,8 +66,11 @@ candidates AS (
         in_time AND (record.place = 0 OR xray_place = 0 OR record.place = xray_place) AS fits
     FROM query_table(images) AS image RIGHT JOIN query_table(records) AS record
         ON image.person_id = record.person_id
-        -- Where many sites number people from 1, an ID's other holders must not all be paired.
-        AND (alone OR record.place = 0 OR image.place = 0 OR record.place = image.place)
+        -- Where many people share an ID, they must not all be paired with each other's records.
+        AND (alone OR (
+            (record.place = 0 OR image.place = 0 OR record.place = image.place)
+            AND coalesce(dated - image.screened_on BETWEEN -days_before AND days_after, true)
+        ))
 ),
 nearest AS (
     SELECT *, false AS two_people FROM candidates WHERE alone IS NOT false
@@ -79,22 +82,27 @@ nearest AS (
         OR (dated IS NULL AND max(xrayed_on) OVER rivals - min(xrayed_on) OVER rivals > days_after)
     )
     FROM candidates WHERE NOT alone
-    WINDOW rivals AS (PARTITION BY row_id, fits)
+    WINDOW rivals AS (PARTITION BY row_id)
     -- The X-ray on the record's own line wins. Of two equally near, the one before the record does.
     QUALIFY row_number() OVER (
-        PARTITION BY row_id
-        ORDER BY fits DESC, visit IS DISTINCT FROM own_visit, abs(days), days DESC, xrayed_on
+        PARTITION BY row_id ORDER BY visit IS DISTINCT FROM own_visit, abs(days), days DESC, xrayed_on
     ) = 1
+),
+unpaired AS (
+    SELECT row_id, bool_or(coalesce(dated - screened_on BETWEEN -days_before AND days_after, true))
+        AS elsewhere
+    FROM (SELECT DISTINCT person_id, screened_on FROM query_table(images) WHERE NOT alone)
+    JOIN (SELECT row_id, person_id, dated FROM candidates WHERE visit IS NULL) USING (person_id)
+    GROUP BY row_id
 )
-SELECT * EXCLUDE (alone, xray_sex, xray_age, days, in_time, fits, two_people), CASE
+SELECT * EXCLUDE (alone, xray_sex, xray_age, days, in_time, fits, two_people, elsewhere), CASE
     WHEN fits THEN if(two_people, 'two_people', NULL)
-    WHEN in_time THEN 'other_site'
-    WHEN visit IS NOT NULL THEN 'outside_window'
+    WHEN in_time OR elsewhere THEN 'other_site'
+    WHEN visit IS NOT NULL OR NOT elsewhere THEN 'outside_window'
     WHEN person_id IN (FROM placeholders) THEN 'placeholder'
-    WHEN person_id IN (SELECT person_id FROM query_table(images) WHERE NOT alone) THEN 'other_site'
     ELSE 'no_screening'
 END AS unlinked
-FROM nearest;
+FROM nearest LEFT JOIN unpaired USING (row_id);
 
 -- A laboratory's list that has negatives which a register has too is a list of the same tests.
 CREATE OR REPLACE TEMP TABLE full_lists AS
@@ -129,19 +137,27 @@ DELETE FROM episodes WHERE person_id IN (SELECT person_id FROM changed);
 DELETE FROM findings WHERE person_id IN (SELECT person_id FROM changed);
 
 -- name: placeholders
+-- Most people have one X-ray, and need none of the sorting in the steps that follow.
+CREATE OR REPLACE TEMP TABLE rescreened AS
+SELECT person_id, count(*) AS xrays FROM current_screenings
+WHERE score IS NOT NULL AND in_batch(person_id, $low, $high::VARCHAR, $everyone)
+GROUP BY ALL HAVING xrays > 1;
+
 -- An ID with more X-rays or tests than a person could have stands for "no ID".
 CREATE OR REPLACE TEMP TABLE placeholders AS
 WITH
-records AS NOT MATERIALIZED (
+numbered AS NOT MATERIALIZED (FROM current_results WHERE cartridge IS NOT NULL AND pool IS NULL),
+frequent AS (
+    SELECT person_id FROM rescreened WHERE xrays > $most_unnumbered
+    UNION
+    SELECT person_id FROM numbered WHERE in_batch(person_id, $low, $high::VARCHAR, $everyone)
+    GROUP BY ALL HAVING count(*) > $most_a_day
+),
+records AS (
     SELECT person_id, screened_on AS dated, profile_id, screened_at, score, age, NULL AS cartridge
     FROM current_screenings WHERE score IS NOT NULL
     UNION ALL
-    SELECT person_id, tested_on, NULL, NULL, NULL, NULL, cartridge FROM current_results
-    WHERE cartridge IS NOT NULL AND pool IS NULL
-),
-frequent AS (
-    SELECT person_id FROM records WHERE in_batch(person_id, $low, $high::VARCHAR, $everyone)
-    GROUP BY ALL HAVING count(*) > $most_unnumbered
+    SELECT person_id, tested_on, NULL, NULL, NULL, NULL, cartridge FROM numbered
 ),
 days AS (
     SELECT person_id, place, version, score IS NULL AS is_test, dated,
@@ -157,11 +173,13 @@ QUALIFY CASE
     -- A result need not name its site, so tests are allowed for every site that has the ID.
     WHEN is_test THEN records > $most_a_day * greatest(1, count(DISTINCT place) FILTER (NOT is_test)
         OVER (PARTITION BY person_id))
-    WHEN NOT regexp_matches(person_id, '[1-9]') AND regexp_matches(person_id, '^[^\pL]*$|\pL{2}')
+    WHEN regexp_full_match(person_id, '\D*(0+|9{4,})|[^\pL1-9]+|\D*\pL{2}\D*')
         THEN sum(records) OVER (PARTITION BY person_id, version, is_test) > $most_unnumbered
     ELSE records > $most_a_day OR sum(records) OVER (
         PARTITION BY person_id, place, version, is_test, date_trunc('month', dated)
-    ) > $most_a_month
+    ) > $most_a_month OR sum(records) OVER (
+        PARTITION BY person_id, version, is_test, date_trunc('month', dated)
+    ) > $most_a_month_anywhere
 END;
 
 -- name: xrays
@@ -199,12 +217,7 @@ WHERE finding IS NOT NULL AND in_batch(ruled.person_id, $low, $high::VARCHAR, $e
 
 DELETE FROM xray_rows WHERE version_id IS NULL OR person_id IN (FROM placeholders);
 
--- Most people have one row, and need none of the sorting below.
-CREATE OR REPLACE TEMP TABLE several AS
-FROM xray_rows
-SEMI JOIN (
-    SELECT person_id FROM xray_rows GROUP BY person_id HAVING count(*) > 1
-) USING (person_id);
+CREATE OR REPLACE TEMP TABLE several AS FROM xray_rows SEMI JOIN rescreened USING (person_id);
 
 CREATE OR REPLACE TEMP TABLE judged AS
 WITH RECURSIVE
@@ -309,7 +322,7 @@ CREATE OR REPLACE TEMP VIEW images AS
 SELECT
     row_id AS visit, person_id, place, sex, age, screened_on, profile_id, version_id, score,
     symptoms, referral, sputum, clinical_diagnosis, treatment, true AS scores, true AS alone
-FROM xray_rows ANTI JOIN several USING (row_id)
+FROM xray_rows ANTI JOIN rescreened USING (person_id)
 UNION ALL BY NAME
 SELECT
     visit, person_id, place, sex, age, screened_on, profile_id, version_id, score,

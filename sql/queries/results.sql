@@ -1,28 +1,28 @@
 -- One batch's results: the visit that each belongs to, and which are copies of another.
 
 -- name: attach
-CREATE OR REPLACE TEMP TABLE batch_results AS
-SELECT
-    row_id, results.save_id, results.sheet, results.line, results.parts, results.person_id,
-    tested_on AS dated, results.site, place, culture, cartridge, outcome, rif_resistant, reach,
-    pool, pool_share, pool_case, finding, own_visit
-FROM amended_results AS results
-JOIN places ON places.site IS NOT DISTINCT FROM results.site
-LEFT JOIN (
-    SELECT save_id, sheet, line, person_id, min(visit) AS own_visit FROM judged
-    WHERE parts > 1 GROUP BY ALL
-) AS lines
-    ON lines.save_id = results.save_id AND lines.line = results.line
-    AND lines.person_id = results.person_id AND lines.sheet IS NOT DISTINCT FROM results.sheet
-WHERE coalesce(tested_on <= $as_of, true) AND in_batch(results.person_id, $low, $high::VARCHAR, $everyone);
-
 CREATE OR REPLACE TEMP TABLE runs AS
+WITH batch AS (
+    SELECT
+        row_id, results.save_id, results.sheet, results.line, results.parts, results.person_id,
+        tested_on AS dated, results.site, place, culture, cartridge, outcome, rif_resistant, reach,
+        pool, pool_share, pool_case, finding, own_visit
+    FROM amended_results AS results
+    JOIN places ON places.site IS NOT DISTINCT FROM results.site
+    LEFT JOIN (
+        SELECT save_id, sheet, line, person_id, min(visit) AS own_visit FROM judged
+        WHERE parts > 1 GROUP BY ALL
+    ) AS lines
+        ON lines.save_id = results.save_id AND lines.line = results.line
+        AND lines.person_id = results.person_id AND lines.sheet IS NOT DISTINCT FROM results.sheet
+    WHERE coalesce(tested_on <= $as_of, true)
+        AND in_batch(results.person_id, $low, $high::VARCHAR, $everyone)
+)
 SELECT * EXCLUDE (dated, unlinked, own_visit, xray_place) REPLACE (
     coalesce(finding, unlinked) AS finding, if(coalesce(finding, unlinked) IS NULL, visit, NULL) AS visit
-), coalesce(dated, if(unlinked IS NULL, xrayed_on, NULL)) AS tested_on, finding IS NOT NULL AS ruled_out
-FROM attached(batch_results, images, $days_before::INTEGER, $days_after::INTEGER);
-
-DROP TABLE batch_results;
+), coalesce(dated, if(unlinked IS NULL, xrayed_on, NULL)) AS tested_on,
+    finding IS NOT NULL OR unlinked IS NOT DISTINCT FROM 'placeholder' AS ruled_out
+FROM attached(batch, images, $days_before::INTEGER, $days_after::INTEGER);
 
 -- name: surplus
 CREATE OR REPLACE TEMP TABLE surplus AS
@@ -113,7 +113,7 @@ compared AS (
 )
 SELECT row_id, CASE
     -- Where neither is the later, nobody can say whether TB was found, so neither is used.
-    WHEN bool_or(
+    WHEN visit IS NOT NULL AND bool_or(
         test = used.test AND reach = used.reach AND outcome = 'not_detected'::outcome
         AND used.outcome >= 'trace'::outcome
     ) OVER (PARTITION BY used.id) THEN 'result_undecided'

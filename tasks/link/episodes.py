@@ -29,9 +29,14 @@ from itsc.tasks.link.readings import describe_profiles
 BATCH_ROWS, MOST_BATCHES, MOST_GROWTH = 750_000, 12, 6
 # Work that outgrows memory may take this much disk, and this many bytes more for each row.
 DISK_MEGABYTES, DISK_PER_ROW = 2000, 200
-# The most X-rays or tests that one person has in a day, and in a month at one site; and the most
-# X-rays in all for an ID such as "0" or "unknown".
-MOST_RECORDS = {"most_a_day": 10, "most_a_month": 45, "most_unnumbered": 5}
+# The most X-rays that an ID can have: at one site in a day and in a month, at all sites in a month,
+# and in all for an ID such as "0", "9999" or "unknown".
+MOST_RECORDS = {
+    "most_a_day": 10,
+    "most_a_month": 45,
+    "most_a_month_anywhere": 1000,
+    "most_unnumbered": 5,
+}
 # A register's result this close in days to the laboratory's, and alike, is a copy of it.
 DAYS_TO_COPY = 3
 # More members than this, and than the stated size, are two pools with one ID.

@@ -88,7 +88,7 @@ def test_two_people_with_one_id_each_keep_the_result_on_their_line(programme):
     assert programme.totals(step=15) == people(1, 1, 1, 0, 1)
 
 
-@pytest.mark.parametrize(("placeholder", "rows"), [("99999", 400), ("0", 6), ("unknown id", 6)])
+@pytest.mark.parametrize(("placeholder", "rows"), [("12345", 400), ("0", 6), ("unknown id", 6)])
 def test_a_placeholder_id_is_set_aside_and_its_file_named(programme, placeholder, rows):
     shared = [f"{placeholder},2026-03-{n % 28 + 1:02},{n % 97},,0" for n in range(rows)]
     programme.save("register.csv", REGISTER, "A,2026-03-01,85,,1", *shared)
