@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from itsc.tasks.programme.demo import cohort, exports
+from itsc.tasks.programme.synthetic import cohort, exports
 from itsc.text.settings_files import settings_file
 
 HERE = Path(__file__).parent

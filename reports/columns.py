@@ -28,7 +28,8 @@ _COLUMNS_BY_STYLE = {
         "other_confirmed other_cartridges rif_known rif_resistant cost cost_per_case population"
         " false_positives true_negatives tests instruments total_cost false_positive_cost read "
         "no_sputum kept repeated set_aside rows every tests_per_month samples_per_month pooled "
-        "pool_cartridges unresolved"
+        "pool_cartridges unresolved presumptive sample_given clinically_diagnosed treated "
+        "confirmed_treated"
     ),
     Style(formats.rough, "#,##0.0"): ("cases_found cases_missed"),
     Style(formats.exact, "General"): (
@@ -45,5 +46,6 @@ _STYLES = {name: style for style, names in _COLUMNS_BY_STYLE.items() for name in
 
 
 def style_of(name: str) -> Style:
-    stem = name.removeprefix("algorithm_").removesuffix("_low").removesuffix("_high")
+    stem = name.removeprefix("algorithm_").removeprefix("presumptive_")
+    stem = stem.removesuffix("_low").removesuffix("_high")
     return _STYLES.get(stem, _TEXT)

@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 from itsc.reports.charts.drawing import svg
 from itsc.reports.charts.theme import local_theme
 from itsc.reports.template_files import template
-from itsc.reports.views import groups, records, sections
+from itsc.reports.views import cascade, changes, groups, records, sections
 from itsc.reports.views.blocks import Block
 from itsc.reports.views.explorer import everyones_graphs, explorer, key
 from itsc.reports.views.headline import headlines, stamp
@@ -64,11 +64,16 @@ def notebook_html(results: Results) -> str:
 
 
 def _sections(results: Results) -> list[tuple[str, list[Block]]]:
-    parts = [("labels.groups", sections.each_version(results, groups.subgroups))]
+    parts = [
+        ("labels.since", changes.since_last_report(results)),
+        ("labels.effects", sections.each_version(results, changes.changes_made)),
+        ("labels.losses", sections.each_version(results, cascade.losses)),
+        ("labels.groups", sections.each_version(results, groups.subgroups)),
+    ]
     if (settings := results.settings) and results.versions:
         parts += [
             ("labels.trends", sections.trends(results, settings)),
-            ("labels.cascade", sections.cascade(results, settings)),
+            ("labels.cascade", cascade.in_full(results, settings)),
             ("labels.workload", sections.workload(results, settings)),
             ("labels.costs", sections.each_version(results, sections.costs)),
             ("labels.sites", sections.each_version(results, groups.sites)),

@@ -8,7 +8,7 @@ import typst
 
 from itsc.reports.charts.drawing import svg
 from itsc.reports.template_files import template
-from itsc.reports.views import groups, records, sections
+from itsc.reports.views import cascade, changes, groups, records, sections
 from itsc.reports.views.blocks import Block, Chart, Table, Text
 from itsc.reports.views.explorer import everyones_graphs, key
 from itsc.reports.views.headline import headlines, stamp
@@ -19,7 +19,7 @@ from itsc.schemas.settings import Settings
 from itsc.text.catalogue import say
 from itsc.text.formats import printable
 
-MOST_GROUPS, MOST_SITES = 14, 10
+MOST_GROUPS, MOST_SITES, MOST_CHANGES = 14, 10, 2
 LABELS = ("brief", "brief_kind", "in_brief", "why", "next_steps", "take_note")
 HALF_PAGE, FULL_PAGE = 330, 690  # in the pixels of a chart
 
@@ -62,12 +62,17 @@ def _details(results: Results) -> list[Chapter]:
     """Three pages hold the detail of one version."""
     (version, *others), settings = most_pressing_first(results), results.settings
 
+    latest = replace(version, effects=version.effects[-MOST_CHANGES:])
+
     def of_version(code: str) -> str:
         named = say("labels.of_version", title=say(code), version=version.name)
         return named if len(results.versions) > 1 else say(code)
 
     return [
-        Chapter(say("labels.cascade"), sections.cascade(results, settings) if settings else []),
+        Chapter(say("labels.since"), changes.since_last_report(results)),
+        Chapter(of_version("labels.effects"), changes.changes_made(latest, results)[:1]),
+        Chapter(of_version("labels.losses"), cascade.losses(version, results)),
+        Chapter(say("labels.cascade"), _cascade(results, settings) if settings else []),
         Chapter(
             say("labels.workload"), _workload(results, settings) if settings and not others else []
         ),
@@ -79,6 +84,10 @@ def _details(results: Results) -> list[Chapter]:
             only_if_room=True,
         ),
     ]
+
+
+def _cascade(results: Results, settings: Settings) -> list[Block]:
+    return [*cascade.overall(results, settings), cascade.breakdown(results, "age_and_sex")]
 
 
 def _workload(results: Results, settings: Settings) -> list[Block]:

@@ -11,6 +11,7 @@ from xlsxwriter import Workbook
 
 from itsc.reports.columns import style_of
 from itsc.reports.views.activity import activity, failed_checks, monthly_costs, programme_activity
+from itsc.reports.views.cascade import BREAKDOWNS, summed
 from itsc.reports.views.headline import headline_text
 from itsc.reports.views.results import Results, VersionResults
 from itsc.reports.views.standing import (
@@ -29,7 +30,7 @@ from itsc.text.tables import with_notes
 
 NUMBER_WIDTH, WIDEST, PAGE_WIDTH = 10, 60, 110  # in characters
 HEADING = {"bold": True, "bg_color": "#e3eef6", "bottom": 1, "align": "left"}
-KEYS = (*GROUP, "threshold", "site", "month")
+KEYS = (*GROUP, "threshold", "site", "month", "age_band", "sex")
 
 
 def workbook(results: Results) -> bytes:
@@ -67,6 +68,7 @@ def _tables(results: Results) -> dict[str, pl.DataFrame]:
             "labels.sites": stacked(lambda version: activity(version, settings, "site")),
             "labels.costs": stacked(lambda version: monthly_costs(version, results)),
             "labels.audit": stacked(_bands),
+            **{f"cascade.sheet.{name}": summed(results, *by) for name, by in BREAKDOWNS.items()},
         }
     if records := results.records:
         tables |= {

@@ -22,7 +22,9 @@ from itsc.schemas.recommendation import Decision, Strength
 from itsc.schemas.rows import RESULT_RULES, SCREENING_RULES, RowRules
 from itsc.schemas.tables import (
     ALERTS,
+    CASCADE,
     INTAKE,
+    LATER_STEPS,
     OF_ALGORITHM,
     OF_CAD,
     PROBLEMS,
@@ -126,6 +128,11 @@ def export_contracts(algorithm: Algorithm) -> dict[TableName, pa.DataFrameSchema
             "note",
             every_row_is_accounted_for=pl.col("read")
             == pl.sum_horizontal("kept", "repeated", "set_aside"),
+        ),
+        "cascade": _for_table(
+            CASCADE,
+            "|".join([*LATER_STEPS, "presumptive_sample_given"]),
+            narrows=_ascending("confirmed", "verified", "tested", "screened"),
         ),
         "problems": _for_table(PROBLEMS, "column|sheet"),
         "thresholds": _for_table(THRESHOLDS, "from|to", runs_forward=_ascending("from", "to")),

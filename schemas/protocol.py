@@ -29,6 +29,11 @@ def referred(algorithm: Algorithm) -> pl.Expr:
     return FLAGGED | referred_on_symptoms(algorithm)
 
 
+def was_due(algorithm: Algorithm) -> pl.Expr:
+    """Whether a test was asked for, for any reason. Needs the column `study`."""
+    return referred(algorithm) | pl.col("referral").is_not_null() | pl.col("study")
+
+
 def audited(algorithm: Algorithm) -> pl.Expr:
     """Whether people were picked at random from those whom the algorithm does not refer."""
     return MARKED_AUDIT & ~referred(algorithm)

@@ -7,7 +7,14 @@ import polars as pl
 from itsc.schemas.protocol import Algorithm
 
 TableName = Literal[
-    "indicators", "summary", "recommendations", "alerts", "intake", "problems", "thresholds"
+    "indicators",
+    "summary",
+    "recommendations",
+    "alerts",
+    "intake",
+    "problems",
+    "thresholds",
+    "cascade",
 ]
 
 LIMIT_ENDINGS = ("", "_low", "_high")
@@ -76,6 +83,21 @@ THRESHOLDS = pl.Schema(
         "from": pl.Date,
         "to": pl.Date,
         "source": pl.String,
+    }
+)
+CASCADE_KEYS = {"month": pl.Date, **dict.fromkeys(("site", "sex", "age_band"), pl.String)}
+CASCADE_STEPS = (
+    *("screened", "presumptive", "sample_given", "tested", "verified", "confirmed"),
+    *("clinically_diagnosed", "treated"),
+)
+# These are blank where no file records them.
+LATER_STEPS = ("sample_given", "clinically_diagnosed", "treated", "confirmed_treated")
+# The steps of testing count everyone, audits included. These count the presumptive alone.
+OF_PRESUMPTIVE = tuple(f"presumptive_{step}" for step in CASCADE_STEPS[2:6])
+CASCADE = pl.Schema(
+    {
+        **CASCADE_KEYS,
+        **dict.fromkeys((*CASCADE_STEPS, "confirmed_treated", *OF_PRESUMPTIVE), pl.Int64),
     }
 )
 

@@ -12,16 +12,20 @@ from itsc.reports.views.headline import headline_text
 from itsc.reports.views.results import Results, VersionResults
 from itsc.schemas.counts import ALL, COUNTS, EVERYONE, SCORES, Group
 from itsc.schemas.messages import Message
+from itsc.schemas.outcomes import Losses
 from itsc.schemas.vocabulary import UNKNOWN
 from itsc.stats.accuracy.indicators import indicators
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.decision.calibration import CalibrationRound, as_decided, calibrate
 from itsc.stats.decision.capacity import portions
 from itsc.stats.decision.unbelievable import fix_data, withheld
+from itsc.stats.monitoring.losses import losses, treated_share
 from itsc.stats.monitoring.strays import without_strays
 from itsc.tasks.audit_plans import standing_audit_plan
 from itsc.tasks.context import Programme
+from itsc.tasks.count.cascade import cascade
 from itsc.tasks.count.counts import VersionCounts, count
+from itsc.tasks.count.effects import effects
 from itsc.tasks.count.indicators import named_tables
 from itsc.tasks.count.spans import ALL_EPISODES, Scope
 from itsc.tasks.freshness import figure_inputs
@@ -53,6 +57,7 @@ def compute_figures(
         notes=tuple(_notes(programme, linked, every)),
         algorithm=programme.settings.algorithm,
         settings=programme.settings,
+        cascade=cascade(programme, scope),
         as_of=programme.as_of,
         cut_off=linked.cut_off,
     )
@@ -69,6 +74,8 @@ def with_advice(programme: Programme, figures: Figures) -> Figures:
             notes=each.notes,
             weighted_sensitivity=each.weighted_sensitivity,
             as_decided=_for_costs(counted, each) if programme.settings.costs else None,
+            losses=_losses(counted, each, figures.results.cascade),
+            effects=tuple(effects(programme, counted, figures.linked.cut_off or programme.as_of)),
         )
         for version, counted, each in zip(
             figures.results.versions, figures.counted, rounds, strict=True
@@ -145,6 +152,16 @@ def _for_costs(counted: VersionCounts, decided: CalibrationRound) -> pl.DataFram
         return None
     everyone = replace(counted.current, cells=counted.current.cells.filter(subgroup=EVERYONE))
     return indicators(*as_decided(everyone, counted.assumptions, advice))
+
+
+def _losses(
+    counted: VersionCounts, decided: CalibrationRound, steps: pl.DataFrame
+) -> Losses | None:
+    advice, assumed = decided.recommendations[0], counted.assumptions
+    if advice.ground in ("implausible", "few_people", "few_cases"):
+        return None
+    algorithm = "symptom_or_cad" if advice.symptoms_counted else assumed.algorithm
+    return losses(counted.timeline, advice, algorithm, assumed.trace, treated_share(steps))
 
 
 def _version_results(counted: VersionCounts) -> VersionResults:

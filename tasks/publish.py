@@ -9,6 +9,7 @@ from itsc.tasks.context import Programme
 from itsc.tasks.figures import Figures
 from itsc.tasks.files import replace_files
 from itsc.tasks.freshness import report_inputs
+from itsc.tasks.past_reports import keep_report, previous_report
 from itsc.tasks.programme.sharing import for_reports
 from itsc.tasks.programme.tables import records
 from itsc.tasks.reporting import write_reports
@@ -27,11 +28,15 @@ def publish(programme: Programme, figures: Figures) -> Published:
     shown, contracts = records(programme), export_contracts(programme.settings.algorithm)
     for name in ("thresholds", "recommendations", "alerts", "intake"):
         conforming(contracts[name], getattr(shown, name))
-    results = replace(figures.results, records=for_reports(programme, shown))
+    conforming(contracts["cascade"], figures.results.cascade)
+    results = replace(
+        figures.results, records=for_reports(programme, shown), previous=previous_report(programme)
+    )
     written = write_reports(results, folder, [str(as_of), "latest"])
     with programme.store.transaction():
         inputs = report_inputs(programme, figures.linked)
         programme.store.run("checkpoints.keep_reports", inputs=inputs, as_of=as_of)
+        keep_report(programme, results)
     return Published(tuple(written))
 
 

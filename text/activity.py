@@ -25,18 +25,6 @@ def _cost(prices: Costs, cost: float, cost_per_case: float | None) -> str:
 
 WORDING: dict[str, Entry] = {
     # From X-ray to diagnosis.
-    "step.screened": N_("Screened"),
-    "step.flagged": N_("Flagged by CAD"),
-    "step.flagged_tested": N_("Tested"),
-    "step.flagged_confirmed": N_("TB confirmed"),
-    "share.flagged": N_("{share:share} of those screened"),
-    "share.flagged_tested": N_("{share:share} of those flagged"),
-    "share.flagged_confirmed": N_("{share:share} of valid results"),
-    "tested_below": N_(
-        "Tested below the threshold: {audit_tested:count} in the random audit, and "
-        "{other_tested:count} for other reasons."
-    ),
-    "confirmed": N_("TB confirmed in all, above or below it: {confirmed:count}."),
     "nns": N_("Number needed to screen: {nns:decimal} for each person found."),
     "rifampicin": N_(
         "Rifampicin resistance: {rif_resistant:count} of the {rif_known:count} with a result for "

@@ -17,6 +17,8 @@ def gloss(name: str) -> Gloss:
     stem, _, end = name.rpartition("_")
     if end in _LIMITS:
         return Gloss(name, fill(_LIMITS[end], stem=stem))
+    if (step := name.removeprefix("presumptive_")) != name:
+        return Gloss(name, fill(N_("As {stem}, among the presumptive alone."), stem=step))
     return Gloss(*map(fill, _GLOSSES[name])) if name in _GLOSSES else Gloss(name, "")
 
 
@@ -47,6 +49,19 @@ _GLOSSES = {
     "verified": Gloss(N_("Valid results"), N_("People with a valid test result, flagged or not.")),
     "confirmed": Gloss(
         N_("TB confirmed"), N_("People in whom the test detected TB, flagged or not.")
+    ),
+    "sex": Gloss(N_("Sex"), N_("F, M or unknown.")),
+    "age_band": Gloss(N_("Age"), N_("The age band, in years.")),
+    "presumptive": Gloss(
+        N_("Presumptive"), N_("People flagged or, where symptoms lead to a test, with symptoms.")
+    ),
+    "sample_given": Gloss(N_("Gave a sample"), N_("People who gave sputum, presumptive or not.")),
+    "clinically_diagnosed": Gloss(
+        N_("Clinically diagnosed"), N_("People diagnosed with TB that no test confirmed.")
+    ),
+    "treated": Gloss(N_("Treated"), N_("People who started treatment for TB.")),
+    "confirmed_treated": Gloss(
+        N_("Confirmed and treated"), N_("People with confirmed TB who started treatment.")
     ),
     "pending": Gloss(
         N_("Pending"), N_("People referred so lately that their result may still come.")

@@ -41,7 +41,7 @@ WORDING: dict[str, Entry] = {
     "met.probably": N_("Probably"),
     "met.probably_not": N_("Probably not"),
     "met.unknown": N_("Not known yet"),
-    "measure.sensitivity": N_("People with TB found"),
+    "measure.sensitivity": N_("People with TB sent for a test"),
     "measure.tests_saved": N_("Xpert tests saved"),
     "measure.ppv": N_("Flagged people who have TB"),
     "measure.nnt": N_("Tests for each person found"),

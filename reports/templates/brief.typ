@@ -71,7 +71,7 @@
   ..rows.map(((label, value, length, detail)) => (
     label,
     strong(value),
-    rect(width: 100% * length / rows.first().at(2), height: 10pt, fill: blue),
+    rect(width: 100% * length / calc.max(1, ..rows.map(row => row.at(2))), height: 10pt, fill: blue),
     aside(detail),
   )).flatten(),
 )

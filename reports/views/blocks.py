@@ -38,7 +38,7 @@ class Chart:
 
 @dataclass(frozen=True)
 class Bars:
-    rows: list[tuple[str, str, int, str]]  # label, figure, length, detail; the first is longest
+    rows: list[tuple[str, str, int, str]]  # label, figure, length, detail
     kind: str = "bars"
 
 

@@ -11,6 +11,7 @@ from itsc.text import formats
 from itsc.text.catalogue import say
 from itsc.text.consequences import Fact, Panel
 from itsc.text.names import Reference, figure_and_range, goal_name
+from itsc.text.outcomes import largest_loss
 
 
 def interval(row: dict[str, Any], measure: str) -> Interval:
@@ -49,6 +50,9 @@ def today(
     )
     reference: Reference = "corrected" if advice.false_positives else "xpert"
     figures = [measured(measure, value, reference) for measure, value in known.items()]
+    if version.losses:
+        figure, _ = figure_and_range(version.losses.confirmed, formats.share)
+        figures.append(Fact(say("outcomes.confirmed"), figure, largest_loss(version.losses)))
     return Panel(say("headline.today"), [threshold_in_force(version), meeting, *figures])
 
 

@@ -8,8 +8,10 @@ import polars as pl
 
 from itsc.schemas.doubts import Doubt
 from itsc.schemas.messages import Message
+from itsc.schemas.outcomes import Effect, Losses, Standing
 from itsc.schemas.protocol import Algorithm
 from itsc.schemas.recommendation import AuditPlan, Drift, Interval, Recommendation
+from itsc.schemas.tables import CASCADE
 from itsc.text.formats import printable
 
 if TYPE_CHECKING:
@@ -37,6 +39,8 @@ class VersionResults:
     doubts: tuple[Doubt, ...] = ()  # those that keep every estimate from being shown
     drifts: tuple[Drift, ...] = ()
     notes: tuple[Message, ...] = ()  # a subgroup falls short, trace sways the decision
+    losses: Losses | None = None
+    effects: tuple[Effect, ...] = ()
     in_use: bool = True  # False once a newer version has replaced it at every site
 
     @property
@@ -64,6 +68,8 @@ class Results:
     # The rest exists only for a programme.
     settings: "Settings | None" = None
     records: Records | None = None
+    cascade: pl.DataFrame = field(default_factory=CASCADE.to_frame)
+    previous: tuple[date, tuple[Standing, ...]] | None = None  # the last report
     as_of: date | None = None
     cut_off: date | None = None  # the latest date in the data
     period: tuple[date, date] | None = None  # when a report covers less than everything

@@ -13,7 +13,7 @@ from itsc.reports.views.activity import (
     monthly_costs,
     programme_activity,
 )
-from itsc.reports.views.blocks import Bars, Block, Bullets, Chart, Fold, Text, table
+from itsc.reports.views.blocks import Block, Bullets, Chart, Fold, Text, table
 from itsc.reports.views.explorer import marks
 from itsc.reports.views.results import Results, VersionResults
 from itsc.reports.views.standing import audit_plan, min_group, notable, retired
@@ -41,41 +41,6 @@ def each_version(
         else:
             blocks += content
     return blocks
-
-
-def cascade(results: Results, settings: Settings) -> list[Block]:
-    total = programme_activity(results.versions, settings).row(0, named=True)
-    if total["too_small"] or not total["screened"]:
-        return [Text(say("groups.too_small_alone", minimum=min_group(results)))]
-    shares = {
-        "screened": None,
-        "flagged": total["flagged_share"],
-        "flagged_tested": total["follow_through"],
-        "flagged_confirmed": total["positivity"],
-    }
-    rows = [
-        (
-            say(f"activity.step.{name}"),
-            formats.count(total[name]),
-            total[name],
-            "" if share is None else say(f"activity.share.{name}", share=share),
-        )
-        for name, share in shares.items()
-    ]
-    applying = {
-        "activity.tested_below": True,
-        "activity.confirmed": True,
-        "activity.nns": total["nns"],
-        "activity.rifampicin": total["rif_known"],
-    }
-    lines = [say(code, **total) for code, applies in applying.items() if applies]
-    if total["unresolved"]:
-        lines.insert(1, say("pooling.retests_owed", count=total["unresolved"]))
-    if total["pooled"]:
-        lines.insert(1, say("pooling.in_all", **total))
-    if prices := settings.costs:
-        lines.append(say("activity.cost", prices=prices, **total))
-    return [Bars(rows), Bullets(lines)]
 
 
 def trends(results: Results, settings: Settings) -> list[Block]:

@@ -39,3 +39,16 @@ FROM failing;
 
 -- name: recovered
 DELETE FROM failing;
+
+-- name: keep_standings
+INSERT INTO past_reports VALUES ($as_of, $standings, false)
+ON CONFLICT DO UPDATE SET standings = excluded.standings;
+
+-- name: report_sent
+UPDATE past_reports SET sent = true WHERE as_of = (SELECT max(as_of) FROM last_reports);
+
+-- name: previous_report
+-- Where reports are sent out, the last that managers saw is the last that was sent.
+SELECT as_of, standings FROM past_reports WHERE as_of < $as_of
+ORDER BY sent AND as_of > $as_of::DATE - 100 DESC, as_of DESC
+LIMIT 1;

@@ -32,7 +32,7 @@ SELECT
     cartridges + coalesce(pool_cartridges, 0) AS cartridges,
     coalesce(xpert, pool) AS tested,
     screened_on, score, referral, symptoms, xpert, culture, rif_resistant, pool_cartridges,
-    days_to_result, repeat_score, found_later, numbered
+    days_to_result, repeat_score, found_later, numbered, sputum, clinical_diagnosis, treatment
 FROM episodes
 JOIN spans AS own
     ON own.profile_id = episodes.profile_id AND own.version_id = episodes.version_id
@@ -114,4 +114,24 @@ GROUP BY ALL;
 -- For a check-the-negatives design: people with an Xpert result, and a culture if it was negative.
 SELECT flagged, xpert::VARCHAR AS xpert, culture::VARCHAR AS culture, count(*) AS people
 FROM cells WHERE version_id = $version_id
+GROUP BY ALL;
+
+-- name: cascade
+-- Each person once, under the version that decided. `recorded_` counts those with any answer.
+SELECT
+    month, group_id, span_id, flagged, referral::VARCHAR AS referral, symptoms,
+    count(*) AS screened,
+    count(COLUMNS('^(tested|verified|confirmed|trace|no_sputum|unresolved)$')),
+    count(if(sputum AND tested IS NULL AND culture IS NULL, true, NULL)) AS untested_samples,
+    count(if(tested IS NULL, culture, NULL)) AS cultured,
+    count(if(clinical_diagnosis AND confirmed IS NULL, true, NULL)) AS clinically_diagnosed,
+    count(if(clinical_diagnosis, trace, NULL)) AS trace_diagnosed,
+    count(nullif(treatment, false)) AS treated,
+    count(if(treatment, confirmed, NULL)) AS confirmed_treated,
+    count(if(treatment, trace, NULL)) AS trace_treated,
+    count(coalesce(sputum, no_sputum)) AS recorded_sputum,
+    count(clinical_diagnosis) AS recorded_diagnosis,
+    count(treatment) AS recorded_treatment
+FROM cells JOIN groups USING (profile_id)
+WHERE decided
 GROUP BY ALL;

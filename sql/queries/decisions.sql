@@ -58,3 +58,12 @@ INSERT OR REPLACE INTO audit_plans VALUES ($product, $version, $plan);
 -- name: live_data
 SELECT file, digest, arg_max(records, save_id) FROM live_saves
 GROUP BY file, digest ORDER BY file, min(save_id);
+
+-- name: forecast
+-- The advice that a change of threshold followed, as it was last given before that day.
+SELECT figures FROM recommendations
+WHERE product = $product AND version = $version AND subgroup = $subgroup AND level = $level
+    AND recommended_threshold = $threshold AND current_threshold <> $threshold
+    AND code = 'advice.reason' AND status <> 'retired'
+ORDER BY as_of <= $start DESC, abs(as_of - $start::DATE), position DESC
+LIMIT 1;

@@ -18,6 +18,10 @@ found AS NOT MATERIALIZED (
             WHERE kind = 'pattern' AND NOT undone
         )
         WHERE finding <> 'repeated'
+            -- Where the X-ray's own row is listed, its line in the register need not be.
+            AND (outcome IS NOT NULL OR finding <> 'no_screening' OR person_id NOT IN (
+                SELECT person_id FROM current_problems WHERE set_aside AND person_id IS NOT NULL
+            ))
     ) AS findings
     JOIN (SELECT save_id, lines FROM saves) USING (save_id)
     -- A register's line and its result go unlinked together, and are listed once.

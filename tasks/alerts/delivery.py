@@ -50,4 +50,5 @@ def send_report(programme: Programme) -> Delivered:
     message = Message("alerts.report", as_of=programme.as_of, headline=headline, brief=BRIEF)
     with programme.store.transaction():
         programme.store.run("outbox.post_report", key=key, **as_columns(message))
+        programme.store.run("checkpoints.report_sent")
     return deliver(programme)

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from itsc.schemas.counts import ALL, COUNTS, EVERYONE, SCORES, TIMELINE, is_recent
-from itsc.schemas.protocol import audited, referred
+from itsc.schemas.protocol import audited, was_due
 from itsc.schemas.recommendation import Drift
 from itsc.schemas.scores import UNIT
 from itsc.schemas.settings import Settings
@@ -142,7 +142,7 @@ def _as_meant(counts: pl.DataFrame, settings: Settings) -> pl.DataFrame:
 
     Where only positives are recorded, anyone else who was due a test had a negative one.
     """
-    due = referred(settings.algorithm) | pl.col("referral").is_not_null() | pl.col("study")
+    due = was_due(settings.algorithm)
     if not settings.xpert.positives_only:
         return counts.with_columns(pending=pl.when(due).then("pending").otherwise("retesting"))
     known = pl.sum_horizontal("no_sputum", "verified", "unresolved")

@@ -11,6 +11,7 @@ from itsc.schemas.messages import Message
 from itsc.tasks.count.spans import Scope
 from itsc.tasks.figures import compute_figures, with_advice
 from itsc.tasks.link.episodes import link
+from itsc.tasks.past_reports import previous_report
 from itsc.tasks.programme.choosing import choose_level
 from itsc.tasks.programme.reopening import reopen_programme
 from itsc.tasks.programme.sharing import for_reports
@@ -27,7 +28,8 @@ def write_scoped_report(
         linked, as_of = link(programme), programme.as_of
         site = site and choose_level(programme, "site", site)
         whole = with_advice(programme, compute_figures(programme, linked))
-        results, name = whole.results, f"report-{as_of}"
+        results = replace(whole.results, previous=previous_report(programme))
+        name = f"report-{as_of}"
         if first or last or site:
             opened = min((counted.of.first_day for counted in whole.counted), default=as_of)
             period = (first or opened, last or as_of)

@@ -6,6 +6,7 @@ from itsc.reports.views.results import Records
 from itsc.schemas.faults import UNLINKED
 from itsc.schemas.tables import TableName
 from itsc.tasks.context import Programme
+from itsc.tasks.count.cascade import cascade
 from itsc.tasks.count.problems import problems
 from itsc.tasks.count.thresholds import thresholds_table
 from itsc.text.tables import in_words, with_sentences
@@ -14,6 +15,8 @@ from itsc.text.tables import in_words, with_sentences
 def coded_table(programme: Programme, name: TableName) -> pl.DataFrame:
     if name == "thresholds":
         return thresholds_table(programme)
+    if name == "cascade":
+        return cascade(programme)
     if name == "problems":
         return problems(programme.store, "problems.all")
     if name == "intake":

@@ -8,7 +8,7 @@ from programmes import CAD, GOAL
 
 import itsc
 from itsc.readers.study import read_study
-from itsc.tasks.programme.demo import cohort
+from itsc.tasks.programme.synthetic import cohort
 from itsc.tasks.study.counts import study_counts
 
 COLUMNS = "--score", "score", "--result", "xpert"

@@ -24,7 +24,7 @@ import itsc
 from itsc.tasks.freshness import REPORTS
 from itsc.tasks.ingest.step import ingest
 from itsc.tasks.link.episodes import link
-from itsc.tasks.programme import demo
+from itsc.tasks.programme import synthetic
 
 KILLS = 20
 
@@ -120,7 +120,7 @@ def test_36_months_one_run_at_a_time_equal_one_load(programme, tmp_path):
     late = None
     for number in range(36):
         month = date(2022 + number // 12, number % 12 + 1, 1)
-        screenings, results = demo.exports(demo.cohort(300, rng), month, rng)
+        screenings, results = synthetic.exports(synthetic.cohort(300, rng), month, rng)
         screenings.write_csv(inbox / f"cad_{month}.csv")
         # Some results come a month late, and the run falls before the month's last records.
         (results[10:] if late is None else results[10:].vstack(late)).write_csv(

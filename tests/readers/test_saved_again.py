@@ -12,7 +12,7 @@ from polars.testing import assert_frame_equal
 from programmes import CAD, Programme
 
 import itsc
-from itsc.tasks.programme import demo
+from itsc.tasks.programme import synthetic
 
 SETTINGS = f"""name = "Test"
 subgroups = ["sex", "age_band", "site"]
@@ -63,7 +63,7 @@ def replayed(cohort, months):
     """Monthly exports of a fully tested cohort, with decimal scores and accented sites."""
     rng = np.random.default_rng(0)
     for month, people in enumerate(cohort.iter_slices(-(-cohort.height // months)), 1):
-        screenings, results = demo.exports(people, date(2025, month, 1), rng)
+        screenings, results = synthetic.exports(people, date(2025, month, 1), rng)
         yield screenings.with_columns(pl.col("score").cast(float), site="Thiès " + pl.col("site"))
         yield results
 
@@ -78,7 +78,7 @@ def saved(folder, frames, ways):
 
 @pytest.fixture(scope="module")
 def month(tmp_path_factory):
-    frames = list(replayed(demo.cohort(300, np.random.default_rng(0)), months=1))
+    frames = list(replayed(synthetic.cohort(300, np.random.default_rng(0)), months=1))
     return frames, saved(tmp_path_factory.mktemp("clean"), frames, [as_csv]).load()
 
 

@@ -9,7 +9,7 @@ from itsc.tasks.context import open_programme
 from itsc.tasks.count.counts import count
 from itsc.tasks.ingest.step import ingest
 from itsc.tasks.link.episodes import link
-from itsc.tasks.programme import demo
+from itsc.tasks.programme import synthetic
 from itsc.tasks.programme.tables import coded_table
 
 GOAL = 'name = "Test"\nsubgroups = ["sex", "site"]\n[goal]\nsensitivity = 0.9\n'
@@ -39,7 +39,9 @@ class Programme:
     def screen(self, month, *, people=2000, seed=0, change=lambda screenings: screenings):
         """A synthetic month of 2025, tested at 70 with a one-in-ten audit."""
         rng = np.random.default_rng([seed, month])
-        screenings, results = demo.exports(demo.cohort(people, rng), date(2025, month, 1), rng)
+        screenings, results = synthetic.exports(
+            synthetic.cohort(people, rng), date(2025, month, 1), rng
+        )
         change(screenings).write_csv(self.folder / "inbox" / f"cad_{month:02}.csv")
         results.write_csv(self.folder / "inbox" / f"xpert_{month:02}.csv")
 
