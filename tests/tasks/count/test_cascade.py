@@ -92,7 +92,7 @@ def test_the_largest_loss_need_not_be_the_threshold(programme):
     ]
     lines = [f"P{n},2026-03-{n % 28 + 1:02},{row}" for n, row in enumerate(rows)]
     programme.save(
-        "register.csv", REGISTER, *lines, *(f"Z{n},2026-05-09,5,no,,,,," for n in range(9))
+        "register.csv", REGISTER, *lines, *(f"Z{n},2026-05-09,{8 * n},no,,,,," for n in range(9))
     )
     losses = results_of(programme).versions[0].losses
     shares = {name: each.estimate for name, each in losses.lost.items()}
@@ -110,7 +110,7 @@ def test_a_cut_is_set_beside_its_forecast_and_a_report_beside_the_last(programme
     apply_threshold(programme.folder, advised, date(2025, 6, 1), groups=[])
     # Of 200 people in 61 days, 60 fall between the thresholds, and 6 of those have TB.
     scores = [advised] * 60 + [90] * 20 + [1] * 120
-    days = [f"2025-0{6 + n % 2}-{30 + n % 2 if n < 2 else 10}" for n in range(200)]
+    days = [f"2025-0{6 + n % 2}-{30 + n % 2 if n < 20 else 10}" for n in range(200)]
     people = list(enumerate(zip(days, scores, strict=True)))
     programme.save("cad.csv", SCREENINGS, *(f"N{n},{day},{score}" for n, (day, score) in people))
     programme.save(
