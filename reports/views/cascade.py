@@ -105,7 +105,8 @@ def in_full(results: Results, settings: Settings) -> list[Block]:
 def losses(version: VersionResults, results: Results) -> list[Block]:
     if not (version.losses and version.in_use):
         return []
-    shares = {"confirmed": version.losses.confirmed, **version.losses.lost}
+    shares: dict[str, Interval] = {"confirmed": version.losses.confirmed}
+    shares |= version.losses.lost.items()
     if untreated := shares.get("not_treated"):
         ends = zip(astuple(shares.pop("confirmed")), astuple(untreated), strict=True)
         shares = {"treated": Interval(*(a if a is None else a - b for a, b in ends)), **shares}

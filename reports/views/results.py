@@ -68,10 +68,10 @@ class Results:
     # The rest exists only for a programme.
     settings: "Settings | None" = None
     records: Records | None = None
-    cascade: pl.DataFrame = field(default_factory=CASCADE.to_frame)
-    previous: tuple[date, tuple[Standing, ...]] | None = None  # the last report
     as_of: date | None = None
     cut_off: date | None = None  # the latest date in the data
     period: tuple[date, date] | None = None  # when a report covers less than everything
     site: str | None = None
     algorithm: Algorithm = "cad"  # a study has one too
+    cascade: pl.DataFrame = field(default_factory=CASCADE.to_frame)
+    previous: tuple[date, tuple[Standing, ...]] | None = None  # the last report

@@ -23,7 +23,7 @@ def test_a_cut_says_what_it_costs_and_gains(usual):
     text = advised(usual, ADVICE["change"])
     assert "Lumen 6: Lower the threshold from 60 to 45" in text
     assert "Meets the goal: No." in text
-    assert "People with TB found: 80%. Likely 76% to 84%, against Xpert." in text
+    assert "People with TB sent for a test: 80%. Likely 76% to 84%, against Xpert." in text
     assert "Xpert tests: 300 more." in text
     assert "Cost of tests: 2,400 USD more." in text  # 300 tests at 8 each
     assert "People with TB missed: 28 fewer. Likely 21 to 36." in text
@@ -69,7 +69,7 @@ def test_every_decision_has_an_action_and_a_price(usual, decision, phrases):
 def test_a_range_is_never_shown_as_one_figure(usual, low, high, answer):
     now = replace(NOW, sensitivity=Interval(None, low, high))
     text = advised(usual, replace(ADVICE["collect"], now=now))
-    assert f"People with TB found: {low:.0%} to {high:.0%}. Only a rough range" in text
+    assert f"People with TB sent for a test: {low:.0%} to {high:.0%}. Only a rough range" in text
     assert f"Meets the goal: {answer}." in text
 
 
@@ -78,7 +78,7 @@ def test_another_goal_shows_its_own_measure_beside_sensitivity(usual):
     text = advised(usual, ADVICE["change"], **changes)
     assert "Meets the goal: No." in text  # 70% saved is 30% tested
     assert "Xpert tests saved: 70%." in text
-    assert "People with TB found: 80%." in text
+    assert "People with TB sent for a test: 80%." in text
 
 
 def test_money_is_not_made_up_without_a_price(usual):
