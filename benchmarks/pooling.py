@@ -18,7 +18,7 @@ from itsc.stats.counts import Assumptions
 from itsc.stats.estimation.estimate import estimate
 from itsc.stats.planning.pools import SINGLY, Pool
 from itsc.stats.planning.register import Register
-from itsc.stats.planning.rehearsal import judge, reviews
+from itsc.stats.planning.rehearsal import itsc, judge, rehearse, reviews
 from itsc.stats.planning.simulation import Rehearsal, Trajectory
 
 SEED = 2029
@@ -32,7 +32,7 @@ SAFETY = (0.9, 0.85, 1.0), (0.9, 0.95, 1.0), (0.9, 0.95, 0.998), (0.97, 0.85, 1.
 def pooled(rehearsal: Rehearsal, pool: Pool, cartridges: float) -> Rehearsal:
     """With the audit that spends so many cartridges for each person below the threshold."""
     below = rehearsal.cohort[:, : rehearsal.start].sum(axis=1, keepdims=True)
-    positivity = (below * rehearsal.detection).sum() / below.sum()
+    positivity = (below * rehearsal.detection).sum() / max(below.sum(), 1e-9)
     return replace(rehearsal, pool=pool, audit=float(cartridges / pool.cartridges(positivity)))
 
 
@@ -133,7 +133,25 @@ def safety(cohorts: list[Cohort], repeats: int) -> Iterator[Row]:
         }
 
 
-PARTS = {"accuracy": accuracy, "sooner": sooner, "safety": safety}
+def raised(cohort: Cohort, repeats: int) -> pl.DataFrame:
+    """A programme busy enough to be raised from 97%, whose pools are worse than it assumes."""
+    single = programme(cohort, prevalence=0.02, start=0.97, rounds=MONTHS, per_round=10_000)
+    rehearsal = pooled(single, Pool(4, min(POOL_SENSITIVITIES)), AUDIT)
+    seed = SEED + sum(cohort.name.encode())
+    return rehearse(rehearsal, repeats=repeats, seed=seed, strategies=(itsc,))
+
+
+def raises(cohorts: list[Cohort], repeats: int) -> Iterator[Row]:
+    rows = pl.concat(in_parallel(raised, [(each, repeats) for each in cohorts]))
+    unsafe = rows["unsafe_raise"]
+    yield {
+        "Changed": rows["any_change"].mean(),
+        "Unsafe raise": unsafe.mean(),
+        "Worst": unsafe.max(),
+    }
+
+
+PARTS = {"accuracy": accuracy, "sooner": sooner, "safety": safety, "raises": raises}
 
 if __name__ == "__main__":
     main(__doc__, PARTS, lambda part, *given: PARTS[part](*given), repeats=10)
