@@ -165,12 +165,16 @@ def test_the_server_is_private_and_reports_to_nobody(world):
 
 
 def test_names_in_a_site_column_or_on_a_stray_file_reach_no_log_or_prefect_table(world):
-    programme = Programme(world.machine.home / "names", alerting(world.webhook.url("names")))
+    # In French, on a server whose other programmes are in English.
+    settings = 'language = "fr"\n' + alerting(world.webhook.url("names"))
+    programme = Programme(world.machine.home / "names", settings)
     plant_names(too_high(programme))
     flow = "from itsc.flows.monitor import *; import sys; run_in_flow(Path(sys.argv[1]), None)"
     run = world.machine.start("-c", flow, programme.folder)
     assert run.finish() == 0, run.output
-    assert "1 file was refused" in run.output
+    assert "1 fichier a été refusé" in run.output
+    assert "Un fichier déposé a été refusé" in str(world.webhook.received)
+    assert "Abaisser le seuil" in (programme.folder / "reports" / "latest.html").read_text("utf-8")
     assert_no_marker(world)
 
 

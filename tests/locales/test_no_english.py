@@ -58,9 +58,9 @@ def workbook_text(path):
     shown = []
     for place, sheet in enumerate(load_workbook(path)):
         shown.append(sheet.title)
-        for column, meaning, *_ in sheet.iter_rows(max_col=2):
-            if str(column.value).endswith(("_low", "_high")) and meaning.value:
-                meaning.value = meaning.value.replace(column.value.rpartition("_")[0], "")
+        if sheet["B1"].value == "meaning":  # which may name the column that this one comes from
+            for column, meaning in sheet.iter_rows(min_row=2, max_col=2):
+                meaning.value = " ".join(words(meaning.value or "") - words(column.value))
         for heading, *cells in sheet.iter_cols(values_only=True):
             worded = ("note", "reason", "title", "meaning", "verdict", "expected", "referred")
             if heading in worded or (place == 0 and sheet.max_column == 1):

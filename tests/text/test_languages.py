@@ -17,7 +17,7 @@ from itsc.schemas.settings import load_settings
 from itsc.sql.opening import store_path
 from itsc.tasks.context import open_programme
 from itsc.tasks.link.episodes import last_link
-from itsc.text import formats, labels, lists
+from itsc.text import cascade, formats, labels, lists
 from itsc.text.catalogue import say
 
 FRENCH = 'language = "fr"\n'
@@ -65,6 +65,7 @@ def test_titles_of_sheets_suit_excel(code):
     with speaking(code):
         titles = [formats.fill(labels.WORDING[name]) for name in sheets.split()]
         titles += [formats.fill(lists.WORDING[name]) + " 2" for name in private.split()]
+        titles += [say(f"cascade.{name}") for name in cascade.WORDING if name.startswith("sheet.")]
     assert max(map(len, titles)) <= 31
     assert len({title.lower() for title in titles}) == len(titles)
 
