@@ -60,7 +60,8 @@ def workbook_text(path):
         shown.append(sheet.title)
         if sheet["B1"].value == "meaning":  # which may name the column that this one comes from
             for column, meaning in sheet.iter_rows(min_row=2, max_col=2):
-                meaning.value = " ".join(words(meaning.value or "") - words(column.value))
+                prose = words(AS_TYPED.sub(" ", meaning.value or ""))
+                meaning.value = " ".join(prose - words(column.value))
         for heading, *cells in sheet.iter_cols(values_only=True):
             worded = ("note", "reason", "title", "meaning", "verdict", "expected", "referred")
             if heading in worded or (place == 0 and sheet.max_column == 1):
