@@ -87,7 +87,7 @@
   let across = it.headings.len()
   let cell((value, small)) = if small == "" { value } else [#value \ #text(size: 7pt, fill: grey, small)]
   table(
-    columns: (1fr,) + it.headings.slice(1).map(name => if name.len() > 14 { 21mm } else { 16.5mm }),
+    columns: (1fr,) + it.headings.slice(1).map(name => if name.len() > 14 { 21mm } else if name.contains(regex("\w{10}")) { 19mm } else { 16.5mm }),
     inset: (x: 2pt, y: 3.5pt),
     stroke: (x, y) => (bottom: 0.5pt + line),
     align: (x, y) => if it.numeric.at(x) { right } else { left } + if y == 0 { bottom } else { top },
