@@ -86,7 +86,12 @@ UNLINKED = {
     "unclear_pool": "pool",
 }
 # A later export has put these right.
-CHANGED = {"screening_changed": "score", "result_changed": "result", "other_id": "person_id"}
+CHANGED = {
+    "screening_changed": "score",
+    "result_changed": "result",
+    "other_id": "person_id",
+    "voided_later": None,
+}
 NOT_OURS = {"other_patient": "person_id", "not_ours": "person_id", "wrong": None}
 FINDINGS = {
     "no_version": "version",

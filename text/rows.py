@@ -140,6 +140,7 @@ WORDING: dict[str, Entry] = {
     ),
     "screening_changed": N_("A later export gives this X-ray other details, and those are used."),
     "result_changed": N_("A later export gives this test another result, and that one is used."),
+    "voided_later": N_("A later export marks this record as void, so it is not used."),
     "other_id": N_("Another export has this cartridge under another ID, and that one is used."),
     "wrong": N_("The programme has marked this row as wrong."),
     "not_ours": N_("The programme has marked this as the record of someone it did not screen."),

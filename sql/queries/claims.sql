@@ -8,15 +8,40 @@ WITH
 rules AS (FROM corrections WHERE NOT undone AND kind <> 'pattern'),
 screened AS (
     SELECT person_id FROM current_screenings SEMI JOIN rules USING (person_id) WHERE score IS NOT NULL
+),
+corrected AS (
+    SELECT source, row_id, records.person_id, screened_as, xray_site, number,
+        nullif(kind, 'match') AS finding
+    FROM written_records AS records JOIN rules USING (person_id)
+    WHERE starts_with(records.content, rules.content)
+        AND (kind = 'wrong' OR NOT starts_with(records.content, 'score:'))
+        AND coalesce(lower(records.site) = lower(rules.site), true)
+        -- On other days too, unless the ID turns out to be somebody's own.
+        AND (records.dated IS NOT DISTINCT FROM rules.dated
+            OR (kind <> 'wrong' AND person_id NOT IN (FROM screened)))
+),
+-- A row that an export marks as void cancels the same record in an export that is no later.
+voids AS MATERIALIZED (
+    SELECT DISTINCT save_id AS voided_in, person_id, dated AS day, site, greatest(reach, dated) AS reach
+    FROM current_problems JOIN live_saves USING (save_id) WHERE code = 'rows.voided'
+),
+doubted AS MATERIALIZED (
+    SELECT records.*, voided_in, day, saves.reach <= voids.reach AS is_earlier,
+        regexp_extract(content, '^\w+') AS kind,
+        bool_or(dated = day) OVER (PARTITION BY save_id, sheet, line, voided_in, day) AS that_day
+    FROM written_records AS records JOIN voids USING (person_id) JOIN saves USING (save_id)
+    WHERE coalesce(lower(records.site) = lower(voids.site), true)
+),
+voided AS (
+    SELECT source, row_id, person_id, 0 AS number, 'voided_later' AS finding FROM doubted
+    -- Only a record of a kind that the export lists, and that it has no standing row for.
+    WHERE that_day AND (voided_in, kind) IN (
+        SELECT DISTINCT save_id, regexp_extract(content, '^\w+') FROM written_records
+        WHERE save_id IN (SELECT voided_in FROM voids)
+    )
+    QUALIFY is_earlier AND NOT bool_or(save_id = voided_in) OVER (PARTITION BY person_id, voided_in, day, kind)
 )
-SELECT source, row_id, records.person_id, screened_as, xray_site, nullif(kind, 'match') AS finding
-FROM written_records AS records JOIN rules USING (person_id)
-WHERE starts_with(records.content, rules.content)
-    AND (kind = 'wrong' OR NOT starts_with(records.content, 'score:'))
-    AND coalesce(lower(records.site) = lower(rules.site), true)
-    -- On other days too, unless the ID turns out to be somebody's own.
-    AND (records.dated IS NOT DISTINCT FROM rules.dated
-        OR (kind <> 'wrong' AND person_id NOT IN (FROM screened)))
+SELECT * EXCLUDE (number) FROM (FROM corrected UNION ALL BY NAME FROM voided)
 QUALIFY row_number() OVER (PARTITION BY source, row_id ORDER BY number DESC) = 1;
 
 -- name: cartridges

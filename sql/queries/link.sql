@@ -222,7 +222,7 @@ CREATE OR REPLACE TEMP TABLE several AS FROM xray_rows SEMI JOIN rescreened USIN
 CREATE OR REPLACE TEMP TABLE judged AS
 WITH RECURSIVE
 weighed AS (
-    SELECT * EXCLUDE (levels), list_count(levels) AS details,
+    SELECT * EXCLUDE (levels, settled_sex), list_count(levels) AS details,
         min(score) OVER day < max(score) OVER day AS retaken, max(score) OVER day AS highest
     FROM several
     JOIN (SELECT save_id, file_rank, reach FROM live_saves) USING (save_id)

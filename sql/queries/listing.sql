@@ -73,7 +73,7 @@ pairs AS (
 )
 SELECT
     person_id, dated, outcome::VARCHAR AS result, candidate, profiles.site, screened_on,
-    score / $unit AS score, sex, age_band, respelt
+    score / $unit AS score, rtrim(sex, '?') AS sex, age_band, respelt
 FROM pairs JOIN profiles USING (profile_id)
 WHERE coalesce(dated - screened_on BETWEEN -$days_before::INTEGER AND $days_after::INTEGER, true)
     AND (NOT $by_site OR coalesce(lower(pairs.site) = lower(profiles.site), true))

@@ -15,11 +15,12 @@ FROM screening_rows LIMIT 0;
 CREATE OR REPLACE TEMP TABLE batch_rows AS
 SELECT
     current_screenings.* REPLACE (coalesce(screened_as, current_screenings.person_id) AS person_id),
-    screened_on AS dated, profiles.sex, profiles.site, reach,
+    screened_on AS dated, settled_sex AS sex, profiles.site, reach,
     if(screened_as IS NULL, place, 0) AS place, NULL::BIGINT AS own_visit
 FROM current_screenings
 LEFT JOIN (FROM ruled WHERE source = 'screening_rows') AS ruled USING (row_id)
 JOIN profiles USING (profile_id)
+JOIN facts USING (profile_id)
 JOIN places ON places.site IS NOT DISTINCT FROM profiles.site
 JOIN (SELECT save_id, reach FROM saves) USING (save_id)
 WHERE finding IS NULL AND coalesce(screened_on <= $as_of, true)

@@ -51,11 +51,11 @@ placed AS MATERIALIZED (
         line_day IS NOT NULL AND cartridge IS NULL AND visit IS NOT NULL
         AND min(tested_on) OVER saved = max(tested_on) OVER saved, false
     ) AS transcribed,
-        -- Several result columns on one line are several tests.
-        row_number() OVER (
-            PARTITION BY repeated.save_id, repeated.sheet, repeated.line, repeated.person_id, kind,
-                tested_on
-            ORDER BY outcome DESC
+        -- One day has several tests if they are in several columns of a line, or have cartridges.
+        dense_rank() OVER (
+            PARTITION BY repeated.save_id, repeated.person_id, kind, tested_on,
+                if(cartridge IS NULL, hash(repeated.sheet, repeated.line), 0)
+            ORDER BY outcome DESC, cartridge, if(cartridge IS NULL, row_id, 0)
         ) AS nth
     FROM repeated
     JOIN (SELECT save_id, file_rank FROM live_saves) USING (save_id)

@@ -31,7 +31,9 @@ def describe_profiles(programme: Programme) -> pl.DataFrame:
         incoming_places=places,
         incoming_readings=_readings(programme, profiles.join(places, on="site", nulls_equal=True)),
         incoming_facts=profiles.select(
-            "profile_id", levels=pl.concat_list(pl.col("^by:.*$").replace(UNKNOWN, None))
+            "profile_id",
+            settled_sex="sex",
+            levels=pl.concat_list(pl.col("^by:.*$").replace(UNKNOWN, None)),
         ),
     )
     return profiles

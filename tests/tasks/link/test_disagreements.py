@@ -95,3 +95,23 @@ def test_a_placeholder_id_is_set_aside_and_its_file_named(programme, placeholder
     assert programme.load().totals() == people(1, 1, 1, 1, 1)
     assert programme.accounts() == {"register.csv": (rows + 1, 1, 0, rows)}
     assert programme.intake["code"].item() == "saves.placeholder"
+
+
+def test_a_result_voided_in_a_later_export_stops_counting(programme):
+    header = f"{RESULTS},status"
+    programme.save("cad.csv", SCREENINGS, *(f"{each},2026-03-02,80" for each in "ABC"))
+    programme.save("week1.csv", header, "A,2026-03-02,1,Final", "B,2026-03-02,1,Final")
+    assert programme.load().totals()["confirmed"] == 2
+    again = "B,2026-03-02,1,Voided", "B,2026-03-02,1,Final", "C,2026-03-09,0,Final"
+    programme.save("week2.csv", header, "A,2026-03-02,1,Voided", *again)
+    assert programme.load().totals() == people(3, 2, 2, 1, 2)
+    assert programme.problems.filter(file="week1.csv")["line", "code"].rows() == [
+        (2, "rows.voided_later")
+    ]
+
+
+def test_two_results_on_a_line_are_the_labs_two_cartridges(programme):
+    programme.save("register.csv", f"{REGISTER},result 2", "A,2026-03-01,85,2026-03-02,0,1")
+    programme.save("lab.csv", f"{RESULTS},cartridge", "A,2026-03-02,0,111", "A,2026-03-02,1,222")
+    assert programme.load().totals() == people(1, 1, 1, 1, 2)
+    assert programme.problems.is_empty()
