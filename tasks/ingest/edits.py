@@ -4,6 +4,10 @@ from collections.abc import Iterable, Sequence
 
 import polars as pl
 
+HANDFUL = 5
+IS_RECORD = pl.col("kind") != "row_problems"
+IS_EDITED = pl.col("now_on").is_not_null()
+
 _day, _month = pl.col("dated").dt.day().cast(pl.Int32), pl.col("dated").dt.month().cast(pl.Int32)
 # What a date keeps when its year is mistyped, or its day and month are read the wrong way round.
 _SLIP = (pl.min_horizontal(_day, _month) * 100 + pl.max_horizontal(_day, _month)).alias("slip")

@@ -1,30 +1,25 @@
-"""What a save meant by leaving rows out. docs/reference/saving.md gives the rules in words.
+"""What a save meant by leaving rows out. docs/reference/corrections.md gives the rules in words.
 
 The rows are those of `history.compare`. A *cohort* is the rows last held by one earlier save.
 """
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 from typing import Literal, NamedTuple
 
 import polars as pl
 
-from itsc.tasks.ingest import edits
-from itsc.tasks.ingest.edits import Edits
+from itsc.tasks.ingest import edits, windows
+from itsc.tasks.ingest.edits import HANDFUL, IS_EDITED, IS_RECORD, Edits
 
 Query = Literal["many", "cut_short", "misdated"]
 
-# More lines than this share, within these bounds, are too many to drop unasked.
+# More lines than this share, within these bounds, are too many to drop unasked. So is most of
+# one site, sex, age band, referral or result, from a HANDFUL of rows.
 MANY_SHARE, MANY_LEAST, MANY_MOST = 0.1, 20, 200
-# So is most of one site, sex, age band, referral or result, from this many rows.
-HANDFUL = 5
 # With nothing left as it was, this share must be accounted for by one kind of edit or another.
 WHOLESALE = 0.9
-# A handful of rows so long before the rest is mistyped, and not the start of a window.
-STRAY_GAP = timedelta(180)
 
-IS_RECORD = pl.col("kind") != "row_problems"
-IS_EDITED = pl.col("now_on").is_not_null()
 IS_GONE = ~IS_EDITED & ~pl.col("rolled_off")
 
 
@@ -149,40 +144,16 @@ class _Comparison:
         return bool(some or most or guessed >= WHOLESALE * self.records.height)
 
     def _rolled_off(self, lost: pl.DataFrame, gained: pl.DataFrame) -> pl.Series:
-        """Which rows fell off the old end of a moving window."""
         is_later = self.save.reach > self.before.reach
         has_rolled = any(each.holds_rows for each in self.older)
-        moves = is_later or has_rolled or (gained["dated"] >= self.before.reach).any()
-        start = self._window_start(lost.filter(IS_RECORD, ~IS_EDITED)) if moves else None
-        if start is None:
+        has_news = ((self.before.reach - gained["dated"]) <= windows.RAGGED).any()
+        if not (is_later or has_rolled or has_news):
             return lost.select(pl.repeat(False, pl.len())).to_series()
-        dated, line = pl.col("dated"), pl.col("line")
-        run = (line - line.rank("dense").over("sheet")).alias("run")
-        before_start = dated < start
-        # A window may open in the middle of a day, and then takes a run of lines with it.
-        takes_run = before_start.any()
-        if self.save.lines == self.before.lines and (is_later or has_rolled):
-            lines = self.held["line"]
-            takes_run |= (line.min() <= lines.min()) | (line.max() >= lines.max())
-        on_the_edge = (dated <= start).fill_null(True)
-        if self.before == self.previous:
-            on_the_edge &= takes_run.over("sheet", "run")
-        rolled = ~IS_EDITED & (before_start.fill_null(False) | on_the_edge)
-        return lost.with_columns(run).select(rolled & ~_is_stray(start)).to_series()
-
-    def _window_start(self, missing: pl.DataFrame) -> date | None:
-        """The day that best parts the rows that went from those that stayed, if one does."""
-        stayed = self.held.filter(IS_RECORD).group_by("dated").len("stayed")
-        went = missing.group_by("dated").len("went")
-        days = stayed.join(went, on="dated", how="full", coalesce=True).drop_nulls("dated")
-        lead = pl.coalesce(-pl.col("stayed").cast(pl.Int64), "went").cum_sum().shift(fill_value=0)
-        days = days.sort("dated").with_columns(lead=lead).drop_nulls("stayed")
-        if days.is_empty():
-            return None
-        start: date = days["dated"][days["lead"].arg_max() or 0]
-        # A filter leaves its rows all along the way.
-        early = self.records.filter("held", pl.col("dated") < start).height
-        return start if early <= self.unchanged / 2 else None
+        missing = lost.filter(~IS_EDITED)
+        goes_on = (is_later and has_rolled) or self.before != self.previous
+        rolled = windows.by_date(missing, self.held, self.records, goes_on=goes_on)
+        rolled |= windows.by_line(self.held, gained, self.save.lines - self.before.lines)
+        return lost.with_columns(windows.RUN).select(~IS_EDITED & rolled).to_series()
 
     def _is_cut_short(self, lost: pl.DataFrame) -> bool:
         """The text stops in mid-line, where the file never used to, and its end has gone."""
@@ -215,8 +186,3 @@ class _Comparison:
 
 def _fate(gone: str) -> pl.Expr:
     return pl.when(IS_EDITED).then(pl.lit("edited")).when(IS_GONE).then(pl.lit(gone))
-
-
-def _is_stray(start: date) -> pl.Expr:
-    is_far = (pl.col("dated") < start - STRAY_GAP).fill_null(False) & ~IS_EDITED
-    return is_far & (pl.col("line").filter(is_far).n_unique() < HANDFUL)

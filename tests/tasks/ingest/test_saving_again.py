@@ -136,6 +136,21 @@ def test_a_rolling_window_keeps_what_rolled_off(programme, people, fresh, window
     assert note(programme) == "saves.retained"
 
 
+def test_a_window_by_another_date_than_ours_loses_nothing_at_its_edge(programme, people, fresh):
+    rng = random.Random(5)
+    entered = {each: (each.day - START).days + rng.randrange(4) for each in people}
+    for last in (58, 59, 60, 63):
+        save(
+            programme,
+            [
+                each
+                for each in sorted(people, key=entered.get)
+                if last - 58 <= entered[each] <= last
+            ],
+        )
+    assert figures(programme) == fresh(people)
+
+
 FILTERS = {
     "positives": lambda each: each.result == "Positive",
     "one site": lambda each: each.site == "North",
