@@ -19,6 +19,9 @@ def gloss(name: str) -> Gloss:
         return Gloss(name, fill(_LIMITS[end], stem=stem))
     if (step := name.removeprefix("presumptive_")) != name:
         return Gloss(name, fill(N_("As {stem}, among the presumptive alone."), stem=step))
+    if (measure := name.removeprefix("algorithm_")) != name:
+        meaning = N_("As {stem}, when either symptoms or CAD lead to a test.")
+        return Gloss(gloss(measure).heading, fill(meaning, stem=measure))
     return Gloss(*map(fill, _GLOSSES[name])) if name in _GLOSSES else Gloss(name, "")
 
 
@@ -132,7 +135,8 @@ _GLOSSES = {
     "cost_per_case": Gloss(N_("Cost per case"), N_("That cost for each person with confirmed TB.")),
     "population": Gloss(N_("Screened a month"), N_("People screened in a typical recent month.")),
     "cases_found": Gloss(
-        N_("People with TB found"), N_("People with TB whom CAD would flag in that month.")
+        N_("People with TB sent for a test"),
+        N_("People with TB whom CAD would flag in that month."),
     ),
     "cases_missed": Gloss(N_("People with TB missed"), N_("People with TB whom it would not.")),
     "false_positives": Gloss(
@@ -161,7 +165,7 @@ _GLOSSES = {
         N_("Whether this row rests on scores at which nobody was tested at random."),
     ),
     "sensitivity": Gloss(
-        N_("People with TB found"),
+        N_("People with TB sent for a test"),
         N_("Sensitivity: the share of people with Xpert-confirmed TB whom CAD flags."),
     ),
     "specificity": Gloss(
@@ -183,21 +187,6 @@ _GLOSSES = {
     "tests_saved": Gloss(
         N_("Xpert tests saved"), N_("The share of people screened whom CAD does not flag.")
     ),
-    "algorithm_sensitivity": Gloss(
-        N_("Found by symptoms or CAD"),
-        N_("Sensitivity when either symptoms or CAD lead to a test."),
-    ),
-    "algorithm_tests_saved": Gloss(
-        N_("Tests saved, symptoms or CAD"),
-        N_("The share of people whom neither symptoms nor CAD send for a test."),
-    ),
-    **{
-        f"algorithm_{name}": Gloss(
-            N_("Symptoms or CAD"),
-            N_("The same measure, when either symptoms or CAD lead to a test."),
-        )
-        for name in ("specificity", "ppv", "npv", "nnt")
-    },
     "psi": Gloss(N_("Predictive summary index"), N_("ppv + npv - 1.")),
     "youden": Gloss(N_("Youden's index"), N_("sensitivity + specificity - 1.")),
     "geometric_mean": Gloss(

@@ -4,13 +4,13 @@ from itsc.text.catalogue import Entry
 from itsc.text.language import N_
 
 WORDING: dict[str, Entry] = {
-    "found.title": N_("People with TB found"),
+    "found.title": N_("People with TB sent for a test"),
     "found.caption": N_("Sensitivity, against Xpert."),
     "saved.title": N_("Xpert tests saved"),
     "saved.caption": N_("Compared with testing everyone."),
     "nnt.title": N_("Tests per person found"),
     "nnt.caption": N_("Number needed to test."),
-    "trade_off.title": N_("TB found against tests saved"),
+    "trade_off.title": N_("Sensitivity against tests saved"),
     "trade_off.caption": N_("The top right corner is best."),
     "at": N_("At {threshold:exact}"),
     "now": N_("Now {threshold:exact}"),

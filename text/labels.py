@@ -23,7 +23,7 @@ WORDING: dict[str, Entry] = {
     "first_rows": N_("{title} ({shown:count} of {of:count})"),
     "group": N_("Group"),
     "threshold": N_("Threshold"),
-    "people_flagged": N_("People flagged"),
+    "people_flagged": N_("People flagged by CAD"),
     # Sections.
     "thresholds": N_("Thresholds"),
     "graphs": N_("What each threshold does"),

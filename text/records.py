@@ -35,7 +35,7 @@ WORDING: dict[str, Entry] = {
         "misses some TB."
     ),
     "bases": N_(
-        "The share of TB found is measured when everyone was tested, estimated when a random "
+        "Sensitivity is measured when everyone was tested, estimated when a random "
         "audit stands for the untested, and otherwise extrapolated, as a rough range only."
     ),
     "likely": N_('"Likely" marks a 95% interval: about 19 in 20 such ranges hold the true value.'),

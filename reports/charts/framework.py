@@ -21,16 +21,17 @@ _AWAY_FROM_THE_OTHER = (
 
 
 def framework(
-    sensitivity: str, saved: str, scale: int, aims: list[Target], with_cursor: bool
+    measures: list[str], scale: int, aims: list[Target], with_cursor: bool
 ) -> list[Chart]:
     """Each waits for a group's data set, called `curve`. The cursor follows the page's slider."""
+    sensitivity, saved, nnt = measures
     goals = {aim.measure: aim for aim in aims}
     along = quantity(alt.X, "threshold", ",~f", say("labels.threshold"), domain=[0, scale])
     across = quantity(alt.X, saved, "%", say("explorer.saved.title"), domain=[0, 1])
     graphs = {
         "found": (along, sensitivity),
         "saved": (along, saved),
-        "nnt": (along, "nnt"),
+        "nnt": (along, nnt),
         "trade_off": (across, sensitivity),
     }
     return [
@@ -48,8 +49,7 @@ def side_by_side(groups: pl.DataFrame, aim: Target) -> Spec:
     measure = aim.measure
     scale: dict[str, Any] = {"zero": False, "nice": False, "padding": 8}
     low, value = (
-        quantity(alt.X, name, ",~f" if measure == "nnt" else "%", **scale)
-        for name in ("low", "value")
+        quantity(alt.X, name, ",~f" if aim.is_nnt else "%", **scale) for name in ("low", "value")
     )
     labels = alt.Axis(labelExpr=SHORT_LABEL, labelColor=INK, ticks=False, domain=False)
     rows = source("groups").encode(
@@ -70,7 +70,7 @@ def _curve(
     x: alt.X, measure: str, aim: Target | None, by_threshold: bool, with_cursor: bool
 ) -> Drawable:
     def y(name: str) -> alt.Y:
-        if measure == "nnt":
+        if measure.endswith("nnt"):
             return quantity(alt.Y, name, ",~f", nice=False)
         return quantity(alt.Y, name, "%", domain=[0, 1])
 
@@ -94,14 +94,16 @@ def _curve(
     if with_cursor:
         cursor = every.transform_filter("datum.threshold === chosen").encode(y=y(measure))
         dot = cursor.mark_circle(size=90, opacity=1, stroke="white")
-        layers.append(dot.add_params(alt.param(name="chosen", value=None)))
+        # A rough range has no figure to put a dot on.
+        bar = cursor.transform_filter(f"datum.{measure} === null").mark_rule(size=5, color=BLUE)
+        layers += [bar.encode(**band), dot.add_params(alt.param(name="chosen", value=None))]
     steps: list[dict[str, Any]] = [
         {"calculate": f"datum.{measure}_{end}", "as": end} for end in ("low", "high")
     ]
-    if measure == "nnt":
+    if measure.endswith("nnt"):
         # Where few people are flagged the upper limit soars, and would flatten all the rest.
         steps += [
-            {"calculate": "1.25 * datum.nnt || 2.5 * datum.low", "as": "room"},
+            {"calculate": f"1.25 * datum.{measure} || 2.5 * datum.low", "as": "room"},
             {"joinaggregate": [{"op": "max", "field": "room", "as": "top"}]},
             {"calculate": "min(datum.high || datum.top, datum.top)", "as": "high"},
         ]
@@ -126,6 +128,6 @@ def _dashed_if(test: str, dashes: list[float]) -> alt.StrokeDashValue:
 
 
 def _target(channel: str, aim: Target, **place: Any) -> list[alt.Chart]:
-    figure = (formats.exact if aim.measure == "nnt" else formats.target)(aim.target)
+    figure = (formats.exact if aim.is_nnt else formats.target)(aim.target)
     label = say(f"explorer.target.{aim.kind}", figure=figure)
     return labelled_rule(channel, aim.target, label, **place)

@@ -32,7 +32,7 @@ function curveOf(group, { thresholds, measures }) {
 
 // A figure, and how sure it is in plain words.
 function inWords(row, name, { locale, words }) {
-  const style = name === "nnt" ? "decimal" : "percent";
+  const style = name.endsWith("nnt") ? "decimal" : "percent";
   const write = (value) => value.toLocaleString(locale, { ...ONE_DECIMAL, style });
   const [value, low, high] = [row[name], row[`${name}_low`], row[`${name}_high`]];
   const bounded = low !== null && high !== null;

@@ -29,12 +29,13 @@ from itsc.text.language import language
 from itsc.text.names import figure_and_range, group_name
 
 GAPS = {"low": "{low}", "high": "{high}"}  # which the page's script fills
+GRAPHED = ("sensitivity", "tests_saved", "nnt")
 NEEDS_NO_CASES = 1  # the place of tests saved among the four graphs
 
 
 def four_graphs(version: VersionResults, results: Results, *, with_cursor: bool) -> list[Chart]:
-    sensitivity, saved = (governed(m, results) for m in ("sensitivity", "tests_saved"))
-    return framework(sensitivity, saved, version.scale, aims(results), with_cursor)
+    measures = [governed(measure, results) for measure in GRAPHED]
+    return framework(measures, version.scale, aims(results), with_cursor)
 
 
 def everyones_graphs(version: VersionResults, results: Results) -> list[Chart]:
@@ -72,7 +73,7 @@ def key(version: VersionResults, results: Results, *, for_all_groups: bool = Fal
 
 def explorer(version: VersionResults, results: Results) -> dict[str, Any]:
     """What the page's script needs. Figures are scaled to whole numbers, which are shorter."""
-    digits = {measure: 4 if measure == "nnt" else 3 for measure in _measures(results)}
+    digits = {measure: 4 if measure.endswith("nnt") else 3 for measure in _measures(results)}
     scaled = [
         (pl.col(measure + end) * 10**places).round().cast(pl.Int64, strict=False)
         for measure, places in digits.items()
@@ -159,5 +160,6 @@ def _label(measure: str, results: Results) -> str:
 
 
 def _measures(results: Results) -> list[str]:
-    plain = ["sensitivity", "tests_saved", "nnt", "specificity", "ppv"]
-    return list(dict.fromkeys([*(governed(name, results) for name in plain[:2]), *plain]))
+    """The programme's own figures and then, if they differ, those of CAD alone."""
+    own = [governed(name, results) for name in (*GRAPHED, "specificity", "ppv")]
+    return list(dict.fromkeys([*own, *GRAPHED]))

@@ -78,7 +78,7 @@ def sites(version: VersionResults, results: Results) -> list[Table]:
     judged = judged.select(pl.col("level").alias("site"), "verdict", pl.col(f"^{measure}.*$"))
     own = [version.site_thresholds.get(site, version.threshold) for site in rows["site"]]
     shortfall = pl.when(pl.col("verdict") == "falls_short").then(
-        -pl.col(measure) if measure == "nnt" else measure
+        -pl.col(measure) if aims(results)[0].is_nnt else measure
     )
     rows = (
         rows.with_columns(threshold=pl.Series(own, dtype=pl.Float64))

@@ -29,10 +29,15 @@ class Target:
     passable: float  # the target, eased by its tolerance
     kind: Literal["goal", "minimum", "who_minimum"] = "goal"
 
+    @property
+    def is_nnt(self) -> bool:
+        """The one measure that is no share, and for which lower is better."""
+        return self.measure.endswith("nnt")
+
     def met_by(self, value: Any, *, fully: bool = False) -> Any:
         """Works on a number or on a Polars expression."""
         bound = self.target if fully else self.passable
-        return value <= bound if self.measure == "nnt" else value >= bound
+        return value <= bound if self.is_nnt else value >= bound
 
     def settled_by(self, value: Interval) -> bool | None:
         """Whether the aim is met, or None while the interval leaves that open."""
@@ -47,13 +52,12 @@ class Target:
     def ends(self) -> tuple[pl.Expr, pl.Expr]:
         """The worse end of the interval, and the better."""
         low, high = pl.col(f"{self.measure}_low"), pl.col(f"{self.measure}_high")
-        return (high, low) if self.measure == "nnt" else (low, high)
+        return (high, low) if self.is_nnt else (low, high)
 
 
 def governed(measure: str, results: Results) -> str:
     """Where symptoms also lead to a test, the goal is about symptoms and CAD together."""
-    both = results.algorithm == "symptom_or_cad"
-    return f"algorithm_{measure}" if both and measure in ("sensitivity", "tests_saved") else measure
+    return f"algorithm_{measure}" if results.algorithm == "symptom_or_cad" else measure
 
 
 def aims(results: Results) -> list[Target]:
@@ -152,7 +156,7 @@ def audit_plan(version: VersionResults) -> AuditPlan | None:
 
 def weakest(groups: pl.DataFrame, aim: Target, most: int) -> pl.DataFrame:
     """At most so many groups. Subgroups of few levels stay whole; the rest keep their worst."""
-    best_case = aim.ends[1].rank("ordinal", descending=aim.measure == "nnt").over("subgroup")
+    best_case = aim.ends[1].rank("ordinal", descending=aim.is_nnt).over("subgroup")
     turn = pl.when(pl.len().over("subgroup") > FEW_LEVELS).then(best_case).otherwise(0)
     return groups.filter(turn.rank("ordinal") <= most)
 

@@ -16,6 +16,7 @@ from itsc.reports.charts import theme as charts
 from itsc.reports.charts.monthly import USES
 from itsc.reports.html import notebook_html, page
 from itsc.reports.pdf import brief
+from itsc.reports.views.explorer import everyones_graphs
 from itsc.reports.xlsx import workbook
 from itsc.schemas.messages import Message
 
@@ -135,8 +136,14 @@ def test_the_workbook_holds_numbers_with_formats_and_explains_every_column(usual
 def test_both_the_algorithm_and_cad_alone_are_reported():
     both = programme(version(algorithm="symptom_or_cad"), algorithm="symptom_or_cad")
     text = page_text(both)
-    assert "Found by symptoms or CAD" in text
-    assert "People with TB found, CAD alone" in text
+    row = both.versions[0].indicators.filter(subgroup="all", threshold=60).row(0, named=True)
+    assert row["algorithm_nnt"] > row["nnt"] + 0.2
+    assert "Tests per person found, CAD alone" in text
+    everyone = re.search(r"(?s)Everyone\s+–.*?Sex", text)[0].split()
+    assert f"{row['algorithm_nnt']:.1f}" in everyone
+    assert f"{row['nnt']:.1f}" not in everyone
+    graph = everyones_graphs(both.versions[0], both)[2].spec
+    assert graph["layer"][4]["encoding"]["y"]["field"] == "algorithm_nnt"
 
 
 def test_a_notebook_gets_four_drawn_charts_and_no_script():
