@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from datetime import date
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+import itsc
 from itsc.tasks.programme.synthetic import cohort, exports
 from itsc.text.settings_files import settings_file
 
@@ -23,7 +25,7 @@ HERE = Path(__file__).parent
 ITSC = [sys.executable, "-m", "itsc.cli"]
 BASELINE = [sys.executable, HERE / "baseline.py"]
 BY = [word for name in ("sex", "age_band", "prior_tb", "site") for word in ("--by", name)]
-REPEATS = 3
+REPEATS, AS_OF = 3, "2026-03-05"
 # A child's peak memory starts at its parent's, so a small process does the measuring.
 STOPWATCH = """
 import resource, subprocess, sys, time
@@ -84,7 +86,7 @@ def write_programme(folder: Path, months: int, size: int, **shape: int) -> list[
     (folder / "programme.toml").write_text(settings_file("demo").replace("tests_per_month", "# "))
     for number in range(months):
         write_month(folder, number, size, **shape)
-    return [*ITSC, "run", folder, "--as-of", "2026-03-05"]
+    return [*ITSC, "run", folder, "--as-of", AS_OF]
 
 
 def analyse(scratch: Path) -> None:
@@ -126,34 +128,34 @@ def run(scratch: Path) -> None:
 
 def saves(scratch: Path, days: int = 60) -> None:
     """A register of 0.7 MB is saved each day, with twenty more people and three scores mended."""
-    folder, saved, rng = scratch / "programme", scratch / "saved", np.random.default_rng(days)
-    command = write_programme(folder, 12, 800)
+    folder, rng = scratch / "programme", np.random.default_rng(days)
+    command = write_programme(folder, 12, 900)
     screenings, results = (pl.read_csv(folder / "inbox" / f"{kind}_*") for kind in ("cad", "xpert"))
-    results = results.select("person_id", "tested_on", "result")
     register = screenings.join(results, "person_id", "left").sort("screened_on", "person_id")
     write_programme(folder, 0, 0)
-    store, path = folder / "store", folder / "inbox" / "register.csv"
+    path = folder / "inbox" / "register.csv"
 
-    def rewind() -> None:
-        shutil.rmtree(store)
-        shutil.copytree(saved, store)
+    def rewind(day: int) -> None:
+        shutil.rmtree(folder)
+        shutil.copytree(scratch / f"day {day}", folder)
 
     def megabytes() -> float:
-        return sum(file.stat().st_size for file in store.rglob("*")) / 2**20
+        return sum(file.stat().st_size for file in (folder / "store").rglob("*")) / 2**20
 
     for day in range(1, days + 1):
         register[rng.integers(8000, size=3), "score"] = rng.integers(100)
         register.head(register.height - 20 * (days - day)).write_csv(path)
         if day in (2, days):
-            shutil.rmtree(saved, ignore_errors=True)
-            shutil.copytree(store, saved)
-            cost = measure(command, rewind, repeats=5)
-            show(f"run, save {day} of {path.stat().st_size / 1e6:.2f} MB", cost)
-        else:
-            measure(command, repeats=1)
+            shutil.rmtree(scratch / f"day {day}", ignore_errors=True)
+            shutil.copytree(folder, scratch / f"day {day}")
+        itsc.run(folder, AS_OF)
     used = megabytes()
-    shutil.rmtree(store)
-    measure(command, repeats=1)
+    # In turn, so that both meet the same machine.
+    runs = [[measure(command, partial(rewind, day), 1) for day in (2, days)] for _ in range(5)]
+    second, last = (sorted(costs)[2] for costs in zip(*runs, strict=True))
+    show(f"run, save {days} of {path.stat().st_size / 1e6:.2f} MB", last, second=second)
+    shutil.rmtree(folder / "store")
+    itsc.run(folder, AS_OF)
     print(f"store after {days} saves | {used:.1f} MB | fresh {megabytes():.1f} MB")
 
 
