@@ -39,7 +39,8 @@ voided AS (
         SELECT DISTINCT save_id, regexp_extract(content, '^\w+') FROM written_records
         WHERE save_id IN (SELECT voided_in FROM voids)
     )
-    QUALIFY is_earlier AND NOT bool_or(save_id = voided_in) OVER (PARTITION BY person_id, voided_in, day, kind)
+    QUALIFY is_earlier
+        AND NOT bool_or(save_id = voided_in) OVER (PARTITION BY person_id, voided_in, day, kind)
 )
 SELECT * EXCLUDE (number) FROM (FROM corrected UNION ALL BY NAME FROM voided)
 QUALIFY row_number() OVER (PARTITION BY source, row_id ORDER BY number DESC) = 1;

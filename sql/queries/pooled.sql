@@ -60,7 +60,8 @@ placed AS (
     -- Or afresh at each site.
     SELECT *, hash(pool, day, valid IS NULL, if(
         count(DISTINCT person_id) OVER run > $most_members
-            OR (min(valid) OVER run < max(valid) OVER run AND count(DISTINCT person_id) OVER run > $pool_size),
+            OR (min(valid) OVER run < max(valid) OVER run
+                AND count(DISTINCT person_id) OVER run > $pool_size),
         place, 0
     )) AS run_id
     FROM dated
@@ -69,8 +70,9 @@ placed AS (
 SELECT * EXCLUDE (place, day),
     count(DISTINCT person_id) OVER (PARTITION BY run_id) AS size,
     -- One pool has one result. If its rows differ, they give the members' own results.
-    coalesce(min(valid) OVER saved = 'not_detected' AND max(valid) OVER saved >= 'trace'::outcome, false)
-        AS mixed,
+    coalesce(
+        min(valid) OVER saved = 'not_detected' AND max(valid) OVER saved >= 'trace'::outcome, false
+    ) AS mixed,
     count(*) OVER saved > count(DISTINCT person_id) OVER saved AS with_retests,
     row_number() OVER (PARTITION BY run_id, save_id, person_id ORDER BY sheet, line) AS turn
 FROM placed

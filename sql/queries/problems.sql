@@ -32,8 +32,8 @@ found AS NOT MATERIALIZED (
 -- A laboratory has other patients. They show as many IDs of a form that no screened person's has,
 -- or as more of a file than could be mistyped.
 formed AS (
-    SELECT *, if(unfamiliar, count(DISTINCT person_id) OVER (PARTITION BY form(person_id), unfamiliar), 0)
-            AS alike,
+    SELECT *, count(DISTINCT person_id) FILTER (unfamiliar) OVER (PARTITION BY form(person_id))
+            * coalesce(unfamiliar, false)::INTEGER AS alike,
         alike >= 50 OR (alike >= 10 AND count(*) OVER (PARTITION BY save_id) > lines / 5) AS by_form
     FROM found WHERE finding = 'no_screening'
 ),

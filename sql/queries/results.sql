@@ -19,7 +19,8 @@ WITH batch AS (
         AND in_batch(results.person_id, $low, $high::VARCHAR, $everyone)
 )
 SELECT * EXCLUDE (dated, unlinked, own_visit, xray_place) REPLACE (
-    coalesce(finding, unlinked) AS finding, if(coalesce(finding, unlinked) IS NULL, visit, NULL) AS visit
+    coalesce(finding, unlinked) AS finding,
+    if(coalesce(finding, unlinked) IS NULL, visit, NULL) AS visit
 ), coalesce(dated, if(unlinked IS NULL, xrayed_on, NULL)) AS tested_on,
     finding IS NOT NULL OR unlinked IS NOT DISTINCT FROM 'placeholder' AS ruled_out
 FROM attached(batch, images, $days_before::INTEGER, $days_after::INTEGER);
@@ -75,7 +76,8 @@ redated AS (
     WHERE placed.transcribed AND CASE
         WHEN source.transcribed THEN source.line_day = placed.line_day
         ELSE source.tested_on = placed.tested_on OR in_full_list OR (
-            source.positive = placed.positive AND abs(source.tested_on - placed.tested_on) <= $days_to_copy
+            source.positive = placed.positive
+            AND abs(source.tested_on - placed.tested_on) <= $days_to_copy
         )
     END
     QUALIFY row_number() OVER (

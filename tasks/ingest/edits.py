@@ -21,10 +21,11 @@ RESPELT: Key = ("bare_id", "dated", "site", "slot", "value")
 MISDATED: Key = ("person", _SLIP, "site", "slot", "value")
 # These need a score or an age to tell rows apart, since most results are alike.
 MOVED: Key = ("person", "dated", "value")
-RENAMED: Key = ("dated", "site", "slot", "value")
+RETYPED: Key = ("line", "dated", "site", "slot", "value")
 REDATED: Key = ("person", "site", "slot", "value")
-# A guess, good only for telling an edit from a deletion.
+# Guesses, good only for telling an edit from a deletion. A busy day has many rows with one score.
 SAME_PERSON: Key = ("person",)
+RENAMED: Key = ("dated", "site", "slot", "value")
 
 
 class Edits:

@@ -43,18 +43,18 @@ def judge(rows: pl.DataFrame, saves: Sequence[Save]) -> Ruling:
     *earlier, save = saves
     held = rows.filter("held")
     changes = Edits(held.filter(IS_RECORD, pl.col("cohort").is_null()))
-    verdicts = []
+    rulings = []
     for before in reversed([each for each in earlier if each.save_id in rows["cohort"]]):
         cohort = rows.filter(cohort=before.save_id)
         lost = cohort.filter(~pl.col("held")).with_columns(now_on=pl.lit(None, pl.UInt32))
         if lost.is_empty():
             continue
         if before.digest == save.digest:
-            verdicts.append(_reread(lost, changes))
+            rulings.append(_reread(lost, changes))
         else:
-            verdicts.append(_Comparison(cohort, held, before, saves).verdict(lost, changes))
-    fates = pl.concat(each.fates for each in verdicts)
-    query = next((each.query for each in verdicts if each.query), None)
+            rulings.append(_Comparison(cohort, held, before, saves).ruling(lost, changes))
+    fates = pl.concat(each.fates for each in rulings)
+    query = next((each.query for each in rulings if each.query), None)
     if save.answer == "keep":
         fate = pl.col("fate").replace({"queried": None, "deleted": None})
     elif save.answer == "drop":
@@ -88,7 +88,7 @@ class _Comparison:
         self.records = cohort.filter(IS_RECORD)
         self.unchanged = self.records.filter("held").height
 
-    def verdict(self, lost: pl.DataFrame, changes: Edits) -> Ruling:
+    def ruling(self, lost: pl.DataFrame, changes: Edits) -> Ruling:
         lost = self._mended_problems(lost)
         lost = changes.paired(lost, [edits.SAME_CARTRIDGE], pl.col("cartridge").is_not_null())
         lost = changes.paired(lost, [edits.SAME_RECORD])
@@ -128,7 +128,7 @@ class _Comparison:
 
     def _likely_edits(self, lost: pl.DataFrame, changes: Edits) -> pl.DataFrame:
         lost = changes.paired(lost, [edits.RESPELT, edits.MISDATED])
-        lost = changes.paired(lost, [edits.MOVED, edits.RENAMED], pl.col("distinctive"))
+        lost = changes.paired(lost, [edits.MOVED, edits.RETYPED], pl.col("distinctive"))
         return changes.paired(
             lost, [edits.REDATED], pl.col("distinctive") & self._is_within_reach()
         )
@@ -151,7 +151,7 @@ class _Comparison:
             return lost.select(pl.repeat(False, pl.len())).to_series()
         missing = lost.filter(~IS_EDITED)
         goes_on = (is_later and has_rolled) or self.before != self.previous
-        rolled = windows.by_date(missing, self.held, self.records, goes_on=goes_on)
+        rolled = windows.by_date(missing, self.held, goes_on=goes_on)
         rolled |= windows.by_line(self.held, gained, self.save.lines - self.before.lines)
         return lost.with_columns(windows.RUN).select(~IS_EDITED & rolled).to_series()
 

@@ -217,6 +217,21 @@ def test_two_vans_may_take_turns_under_one_name(programme, people, fresh):
     assert figures(programme) == fresh(north[:50] + north[52:] + south)
 
 
+def test_another_vans_busy_day_is_not_taken_for_new_ids(programme):
+    rng = random.Random(6)
+    for van in "AB":
+        rows = (f"{van}{n},2026-03-01,{rng.randrange(10)}" for n in range(1000))
+        programme.save("export.csv", SCREENINGS, *rows)
+        programme.load()
+    assert programme.totals()["screened"] == 2000
+
+
+def test_the_next_export_may_repeat_an_old_row(programme, people, fresh):
+    save(programme, people[:300])
+    assert figures(save(programme, [people[150], *people[300:]])) == fresh(people)
+    assert note(programme) == "saves.retained"
+
+
 def read_as(programme, order):
     programme.configure(f'{GOAL}{CAD}[sources.all]\npattern = "*"\ndate_order = "{order}"\n')
 
