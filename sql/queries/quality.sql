@@ -13,7 +13,7 @@ WHERE tested_on <= $as_of AND outcome <> 'no_sputum';
 SELECT site FROM result_rows UNION SELECT site FROM row_problems;
 
 -- name: tallies
--- Needs count.prepare. A person whose X-ray two versions read counts under the one that decided.
+-- Needs count.prepare and problems.prepare. A person whose X-ray two versions read counts under the one that decided.
 WITH screenings AS (
     SELECT
         level AS site, month,
@@ -63,14 +63,18 @@ tests AS (
     WHERE tested_on <= $screenings_to AND outcome <> 'no_sputum'
 ),
 unlinked AS (
-    SELECT DISTINCT person_id, dated, level, true AS unlinked
-    FROM findings JOIN spellings ON spellings.site IS NOT DISTINCT FROM findings.site
-    WHERE list_contains($unlinked::VARCHAR[], finding) AND outcome IS NOT NULL
+    -- Other patients are not the programme's to link, if their IDs or a correction show what they are.
+    SELECT person_id, dated, level, true AS unlinked,
+        bool_or(code = 'rows.not_ours' OR (code = 'rows.other_patient' AND unfamiliar)) AS not_ours
+    FROM problems JOIN spellings ON spellings.site IS NOT DISTINCT FROM problems.site
+    WHERE list_contains($unlinked::VARCHAR[], code) AND outcome IS NOT NULL
+    GROUP BY ALL
 ),
 links AS (
     SELECT level AS site, date_trunc('month', dated)::DATE AS month,
         count(*) AS results, count(*) - count(unlinked) AS linked
     FROM tests LEFT JOIN unlinked USING (person_id, dated, level)
+    WHERE not_ours IS NOT true
     GROUP BY ALL
 )
 FROM screenings

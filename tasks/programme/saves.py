@@ -7,7 +7,8 @@ import polars as pl
 
 from itsc.schemas.errors import UsageError
 from itsc.schemas.messages import Message
-from itsc.tasks.context import Programme
+from itsc.sql.opening import store_path
+from itsc.tasks.context import Programme, open_programme
 from itsc.tasks.ingest.history import left_out, settle, unsettle
 from itsc.tasks.ingest.inbox import content_digest
 from itsc.tasks.programme.reopening import reopen_programme
@@ -15,7 +16,9 @@ from itsc.tasks.programme.reopening import reopen_programme
 
 def withdraw(folder: Path, file: Path, *, every_save: bool = False, undo: bool = False) -> Message:
     """Take a file's content out of the analysis, or put it back. Says what was done."""
-    with reopen_programme(folder) as programme, programme.store.transaction():
+    # It must work even if no run has ever got past this file.
+    opened = open_programme if store_path(folder).exists() else reopen_programme
+    with opened(folder) as programme, programme.store.transaction():
         name, saves = saves_of(programme, file)
         # Latest first when withdrawing, so that undoing retraces the same steps.
         due = [digest for digest, out in (saves[::-1] if undo else saves) if out == undo]

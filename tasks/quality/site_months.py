@@ -6,11 +6,12 @@ import polars as pl
 
 from itsc.schemas.counts import SITE_MONTH
 from itsc.schemas.expectations import Check
-from itsc.schemas.faults import UNLINKED
+from itsc.schemas.faults import NOT_OURS, UNLINKED
 from itsc.schemas.protocol import with_trace_applied
 from itsc.schemas.vocabulary import UNKNOWN, level_key, unify
 from itsc.tasks.alerts.feeds import last_result
 from itsc.tasks.context import Programme
+from itsc.tasks.count.problems import problems
 from itsc.tasks.count.spans import ALL_EPISODES, prepare_counting
 from itsc.tasks.ingest.profiles import load_profiles
 
@@ -58,14 +59,15 @@ def _tallies(programme: Programme) -> pl.DataFrame:
     overdue = programme.as_of - timedelta(programme.settings.linkage.days_after)
     results_to = last_result(programme) or date.min
     screenings_to = store.frame("count.versions").select(pl.max("last_day")).item()
-    tallies = store.frame(
+    tallies = problems(
+        store,
         "quality.tallies",
         profile_sites=profiles,
         spellings=_spellings(store.frame("quality.named_sites"), profiles["level"]),
         as_of=programme.as_of,
         due=max(results_to, overdue) - GRACE,
         screenings_to=max(screenings_to, overdue),
-        unlinked=list(UNLINKED),
+        unlinked=[f"rows.{finding}" for finding in UNLINKED | NOT_OURS if finding != "wrong"],
     )
     # A site with so few people may be a person's name in the wrong column.
     people = pl.max_horizontal(pl.sum("screened", "results").over("site"))

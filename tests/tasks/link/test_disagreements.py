@@ -1,7 +1,13 @@
 """Two files that say different things of one record."""
 
+from pathlib import Path
+
 import pytest
 from programmes import RESULTS, SCREENINGS, people
+
+from itsc.schemas.errors import ItscError
+from itsc.tasks.link import episodes
+from itsc.tasks.programme.saves import withdraw
 
 REGISTER = f"{SCREENINGS},tested_on,result"
 
@@ -115,3 +121,19 @@ def test_two_results_on_a_line_are_the_labs_two_cartridges(programme):
     programme.save("lab.csv", f"{RESULTS},cartridge", "A,2026-03-02,0,111", "A,2026-03-02,1,222")
     assert programme.load().totals() == people(1, 1, 1, 1, 2)
     assert programme.problems.is_empty()
+
+
+def test_linking_stops_at_its_cap_on_disk_and_names_the_file_in_private(programme, monkeypatch):
+    programme.save("small.csv", SCREENINGS, "A,2026-03-01,85")
+    programme.save(
+        "Huge.csv", SCREENINGS, *(f"{n // 2},2026-03-01,{n % 9}" for n in range(200_000))
+    )
+    with monkeypatch.context() as patch:
+        for name, value in {"MEGABYTES": 30, "DISK_MEGABYTES": 0, "DISK_PER_ROW": 0}.items():
+            patch.setattr(episodes, name, value)
+        with pytest.raises(ItscError, match="Nothing was lost") as raised:
+            programme.load()
+    assert "Huge" not in str(raised.value)
+    assert raised.value.message.figures["details"].read_text().startswith("Huge.csv")
+    withdraw(programme.folder, Path("Huge.csv"))
+    assert programme.load().totals() == people(1)

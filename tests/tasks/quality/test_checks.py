@@ -51,7 +51,7 @@ def test_each_default_check_catches_its_own_fault_and_no_other(programme, monkey
     month(programme, 2, failed=10)
     month(programme, 3, tested=20)
     month(programme, 4, stray=10)
-    month(programme, 6, wait=12)
+    month(programme, 6, wait=12, stray=50)  # so many are a laboratory's other patients
     month(programme, 7, people=40, tested=16)
     for copied in ("cad_A1.csv", "lab_A4.csv"):
         text = (programme.folder / "inbox" / copied).read_text()
