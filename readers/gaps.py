@@ -24,7 +24,10 @@ def doubts_about(
             continue
         if needs_symptoms and headers.says_symptom(header):
             doubts[index] = Fault.UNREAD_SYMPTOMS
-        elif not finder.is_declined("result") and lookalikes.holds_results(table, index):
+        elif not finder.is_declined("result") and (
+            lookalikes.holds_results(table, index)
+            or (not finder.has("result") and headers.says_confirmed(header) and table.sample(index))
+        ):
             doubts[index] = Fault.UNREAD_RESULTS
         elif is_lab_list and not headers.says_score(header):
             continue

@@ -77,6 +77,9 @@ _EARLIER = re.compile(r"\b(?:previous|prior|past|history|contact|index|follow ?u
 _SCORE = re.compile(
     r"score|\b(?:cad|ai|ia|qxr|lunit|genki|abnormal\w*|probab\w+|pontuacao|puntaje|skor|балл)\b"
 )
+_CONFIRMED = re.compile(
+    r"\b(?:bac|bact\w*|m?tb|lab|xpert) (?:conf\w*|pos\w*|detected)|\bconfirm\w* (?:m?tb|case)|^m?tb$"
+)
 _SYMPTOM = re.compile(
     r"\b(?:cough\w*|fever|sweats?|weight loss|ha?emoptysis|chest pain|toux|fievre|tosse?|febre"
     r"|fiebre|batuk|кашель)\b"
@@ -144,6 +147,11 @@ def says_score(header: str) -> bool:
 
 def says_symptom(header: str) -> bool:
     return _SYMPTOM.search(_spelt(header)) is not None
+
+
+def says_confirmed(header: str) -> bool:
+    """Such as `TB confirmed`, whose yes or no does not say who was tested."""
+    return _CONFIRMED.search(_spelt(header)) is not None and not says_earlier(header)
 
 
 def says_earlier(header: str) -> bool:

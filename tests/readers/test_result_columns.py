@@ -81,7 +81,14 @@ def test_a_final_result_is_no_further_test_and_has_the_last_word(read):
 
 @pytest.mark.parametrize(
     ("column", "cell"),
-    [("Finding", "MTB detected"), ("Sputum result", "T"), ("Col9", "neg"), ("Culture", "1")],
+    [
+        ("Finding", "MTB detected"),
+        ("Sputum result", "T"),
+        ("Col9", "neg"),
+        ("Culture", "1"),
+        ("bac_conf", "1"),
+        ("TB confirmed", "yes"),
+    ],
 )
 def test_a_column_like_results_is_queried_until_mapped_or_ignored(read, column, cell):
     content = register(column, "", cell)
