@@ -20,14 +20,17 @@ NARROWED = {
 
 def status(folder: Folder, /) -> None:
     headline, records = queries.status(folder)
-    problems = records.problem_counts["rows", "file", "column", "reason"]
+    problems = records.problem_counts.sort("rows", descending=True, maintain_order=True)
+    to_fix = problems.filter("to_fix")["rows", "file", "lines", "column", "reason"]
+    harmless = problems.filter(~pl.col("to_fix")).group_by("reason", maintain_order=True)
     noted = records.intake.drop_nulls("note")["file", "status", "note"]
     # Settings to paste must keep their lines, which a table would join.
     note, settings = (pl.col("note").str.splitn("\n", 2).struct[part] for part in (0, 1))
     sections = {
         "records.thresholds": records.thresholds.filter(pl.col("to").is_null()).drop("to"),
         "terminal.noted_files": noted.with_columns(note=note),
-        "terminal.noted_rows": problems.sort("rows", descending=True, maintain_order=True),
+        "terminal.noted_rows": to_fix,
+        "records.need_nothing": harmless.agg(pl.sum("rows"))["rows", "reason"],
         "terminal.latest_alerts": records.alerts["raised_on", "title", "delivered"].reverse(),
     }
     print(headline)
@@ -36,6 +39,8 @@ def status(folder: Folder, /) -> None:
             print(f"\n{say(title)}\n{as_text(rows.head(MOST_ROWS_SHOWN))}")
         if rows.height > MOST_ROWS_SHOWN:
             tell("terminal.more_rows", count=rows.height - MOST_ROWS_SHOWN)
+        if rows is to_fix and rows.height:
+            tell("terminal.private_list", folder=folder)
     for lines in (
         noted.head(MOST_ROWS_SHOWN)
         .select(settings.drop_nulls())

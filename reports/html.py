@@ -11,7 +11,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from platformdirs import user_cache_path
 
 from itsc.reports.charts.drawing import svg
-from itsc.reports.charts.theme import local_theme
+from itsc.reports.charts.theme import ON_DARK, local_theme
 from itsc.reports.template_files import template
 from itsc.reports.views import cascade, changes, groups, records, sections
 from itsc.reports.views.blocks import Block
@@ -42,7 +42,8 @@ def page(results: Results) -> str:
         headlines=headlines(results),
         explorers=[explorer(version, results) for version in results.versions],
         sections=[(say(title), blocks) for title, blocks in _sections(results) if blocks],
-        theme=local_theme(),
+        theme=local_theme() | {"background": None},
+        on_dark=ON_DARK,
         assets={name: template(f"page.{name}") for name in ("css", "js")},
         vega=_vega() if results.versions else "",
     )

@@ -247,6 +247,9 @@ _GLOSSES = {
     "set_aside": Gloss(N_("Set aside"), N_("Rows that could not be used.")),
     "column": Gloss(N_("Column"), N_("The column at fault.")),
     "rows": Gloss(N_("Rows"), N_("Rows with this problem.")),
+    "to_fix": Gloss(N_("To fix"), N_("Whether anyone needs to do anything about these rows.")),
+    "lines": Gloss(N_("Lines"), N_("The first lines of the file that have this problem.")),
+    "where": Gloss(N_("Where"), N_("The files and lines that have this problem.")),
     "check": Gloss(N_("Check"), N_("A monthly check of one site's data.")),
     "value": Gloss(
         N_("Found"),

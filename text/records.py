@@ -17,9 +17,25 @@ WORDING: dict[str, Entry] = {
         "Of {count:count} monthly site check, {failed:count} failed.",
         "Of {count:count} monthly site checks, {failed:count} failed.",
     ),
+    "nothing_to_fix": N_("No row needs fixing."),
+    "to_fix": Plural(
+        "{count:count} problem in rows needs fixing, in {files:and}. The data officer gets a "
+        'private list, with each line and ID, from "itsc lists".',
+        "{count:count} problems in rows need fixing, in {files:and}. The data officer gets a "
+        'private list, with each line and ID, from "itsc lists".',
+    ),
+    "harmless": Plural(
+        "{count:count} row is noted, and needs nothing.",
+        "{count:count} rows are noted, and need nothing.",
+    ),
+    "place": Plural("{file:name} (line {lines})", "{file:name} (lines {lines})"),
+    "see_settings": N_(
+        'For the setting that this may need, the data officer can run "itsc status".'
+    ),
     # Titles of tables.
     "files_unused": N_("Files not in use"),
-    "problems": N_("Problems in rows"),
+    "need_nothing": N_("Rows that need nothing"),
+    "reasons": N_("Why they were noted"),
     "failed_checks": N_("Failed checks"),
     "thresholds": N_("Thresholds in force"),
     "recommendations": N_("Recommendations, latest first"),

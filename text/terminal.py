@@ -44,6 +44,7 @@ WORDING: dict[str, Entry] = {
     # Status.
     "noted_files": N_("Files that need a look"),
     "noted_rows": N_("Rows that need a look"),
+    "private_list": N_("For every line, with its ID: itsc lists {folder}"),
     "latest_alerts": N_("Latest alerts"),
     "more_rows": N_("and {count:count} more: see itsc export --help"),
     # Studies and plans.

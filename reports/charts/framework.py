@@ -1,20 +1,20 @@
 """The four graphs of the Decision Analysis Framework, and the groups side by side."""
 
+from textwrap import wrap
 from typing import Any
 
 import altair as alt
 import polars as pl
 
 from itsc.reports.charts.marks import Drawable, labelled_rule, quantity, source, with_data
-from itsc.reports.charts.theme import BLUE, GREY, INK, ORANGE, SKY, Spec
+from itsc.reports.charts.theme import BLUE, GREY, HATCHING, INK, ORANGE, SKY, Spec
 from itsc.reports.views.blocks import Chart
 from itsc.reports.views.standing import Target
 from itsc.text import formats
 from itsc.text.catalogue import say
 
-HATCHING = "#a3adb6"
-# Measuring text is most of the time that a chart takes to draw.
-SHORT_LABEL = "truncate(datum.label, 28)"
+LABEL_WIDTH = 24  # in characters, which leaves half of a phone for the chart
+LINE, GAP = 12, 7  # in pixels
 _AWAY_FROM_THE_OTHER = (
     "datum.threshold < datum.middle ? 'right' : datum.threshold > datum.middle ? 'left' : 'center'"
 )
@@ -51,18 +51,31 @@ def side_by_side(groups: pl.DataFrame, aim: Target) -> Spec:
     low, value = (
         quantity(alt.X, name, ",~f" if aim.is_nnt else "%", **scale) for name in ("low", "value")
     )
-    labels = alt.Axis(labelExpr=SHORT_LABEL, labelColor=INK, ticks=False, domain=False)
-    rows = source("groups").encode(
-        y=alt.Y("group:N", sort=groups["group"].to_list(), title=None, axis=labels)
+    # Names may differ only in their last letter, so they wrap, and each row is as tall as it needs.
+    lines = pl.Series([wrap(name, LABEL_WIDTH) for name in groups["group"]])
+    tall = LINE * lines.list.len().cast(pl.Int64) + GAP
+    height = int(tall.sum())
+    down = alt.Y("middle:Q", scale={"domain": [height, 0], "nice": False}, axis=None)
+    rows = source("groups").encode(y=down)
+    names = rows.mark_text(
+        x=-4, align="right", color=INK, lineHeight=LINE, dy=alt.ExprRef("datum.up")
     )
     rough = _dashed_if("datum.value === null", [3, 3])
     chart = alt.layer(
+        names.encode(text=alt.Text("lines:N")),
         rows.mark_rule(size=2, color=BLUE).encode(x=low, x2=alt.X2("high"), strokeDash=rough),
         rows.mark_circle(size=70, opacity=1).encode(x=value),
         *_target("x", aim, y=-8, align="right", dx=8),
-        height=20 * len(groups),
+        height=height,
     )
-    shown = groups.select("group", value=measure, low=f"{measure}_low", high=f"{measure}_high")
+    shown = groups.select(
+        value=measure,
+        low=f"{measure}_low",
+        high=f"{measure}_high",
+        lines=lines,
+        middle=tall.cum_sum() - tall / 2,
+        up=(LINE + GAP - tall) / 2,
+    )
     return with_data(chart, groups=shown)
 
 

@@ -7,7 +7,7 @@ import altair as alt
 import polars as pl
 
 from itsc.reports.charts.marks import DOTTED, labelled_rule, quantity, source, with_data
-from itsc.reports.charts.theme import BLUE, INK, Spec
+from itsc.reports.charts.theme import BLUE, INK, PALE, Spec
 from itsc.reports.views.activity import Milestone
 from itsc.text import formats
 from itsc.text.catalogue import say
@@ -18,7 +18,7 @@ USES = {
     "flagged_cartridges": BLUE,
     "audit_cartridges": "#e69f00",
     "other_cartridges": INK,
-    "flagged_untested": "#c9d0d6",
+    "flagged_untested": PALE,
 }
 
 
@@ -39,7 +39,7 @@ def trend(months: pl.DataFrame, measure: str, labels: list[str], events: list[Mi
         marked = source("events").encode(x=x)
         layers += [
             marked.mark_rule(color=INK, strokeDash=DOTTED),
-            marked.mark_text(color=INK, y=alt.ExprRef("datum.y"), limit=70).encode(text="text:N"),
+            marked.mark_text(color=INK, y=alt.ExprRef("datum.y")).encode(text="text:N"),
         ]
     shown = months.select("label", "name", measure)
     return with_data(alt.layer(*layers, height=150), months=shown, events=_event_rows(events))
@@ -69,7 +69,7 @@ def workload(months: pl.DataFrame, labels: list[str], capacity: int | None) -> S
 
 
 def _event_rows(events: list[Milestone]) -> list[dict[str, Any]]:
-    """A label for each month that had any, at alternate heights."""
+    """A label for each month that had any, at alternate heights. The text below lists them all."""
     words: dict[str, list[str]] = {}
     for event in events:
         new = f"v{event.version.version}"
@@ -77,7 +77,7 @@ def _event_rows(events: list[Milestone]) -> list[dict[str, Any]]:
             new = f"→{formats.exact(event.threshold)}"
         words.setdefault(formats.month(event.month), []).append(formats.printable(new))
     return [
-        {"label": month, "text": ", ".join(new), "y": -7 - 12 * (index % 2)}
+        {"label": month, "text": new[0] + "…" * (len(set(new)) > 1), "y": -7 - 12 * (index % 2)}
         for index, (month, new) in enumerate(words.items())
     ]
 

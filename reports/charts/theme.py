@@ -12,6 +12,21 @@ ORANGE = "#c45500"
 SKY = "#9ccbea"
 GREY = "#5f6b76"
 INK = "#1b2733"
+HATCHING = "#a3adb6"
+PALE = "#c9d0d6"
+AXIS, GRID = "#aab3bb", "#e9edf0"
+# What the page shows in place of each on a dark background.
+ON_DARK = {
+    BLUE: "#56b4e9",
+    ORANGE: "#ffa45c",
+    SKY: "#25597c",
+    GREY: "#aab4be",
+    INK: "#e6ebf0",
+    HATCHING: "#66727d",
+    PALE: "#56616b",
+    AXIS: "#5f6b76",
+    GRID: "#2a333b",
+}
 FONT = "Arial, Liberation Sans, Helvetica, sans-serif"
 
 THEME: Spec = {
@@ -22,16 +37,23 @@ THEME: Spec = {
     "mark": {"color": BLUE},
     "title": {"anchor": "start", "color": INK, "fontSize": 13, "subtitleColor": GREY},
     "axis": {
-        "domainColor": "#aab3bb",
-        "tickColor": "#aab3bb",
-        "gridColor": "#e9edf0",
+        "domainColor": AXIS,
+        "tickColor": AXIS,
+        "gridColor": GRID,
         "labelColor": GREY,
         "labelFontSize": 11,
+        "labelSeparation": 5,
         "titleColor": GREY,
         "titleFontSize": 11,
         "titleFontWeight": "normal",
     },
-    "legend": {"orient": "top", "labelColor": INK, "labelFontSize": 11, "titleColor": GREY},
+    "legend": {
+        "orient": "top",
+        "labelColor": INK,
+        "labelFontSize": 11,
+        "labelLimit": 0,
+        "titleColor": GREY,
+    },
     "range": {"category": [BLUE, ORANGE, "#009e73", INK, "#cc79a7", SKY]},
 }
 

@@ -1,6 +1,7 @@
 document.documentElement.classList.add("scripted");
 
 const WIDEST_CHART = 760;
+const NARROW_CHART = 560; // a legend in one row may not fit
 const ONE_DECIMAL = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
 const GROUPED = { useGrouping: true }; // browsers leave four digits ungrouped in Portuguese
 const PLAIN = { mode: "vega-lite", renderer: "svg", actions: false, tooltip: false, logLevel: 1 };
@@ -9,7 +10,9 @@ const PLAIN = { mode: "vega-lite", renderer: "svg", actions: false, tooltip: fal
 async function draw(place, spec) {
   const width = () => Math.min(place.clientWidth || WIDEST_CHART, WIDEST_CHART);
   const sized = { ...spec, width: width(), autosize: { type: "fit-x", contains: "padding" } };
-  const { view } = await vegaEmbed(place, sized, { config: THEME, defaultStyle: false, ...PLAIN });
+  const legend = { ...THEME.legend, columns: width() < NARROW_CHART ? 1 : 0 };
+  const config = { ...THEME, legend };
+  const { view } = await vegaEmbed(place, sized, { config, defaultStyle: false, ...PLAIN });
   new ResizeObserver(() => view.width(width()).runAsync()).observe(place);
   return view;
 }
@@ -70,10 +73,11 @@ async function explore(root) {
   function pick() {
     group = data.groups[picker.selectedIndex];
     curve = group.curve && curveOf(group, data);
+    find(".picked").textContent = group.name;
     find(".about").textContent = group.about;
     find(".figures").hidden = !curve;
     if (curve) {
-      places.forEach((at, index) => (at.parentNode.hidden = index !== (group.onlyChart ?? index)));
+      places.forEach((at, index) => (at.closest("figure").hidden = index !== (group.onlyChart ?? index)));
       if (!moved) slider.value = data.thresholds.indexOf(group.threshold);
       // Each view writes on the rows that it is given, so each gets its own.
       for (const view of views) view.data("curve", structuredClone(curve)).resize();

@@ -105,11 +105,6 @@ def intake_totals(intake: pl.DataFrame) -> dict[str, int]:
     return intake.filter(status="loaded").select(counts, files=pl.len()).row(0, named=True)
 
 
-def problems_by_reason(records: Records) -> pl.DataFrame:
-    totals = records.problem_counts.group_by("reason", "column").agg(pl.col("rows").sum())
-    return totals.sort("rows", "reason", "column", descending=[True, False, False])
-
-
 def failed_checks(results: Results, records: Records) -> tuple[pl.DataFrame, int]:
     """The failures that a report covers, latest first, and how many checks were made."""
     made = records.quality

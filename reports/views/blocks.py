@@ -51,6 +51,11 @@ class Table:
     stressed: list[bool]  # for each row, whether its verdict is to stand out
     kind: str = "table"
 
+    @property
+    def wordy(self) -> bool:
+        """Whether it is mostly words, which a narrow screen cannot set side by side."""
+        return 2 * sum(self.numeric[1:]) < len(self.numeric) - 1
+
 
 @dataclass(frozen=True)
 class Fold:

@@ -7,7 +7,7 @@ import polars as pl
 import polars.selectors as cs
 
 from itsc.reports.views.activity import programme_activity
-from itsc.reports.views.blocks import Bars, Block, Bullets, Fold, Text, table
+from itsc.reports.views.blocks import Bars, Block, Bullets, Fold, Table, Text, table
 from itsc.reports.views.disclosure import withhold_small
 from itsc.reports.views.results import Results, VersionResults
 from itsc.reports.views.standing import min_group
@@ -84,7 +84,7 @@ def overall(results: Results, settings: Settings) -> list[Block]:
     return [Bars(rows), Bullets(lines)]
 
 
-def breakdown(results: Results, name: str) -> Block:
+def breakdown(results: Results, name: str) -> Table:
     by = BREAKDOWNS[name]
     rows = summed(results, *by)
     if name == "age_and_sex":

@@ -155,7 +155,8 @@ def marks(
 
 
 def _label(measure: str, results: Results) -> str:
-    heading, alone = gloss(measure).heading, governed(measure, results) != measure
+    heading = gloss(measure).heading
+    alone = measure in GRAPHED and governed(measure, results) != measure
     return say("explorer.cad_alone", measure=heading) if alone else heading
 
 

@@ -2,44 +2,67 @@
 
 import polars as pl
 
-from itsc.reports.views.activity import failed_checks, intake_totals, problems_by_reason
-from itsc.reports.views.blocks import Block, Bullets, Text, table
+from itsc.reports.views.activity import failed_checks, intake_totals
+from itsc.reports.views.blocks import Block, Bullets, Fold, Text, table
 from itsc.reports.views.results import Records, Results
 from itsc.reports.views.standing import min_group
 from itsc.schemas.counts import EVERYONE
 from itsc.schemas.messages import Message
 from itsc.schemas.rows import ADULT
+from itsc.text.audience import without_settings
 from itsc.text.catalogue import say
+from itsc.text.formats import listed, printable
 from itsc.text.names import group_name
 
-MOST_ROWS = 100
+MOST_ROWS, MOST_FILES = 100, 3
 
 
-def quality(results: Results, records: Records) -> list[Block]:
+def quality_in_brief(results: Results, records: Records) -> list[Block]:
     rows = intake_totals(records.intake)
     came = {"count": rows["read"], "files": Message("records.files", count=rows["files"])}
     summary = [say("records.rows", **rows | came)]
     if results.period:
         summary.append(say("records.whole_programme"))
-    if len(unused := records.intake.filter(pl.col("status") != "loaded")):
+    if len(unused := _unused(records)):
         summary.append(say("records.unused", count=len(unused)))
     failed, made = failed_checks(results, records)
     if made:
         summary.append(say("records.checks", count=made, failed=len(failed)))
+    faults, harmless = to_fix_and_harmless(records)
+    found = [say("records.nothing_to_fix")]
+    if len(faults):
+        found = [say("records.to_fix", count=faults["rows"].sum(), files=_files(faults))]
+    if len(harmless):
+        found.append(say("records.harmless", count=harmless["rows"].sum()))
+    return [Text(" ".join(summary)), Text(" ".join(found))]
+
+
+def quality(results: Results, records: Records) -> list[Block]:
+    faults, harmless = map(_by_reason, to_fix_and_harmless(records))
+    others = _listed("records.reasons", harmless, ["reason", "rows", "where"])
     return [
-        Text(" ".join(summary)),
-        *_listed("records.files_unused", unused, ["file", "status"]),
-        *_listed("records.problems", problems_by_reason(records), ["reason", "column", "rows"]),
+        *quality_in_brief(results, records),
+        *_listed("records.files_unused", _unused(records), ["file", "status"]),
+        *_listed("lists.rows_to_fix", faults, ["reason", "column", "rows", "where"]),
+        *([Fold(say("records.need_nothing"), others)] if others else []),
         *_listed(
             "records.failed_checks",
-            _in_words(failed),
+            _in_words(failed_checks(results, records)[0]),
             ["site", "month", "check", "value", "expected"],
         ),
     ]
 
 
+def to_fix_and_harmless(records: Records) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The problems of each file, commonest first."""
+    counts = records.problem_counts.sort("rows", descending=True, maintain_order=True)
+    return counts.filter("to_fix"), counts.filter(~pl.col("to_fix"))
+
+
 def history(records: Records) -> list[Block]:
     advice = _named(records.recommendations).reverse()
+    reasons = map(without_settings, advice["reason"])
+    advice = advice.with_columns(pl.Series("reason", reasons, pl.String))
     thresholds = _named(records.thresholds).sort("from", descending=True, maintain_order=True)
     decided = [
         "as_of",
@@ -64,6 +87,30 @@ def method(results: Results) -> list[Block]:
         codes.append("records.calibration" if everyone else "records.calibration_of_adults")
     codes.append("records.small_groups")
     return [Bullets([say(code, minimum=min_group(results), adult=ADULT) for code in codes])]
+
+
+def _unused(records: Records) -> pl.DataFrame:
+    return records.intake.filter(pl.col("status") != "loaded")
+
+
+def _files(problems: pl.DataFrame) -> list[str]:
+    return [printable(name) for name in problems["file"].unique(maintain_order=True)]
+
+
+def _by_reason(problems: pl.DataFrame) -> pl.DataFrame:
+    """One row for each kind of problem, with the files and lines where it is."""
+    places = [
+        say("records.place", file=file, lines=lines, count=lines.count(",") + 1)
+        for file, lines in problems.select("file", "lines").rows()
+    ]
+    kinds = (
+        problems.with_columns(where=pl.Series(places, dtype=pl.String))
+        .group_by("reason", "column", maintain_order=True)
+        .agg(pl.sum("rows"), "where")
+        .sort("rows", descending=True, maintain_order=True)
+    )
+    where = [listed(each, MOST_FILES) for each in kinds["where"].to_list()]
+    return kinds.with_columns(where=pl.Series(where, dtype=pl.String))
 
 
 def _listed(code: str, rows: pl.DataFrame, names: list[str]) -> list[Block]:

@@ -72,5 +72,8 @@ ORDER BY file, earlier, sheet, line, "column", code;
 SELECT count(DISTINCT (file, earlier, sheet, line)) FROM problems WHERE to_fix;
 
 -- name: counts
-SELECT file, earlier, "column", code, figures, count(*) AS rows FROM problems
+-- Only the first lines, as a whole column may be at fault. A sheet's name could be a person's.
+SELECT file, earlier, "column", code, figures, to_fix, count(*) AS rows,
+    array_to_string(min(DISTINCT line, 5), ', ') || if(count(DISTINCT line) > 5, ', …', '') AS lines
+FROM problems
 GROUP BY ALL ORDER BY ALL;

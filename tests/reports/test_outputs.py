@@ -116,6 +116,7 @@ def test_the_brief_keeps_to_three_pages_with_two_versions_and_many_notes(crowded
     assert len(pages) == 3
     assert "Lumen 7" in pages[0]
     assert "not a medical device" in pages[-1]
+    assert "Data quality" in "".join(pages)
 
 
 def test_the_workbook_holds_numbers_with_formats_and_explains_every_column(usual):
@@ -138,7 +139,8 @@ def test_both_the_algorithm_and_cad_alone_are_reported():
     text = page_text(both)
     row = both.versions[0].indicators.filter(subgroup="all", threshold=60).row(0, named=True)
     assert row["algorithm_nnt"] > row["nnt"] + 0.2
-    assert "Tests per person found, CAD alone" in text
+    assert text.count("Tests per person found, CAD alone") == 1
+    assert text.count(", CAD alone") == 3
     everyone = re.search(r"(?s)Everyone\s+–.*?Sex", text)[0].split()
     assert f"{row['algorithm_nnt']:.1f}" in everyone
     assert f"{row['nnt']:.1f}" not in everyone

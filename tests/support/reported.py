@@ -125,7 +125,14 @@ def programme(*versions, **changes):
         | {"reason": "It misses too many.", "status": "open", "strength": "firm"},
         {"key": "k", "kind": "capacity", "raised_on": day, "title": "Busy", "delivered": True},
         {"file": "june.csv"} | counts | {"status": "loaded", "note": None},
-        {"file": "june.csv", "column": "score", "reason": "not a number", "rows": 4},
+        {
+            "file": "june.csv",
+            "column": "score",
+            "reason": "not a number",
+            "to_fix": True,
+            "rows": 4,
+            "lines": "2, 9, 40, 41",
+        },
         {"site": site, "month": date(2025, 1, 1)} | check,
     )
     records = Records(*(pl.DataFrame([row]) for row in rows))
