@@ -38,7 +38,7 @@ class Chapter:
 
 
 def brief(results: Results) -> bytes:
-    compiler, opening = typst.Compiler(template("brief.typ").encode()), _opening(results)
+    compiler, opening = typst.Compiler(), _opening(results)
     chapters = [part for part in _chapters(results) if part.blocks]
 
     def typeset(left_out: list[Chapter]) -> bytes:
@@ -48,6 +48,7 @@ def brief(results: Results) -> bytes:
             "closing": [say("labels.left_out", parts=parts)] if parts else [],
         }
         pdf = compiler.compile(
+            template("brief.typ").encode(),
             sys_inputs={"content": json.dumps(content, default=vars)},
             # Dating the file by its data, not the clock, makes equal results give equal bytes.
             timestamp=datetime.combine(results.as_of or date(2000, 1, 1), time(), UTC),

@@ -116,7 +116,9 @@ def test_the_brief_keeps_to_three_pages_with_two_versions_and_many_notes(crowded
     assert len(pages) == 3
     assert "Lumen 7" in pages[0]
     assert "not a medical device" in pages[-1]
-    assert "Data quality" in "".join(pages)
+    assert "The full report also has: " in pages[-1]
+    for title in ("What each threshold does", "By age and sex", "Data quality"):
+        assert title in "".join(pages).partition("The full report")[0]
 
 
 def test_the_workbook_holds_numbers_with_formats_and_explains_every_column(usual):
