@@ -30,7 +30,8 @@ WORDING: dict[str, Entry] = {
     ),
     "place": Plural("{file:name} (line {lines})", "{file:name} (lines {lines})"),
     "see_settings": N_(
-        'For the setting that this may need, the data officer can run "itsc status".'
+        "Some of this may need a change of settings, which the data officer will find with "
+        '"itsc status".'
     ),
     # Titles of tables.
     "files_unused": N_("Files not in use"),

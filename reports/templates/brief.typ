@@ -119,7 +119,7 @@
   for it in part.blocks {
     if it.kind == "bars" { bars(it.rows) }
     if it.kind == "table" { listing(it) }
-    if it.kind == "bullets" { list(..it.lines) }
+    if it.kind == "bullets" { block(breakable: part != content.sections.last(), list(..it.lines)) }
     if it.kind == "text" { block(sticky: it != part.blocks.last(), it.text) }
     if it.kind == "aside" { par(aside(it.text)) }
   }

@@ -77,7 +77,7 @@ async function explore(root) {
     find(".about").textContent = group.about;
     find(".figures").hidden = !curve;
     if (curve) {
-      places.forEach((at, index) => (at.closest("figure").hidden = index !== (group.onlyChart ?? index)));
+      places.forEach((at, index) => (at.closest("figure").hidden = !group.drawn[index]));
       if (!moved) slider.value = data.thresholds.indexOf(group.threshold);
       // Each view writes on the rows that it is given, so each gets its own.
       for (const view of views) view.data("curve", structuredClone(curve)).resize();

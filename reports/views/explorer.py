@@ -1,6 +1,8 @@
 """The four graphs of one version, and the figures that the slider and the picker move through."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import polars as pl
@@ -30,7 +32,6 @@ from itsc.text.names import figure_and_range, group_name
 
 GAPS = {"low": "{low}", "high": "{high}"}  # which the page's script fills
 GRAPHED = ("sensitivity", "tests_saved", "nnt")
-NEEDS_NO_CASES = 1  # the place of tests saved among the four graphs
 
 
 def four_graphs(version: VersionResults, results: Results, *, with_cursor: bool) -> list[Chart]:
@@ -47,18 +48,16 @@ def everyones_graphs(version: VersionResults, results: Results) -> list[Chart]:
     curve = everyone.select("threshold", "extrapolated", *names)
     named = marks(version, EVERYONE, EVERYONE, focus(version))
     rows = [row | named.get(row["threshold"], {}) for row in curve.iter_rows(named=True)]
-    return [
-        replace(chart, spec=with_rows(chart.spec, curve=rows))
-        for place, chart in enumerate(four_graphs(version, results, with_cursor=False))
-        if everyone["confirmed"][0] or place == NEEDS_NO_CASES
-    ]
+    graphs = four_graphs(version, results, with_cursor=False)
+    drawn = compress(graphs, _worth_drawing(curve.to_dict(), everyone["confirmed"][0], results))
+    return [replace(chart, spec=with_rows(chart.spec, curve=rows)) for chart in drawn]
 
 
 def key(version: VersionResults, results: Results, *, for_all_groups: bool = False) -> str:
     """How to read the graphs, and why they may differ from the headline."""
     lines = ["explorer.key_to_band"]
     drawn = (pl.col("confirmed") > 0) & (pl.col("subgroup").eq(EVERYONE) | for_all_groups)
-    if version.indicators.filter(drawn)["extrapolated"].any():
+    if version.indicators.filter(drawn)["extrapolated"].any() and not version.doubts:
         lines.append("explorer.key_to_hatching")
     measure = governed("sensitivity", results)
     if measure != "sensitivity":
@@ -106,6 +105,17 @@ def explorer(version: VersionResults, results: Results) -> dict[str, Any]:
     }
 
 
+def _worth_drawing(
+    curve: Mapping[str, Iterable[Any]], confirmed: int | None, results: Results
+) -> list[bool]:
+    """For each of the four graphs. All but tests saved need a case, and data to be believed."""
+    found, saved, nnt = (
+        any(low is not None for low in curve[f"{governed(name, results)}_low"]) for name in GRAPHED
+    )
+    cases = confirmed != 0
+    return [found and cases, saved, nnt and cases, found and saved and cases]
+
+
 def _differ(one: Interval, other: Interval) -> bool:
     return figure_and_range(one, share)[0] != figure_and_range(other, share)[0]
 
@@ -128,7 +138,7 @@ def _group(
         "about": say(
             "groups.rounded" if row["rounded"] else "explorer.about", basis=basis, **totals
         ),
-        "onlyChart": None if row["confirmed"] != 0 else NEEDS_NO_CASES,
+        "drawn": _worth_drawing(curve, row["confirmed"], results),
         "threshold": row["threshold"],
         "marks": list(named.items()),
         "notes": [(say(note), steps) for note, steps in notes.items()],

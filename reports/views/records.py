@@ -29,12 +29,14 @@ def quality_in_brief(results: Results, records: Records) -> list[Block]:
     if made:
         summary.append(say("records.checks", count=made, failed=len(failed)))
     faults, harmless = to_fix_and_harmless(records)
-    found = [say("records.nothing_to_fix")]
+    found = []
     if len(faults):
-        found = [say("records.to_fix", count=faults["rows"].sum(), files=_files(faults))]
+        found.append(say("records.to_fix", count=faults["rows"].sum(), files=_files(faults)))
+    elif not any(version.doubts for version in results.versions):
+        found.append(say("records.nothing_to_fix"))
     if len(harmless):
         found.append(say("records.harmless", count=harmless["rows"].sum()))
-    return [Text(" ".join(summary)), Text(" ".join(found))]
+    return [Text(" ".join(sentences)) for sentences in (summary, found) if sentences]
 
 
 def quality(results: Results, records: Records) -> list[Block]:

@@ -172,6 +172,14 @@ def test_before_any_case_only_tests_saved_is_drawn(visit):
     assert tab.locator(".explorer figure:visible b").all_inner_texts() == ["Xpert tests saved"]
 
 
+def test_a_graph_with_nothing_to_show_is_left_out(visit):
+    usual = version()
+    blank = pl.when(False).then(pl.col("^(sensitivity|nnt).*$")).name.keep()
+    results = programme(replace(usual, indicators=usual.indicators.with_columns(blank)))
+    tab = visit(page(results))
+    assert tab.locator(".explorer figure:visible b").all_inner_texts() == ["Xpert tests saved"]
+
+
 def test_a_replaced_version_opens_on_request_with_charts_that_fit(visit):
     old = replace(version(), version="5", in_use=False)
     tab = visit(page(programme(version(), old)), 390)

@@ -68,7 +68,7 @@ def test_the_brief_and_the_history_have_no_codes_or_settings():
     text = " ".join(" ".join(page.extract_text() for page in pages).split())
     assert "are being referred on symptoms" in text
     assert "symptom_or_cad" not in text
-    assert 'the data officer can run "itsc status"' in text
+    assert 'the data officer will find with "itsc status"' in text
     advice = results.records.recommendations
     advice[0, "reason"] = 'Too many are missed. Write algorithm = "symptom_or_cad".'
     (row,) = rows_of(views.history(results.records)[1])
