@@ -42,7 +42,7 @@ def brief(results: Results) -> bytes:
     chapters = [part for part in _chapters(results) if part.blocks]
 
     def typeset(left_out: list[Chapter]) -> bytes:
-        parts = [part.title for part in left_out]
+        parts = " · ".join(part.title for part in left_out)
         content = opening | {
             "sections": [part for part in chapters if part not in left_out],
             "closing": [say("labels.left_out", parts=parts)] if parts else [],
@@ -107,18 +107,22 @@ def _chapters(results: Results) -> list[Chapter]:
 
 
 def _details(results: Results) -> list[Chapter]:
-    """Three pages hold the detail of one version."""
-    version, settings = most_pressing_first(results)[0], results.settings
-    latest = replace(version, effects=version.effects[-MOST_CHANGES:])
+    """Changes and losses for each version, and the detail of the most pressing."""
+    in_use, settings = most_pressing_first(results), results.settings
+    version = in_use[0]
 
-    def of_version(code: str) -> str:
-        named = say("labels.of_version", title=say(code), version=version.name)
+    def of_version(code: str, which: VersionResults = version) -> str:
+        named = say("labels.of_version", title=say(code), version=which.name)
         return named if len(results.versions) > 1 else say(code)
+
+    def latest_changes(which: VersionResults) -> list[Block]:
+        latest = replace(which, effects=which.effects[-MOST_CHANGES:])
+        return changes.changes_made(latest, results)[:1]
 
     return [
         Chapter(say("labels.since"), changes.since_last_report(results)),
-        Chapter(of_version("labels.effects"), changes.changes_made(latest, results)[:1]),
-        Chapter(of_version("labels.losses"), cascade.losses(version, results)),
+        *(Chapter(of_version("labels.effects", v), latest_changes(v)) for v in in_use),
+        *(Chapter(of_version("labels.losses", v), cascade.losses(v, results)) for v in in_use),
         *(_cascade(results, settings) if settings else []),
         Chapter(of_version("labels.graphs"), _graphs(version, results), turn=1),
         Chapter(of_version("labels.groups"), _groups(version, results), turn=2),

@@ -16,7 +16,7 @@ WORDING: dict[str, Entry] = {
     "chart": N_("Chart: {title}"),
     "show_all": Plural("Show {count:count} row", "Show all {count:count} rows"),
     "swipe": N_("Swipe the table for more columns"),
-    "left_out": N_("The full report also has: {parts:commas}."),
+    "left_out": N_("The full report also has: {parts}."),
     "needs_scripts": N_(
         "The charts and the slider need scripts. Open this file in a browser, or see the PDF brief."
     ),

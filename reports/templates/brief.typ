@@ -128,6 +128,9 @@
 #aside(strong(labels.brief_kind))
 #block(above: 7pt, below: 7pt, text(size: 16pt, weight: "bold", content.name))
 #aside(content.stamp.join(" · "))
+#if content.headlines.len() > 1 {
+  list(..content.headlines.map(it => [#strong(it.version) · #it.action]))
+}
 #for it in content.headlines { headline(it) }
 #aside(list(..content.notes))
 
