@@ -129,7 +129,7 @@ def run(scratch: Path) -> None:
 def saves(scratch: Path, days: int = 60) -> None:
     """A register of 0.7 MB is saved each day, with twenty more people and three scores mended."""
     folder, rng = scratch / "programme", np.random.default_rng(days)
-    command = write_programme(folder, 12, 900)
+    command = write_programme(folder, 12, 1200)
     screenings, results = (pl.read_csv(folder / "inbox" / f"{kind}_*") for kind in ("cad", "xpert"))
     register = screenings.join(results, "person_id", "left").sort("screened_on", "person_id")
     write_programme(folder, 0, 0)

@@ -78,7 +78,8 @@ _SCORE = re.compile(
     r"score|\b(?:cad|ai|ia|qxr|lunit|genki|abnormal\w*|probab\w+|pontuacao|puntaje|skor|балл)\b"
 )
 _CONFIRMED = re.compile(
-    r"\b(?:bac|bact\w*|m?tb|lab|xpert) (?:conf\w*|pos\w*|detected)|\bconfirm\w* (?:m?tb|case)|^m?tb$"
+    r"\b(?:bac|bact\w*|m?tb|lab|xpert) (?:conf\w*|pos\w*|detected)"
+    r"|\bconfirm\w* (?:m?tb|case)|^m?tb$"
 )
 _SYMPTOM = re.compile(
     r"\b(?:cough\w*|fever|sweats?|weight loss|ha?emoptysis|chest pain|toux|fievre|tosse?|febre"
