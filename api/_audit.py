@@ -9,13 +9,16 @@ from pydantic import Field
 from itsc._arguments import AtLeastOne, PoolSize, Product, ProgrammeFolder, Version, checked
 from itsc.schemas.errors import UsageError
 from itsc.schemas.protocol import id_endings
+from itsc.schemas.recommendation import AuditPlan, Recommendation
+from itsc.schemas.settings import Settings
 from itsc.stats.decision.audit import design_audit, pool_of, usual_budget
 from itsc.stats.decision.calibration import posterior_of_everyone
-from itsc.stats.decision.demand import TypicalMonth
+from itsc.stats.decision.demand import Allowance, TypicalMonth
 from itsc.stats.decision.rule import PRECISION
 from itsc.stats.monitoring.strays import without_strays
-from itsc.tasks.programme.counted import audit_inputs
-from itsc.text.advice import instruction
+from itsc.tasks.count.counts import VersionCounts
+from itsc.tasks.programme.counted import decision_inputs
+from itsc.text.plan import instruction
 
 
 @checked
@@ -29,7 +32,10 @@ def plan_audit(
     product: Product = None,
     version: Version = None,
 ) -> pl.DataFrame:
-    """One row a score band. Any two of `budget`, `precision` and `months` settle the third.
+    """The audit below the thresholds advised, with one row a score band.
+
+    With no options it is the report's. Any two of `budget`, `precision` and `months` settle the
+    third.
 
     Parameters
     ----------
@@ -44,28 +50,16 @@ def plan_audit(
     """
     if None not in (budget, precision, months):
         raise UsageError("arguments.audit_overdetermined")
-    counted, settings, standing = audit_inputs(Path(folder), product, version)
-    if pool_size:
-        xpert = settings.xpert.model_copy(update={"pool_size": pool_size})
-        settings = settings.model_copy(update={"xpert": xpert})
-    posterior = posterior_of_everyone(counted.current, counted.assumptions)
-    if posterior.estimate.flagged_only:
+    counted, settings, advice = decision_inputs(Path(folder), product, version)
+    if posterior_of_everyone(counted.current, counted.assumptions).estimate.flagged_only:
         raise UsageError("answers.audit_needs_everyone")
-    month = TypicalMonth.of(without_strays(counted.timeline), counted.assumptions)
-    step = posterior.step_of(max(counted.in_force.values()))
-    spend: float | None = budget
-    if budget is None and precision is None:
-        spend = usual_budget(posterior, month, step, settings)
-    plan = design_audit(
-        posterior,
-        month,
-        step,
-        budget=spend,
-        precision=precision or PRECISION,
-        months=months,
-        previous=standing if (budget, precision) == (None, None) else None,
-        pool=pool_of(settings, month),
-    )
+    if advice.plan and (budget, precision, months, pool_size) == (None,) * 4:
+        plan = advice.plan.audit
+    else:
+        if pool_size:
+            xpert = settings.xpert.model_copy(update={"pool_size": pool_size})
+            settings = settings.model_copy(update={"xpert": xpert})
+        plan = _resized(counted, settings, advice, budget, precision, months)
     if plan is None:
         raise UsageError("answers.nobody_to_audit")
     gain = plan.if_pooled
@@ -85,4 +79,32 @@ def plan_audit(
         pooled_speed=pl.lit(gain and gain.speed, pl.Float64),
         pooled_months=pl.lit(gain and gain.months, pl.Int64),
         pooled_samples_per_month=pl.lit(gain and gain.samples_per_month, pl.Float64),
+    )
+
+
+def _resized(
+    counted: VersionCounts,
+    settings: Settings,
+    advice: Recommendation,
+    budget: float | None,
+    precision: float | None,
+    months: int | None,
+) -> AuditPlan | None:
+    """Another audit than the plan's, below the same thresholds."""
+    posterior = posterior_of_everyone(counted.current, counted.assumptions)
+    month = TypicalMonth.of(without_strays(counted.timeline), counted.assumptions)
+    pool, plan = pool_of(settings, month), advice.plan
+    step = posterior.step_of(plan.highest if plan else max(counted.in_force.values()))
+    if budget is None and precision is None:
+        cap, stated = advice.limits.tests_per_month, settings.calibration.audit_tests_per_month
+        sent = float(posterior.share_referred[step])
+        budget = usual_budget(posterior, month, step, Allowance(cap, stated), pool, sent)
+    return design_audit(
+        posterior,
+        month,
+        step,
+        budget=budget,
+        precision=precision or PRECISION,
+        months=months,
+        pool=pool,
     )

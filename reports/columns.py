@@ -29,11 +29,14 @@ _COLUMNS_BY_STYLE = {
         " false_positives true_negatives tests instruments total_cost false_positive_cost read "
         "no_sputum kept repeated set_aside rows every tests_per_month samples_per_month pooled "
         "pool_cartridges unresolved presumptive sample_given clinically_diagnosed treated "
-        "confirmed_treated"
+        "confirmed_treated tests_today planned_tests planned_audit_tests pool_size tests_limit "
+        "expected_use order order_in_all cost_today planned_cost order_cost"
     ),
-    Style(formats.rough, "#,##0.0"): ("cases_found cases_missed"),
+    Style(formats.rough, "#,##0.0"): (
+        "cases_found cases_missed missed_today planned_missed missed_in_all"
+    ),
     Style(formats.exact, "General"): (
-        "threshold current_threshold recommended_threshold start stop"
+        "threshold current_threshold recommended_threshold planned_threshold start stop"
     ),
     Style(formats.FORMATS["1%"], "0.0%"): (
         "flagged_share follow_through positivity rif_share sensitivity specificity ppv tests_saved"

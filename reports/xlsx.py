@@ -13,6 +13,7 @@ from itsc.reports.columns import style_of
 from itsc.reports.views.activity import activity, failed_checks, monthly_costs, programme_activity
 from itsc.reports.views.cascade import BREAKDOWNS, summed
 from itsc.reports.views.headline import headline_text
+from itsc.reports.views.plan import plan_table
 from itsc.reports.views.results import Results, VersionResults
 from itsc.reports.views.standing import (
     GROUP,
@@ -57,6 +58,7 @@ def _tables(results: Results) -> dict[str, pl.DataFrame]:
         return pl.concat(frames, how="diagonal_relaxed") if frames else pl.DataFrame()
 
     tables = {
+        "labels.plan": stacked(lambda version: plan_table(version, results)),
         "labels.groups": stacked(lambda version: with_verdicts_worded(standing(version, results))),
         "labels.indicators": stacked(lambda version: reportable(landmarks(version), results)),
         "labels.summary": stacked(lambda version: reportable(version.summary, results)),

@@ -1,5 +1,6 @@
 """What a round of calibration concludes. These are stored, so a new field needs a default."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal, Self
@@ -35,6 +36,7 @@ Ground = Literal[
     "out_of_reach",
     "best_use",
     "better_use",
+    "follows",  # everyone's change, for want of evidence of its own
 ]
 
 
@@ -59,6 +61,7 @@ class Forecast:
     found: Interval
     missed: Interval
     samples: float | None = None  # people tested, where pools make that more than `tests`
+    audit_tests: float = 0  # those of `tests` that the audit takes
 
     @classmethod
     def unknown(cls, threshold: float) -> Self:
@@ -126,6 +129,64 @@ class AuditPlan:
 
 
 @dataclass(frozen=True)
+class Instruction:
+    """The threshold that some people have, and the one that they are to have."""
+
+    subgroup: str
+    level: str
+    now: float
+    then: float
+
+
+@dataclass(frozen=True)
+class Order:
+    """Cartridges for a month, after missing sputum and with repeated runs."""
+
+    use: int  # as expected
+    cartridges: int  # enough for nine months in ten
+    meanwhile: int  # the same, while thresholds and the audit stay as they are
+    months: int  # of data behind it
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What one CAD version is to do. Every report, alert and command shows this one."""
+
+    threshold: float  # for everyone who is not in `own`
+    own: tuple[Instruction, ...]  # groups that end at another threshold, or move alone
+    month: Forecast  # at those thresholds, with this audit
+    audit: AuditPlan | None
+    extra_missed: Interval | None = None  # people with TB a month, if any threshold moves
+    order: Order | None = None  # None if this version's scores send nobody for a test
+
+    @property
+    def highest(self) -> float:
+        return max([self.threshold, *(each.then for each in self.own)])
+
+
+@dataclass(frozen=True)
+class Supply:
+    """What to order for all the CAD versions in use."""
+
+    orders: tuple[Order, ...]
+    unplanned: tuple[str, ...]  # the versions that have no figures to order by
+
+    @classmethod
+    def of(cls, plans: Mapping[str, Plan | None]) -> Self:
+        orders = tuple(plan.order for plan in plans.values() if plan and plan.order)
+        return cls(orders, tuple(name for name, plan in plans.items() if plan is None))
+
+    @property
+    def versions(self) -> int:
+        return len(self.orders) + len(self.unplanned)
+
+    @property
+    def cartridges(self) -> int:
+        """Versions are busy in the same months, so their margins add up too."""
+        return sum(order.cartridges for order in self.orders)
+
+
+@dataclass(frozen=True)
 class Recommendation:
     decision: Decision
     ground: Ground
@@ -152,6 +213,7 @@ class Recommendation:
     symptoms_counted: bool = False  # as a reason for referral, though the settings do not say so
     # A month that eases a conflict with the cap. Its cartridges include audits and referrals.
     way_out: PoolingPlan | None = None
+    plan: Plan | None = None  # on everyone's recommendation, unless there are no figures
 
     @property
     def current_threshold(self) -> float:
@@ -176,9 +238,34 @@ class Recommendation:
         return self.new_threshold is not None and self.new_threshold < self.current_threshold
 
     @property
+    def instructions(self) -> list[Instruction]:
+        """What to set, and in that order, as a threshold for everyone replaces each group's."""
+        own = self.plan.own if self.plan else ()
+        if self.new_threshold is None:
+            return [each for each in own if each.then != each.now]
+        first = Instruction(self.subgroup, self.level, self.current_threshold, self.new_threshold)
+        return [first, *own]
+
+    @property
+    def by_group(self) -> bool:
+        """Whether the plan takes more than one instruction for everyone."""
+        return any(each.level != self.level for each in self.instructions)
+
+    def threshold_for(self, subgroup: str, level: str, now: float) -> float:
+        """What the plan gives a group whose threshold is `now`."""
+        reaching = (each for each in self.instructions if each.subgroup in (EVERYONE, subgroup))
+        found = [each.then for each in reaching if each.subgroup == EVERYONE or each.level == level]
+        return found[-1] if found else now
+
+    @property
+    def planned(self) -> Forecast:
+        return self.plan.month if self.plan else self.then or self.now
+
+    @property
     def extra_tests(self) -> float:
-        """A month, after the change. Negative when it saves tests."""
-        return (self.then or self.now).tests - self.now.tests
+        """A month, for the change of threshold and not of the audit. Negative if it saves tests."""
+        now, then = self.now, self.then or self.now
+        return (then.tests - then.audit_tests) - (now.tests - now.audit_tests)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from itsc.schemas.counts import EVERYONE
 from itsc.schemas.messages import Message
 from itsc.schemas.recommendation import Recommendation
 from itsc.schemas.scores import GRID_STEPS
@@ -30,7 +31,9 @@ def calibrate(programme: Programme, figures: Figures) -> Figures:
                     raise_alert(programme, alert)
             keep_audit_plan(programme, counted.of, decided.audit)
             if news := _record(programme, counted, decided, origin):
-                raise_alert(programme, threshold_change(programme.settings, counted.of, news))
+                whole, supply = decided.recommendations[0], advised.results.supply
+                alert = threshold_change(programme.settings, counted.of, news, whole, supply)
+                raise_alert(programme, alert)
         keep_figures(programme, advised)
     return advised
 
@@ -44,6 +47,13 @@ def _record(
     status = "open" if of.in_use else "retired"
     # A change recorded for after `as_of` has answered the recommendation that stands until then.
     answered = any(change.start > programme.as_of for change in of.history)
+    # Everyone's reason names each group's threshold, so it is renewed when any of those moves.
+    told = {group: row[2] for group, row in latest.items() if row[2] not in (None, row[1])}
+    moving = {
+        (advice.subgroup, advice.level): advice.new_threshold
+        for advice in decided.recommendations
+        if advice.new_threshold not in (None, advice.current_threshold)
+    }
     news = []
     for advice in decided.recommendations:
         gist = {
@@ -53,7 +63,8 @@ def _record(
             "strength": advice.strength,
         }
         *last, last_status = latest.pop((advice.subgroup, advice.level), (None,))
-        if last == list(gist.values()) and (last_status == status or answered):
+        same = last == list(gist.values()) and (advice.subgroup != EVERYONE or told == moving)
+        if same and (last_status == status or answered):
             continue
         row = {**version, "subgroup": advice.subgroup, "level": advice.level, **gist}
         announced = of.in_use and not answered and _is_news(store, advice, row, of.scale)

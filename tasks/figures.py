@@ -28,7 +28,7 @@ from itsc.tasks.count.counts import VersionCounts, count
 from itsc.tasks.count.effects import effects
 from itsc.tasks.count.indicators import named_tables
 from itsc.tasks.count.spans import ALL_EPISODES, Scope
-from itsc.tasks.freshness import figure_inputs
+from itsc.tasks.freshness import figure_inputs, file_troubles
 from itsc.tasks.ingest.profiles import key_of, load_profiles
 from itsc.tasks.link.episodes import Linked
 
@@ -60,6 +60,7 @@ def compute_figures(
         cascade=cascade(programme, scope),
         as_of=programme.as_of,
         cut_off=linked.cut_off,
+        troubles=tuple(file_troubles(programme)),
     )
     return Figures(linked, counted, results)
 
@@ -70,7 +71,8 @@ def with_advice(programme: Programme, figures: Figures) -> Figures:
         replace(
             version,
             recommendations=each.recommendations,
-            audit=each.audit,
+            month=each.month,
+            forecasts=each.forecasts,
             notes=each.notes,
             weighted_sensitivity=each.weighted_sensitivity,
             as_decided=_for_costs(counted, each) if programme.settings.costs else None,
@@ -126,7 +128,7 @@ def _decide(
 ) -> CalibrationRound:
     if counted.plausibility.blocks:
         advice = fix_data(counted.plausibility.doubts, programme.settings, counted.in_force[ALL])
-        return CalibrationRound((advice,), None, (), None)
+        return CalibrationRound((advice,), (), None)
     cap = programme.settings.limits.tests_per_month
     limits = programme.settings.limits.model_copy(
         update={"tests_per_month": cap and ceil(cap * share)}
@@ -196,7 +198,7 @@ def _notes(programme: Programme, linked: Linked, counted: list[VersionCounts]) -
     for each in counted:
         if not each.plausibility.blocks:
             for doubt in each.plausibility.doubts:
-                yield Message("doubts.left_out", version=each.of.name, doubt=doubt)
+                yield Message("doubts.excluded", version=each.of.name, doubt=doubt)
         if left_out := each.timeline.filter("excluded")["screened"].sum():
             yield Message("notes.excluded", count=left_out, version=each.of.name)
     if not counted:

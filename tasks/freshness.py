@@ -3,8 +3,12 @@
 from datetime import date
 from typing import NamedTuple
 
+import polars as pl
+
+from itsc.schemas.messages import Message
 from itsc.tasks.context import Programme, digest_of, software
 from itsc.tasks.count.thresholds import all_changes
+from itsc.tasks.ingest.history import left_out
 from itsc.tasks.link.episodes import Linked
 
 REPORTS = ("latest.html", "latest.pdf", "latest.xlsx")
@@ -28,7 +32,17 @@ def figure_inputs(programme: Programme, linked: Linked) -> str:
         [(change, change.start <= programme.as_of) for change in all_changes(programme)],
         programme.settings.model_dump_json(exclude={"alerts", "schedule", "quality"}),
         software(),
+        file_troubles(programme),
     )
+
+
+def file_troubles(programme: Programme) -> list[Message]:
+    """How many files were refused or queried. Their names may be patients'."""
+    store = programme.store
+    refused = sum(status == "refused" for *_, status in store.rows("ingest.inbox"))
+    queried = left_out(store).filter(pl.col("queried") > 0)["file"].n_unique()
+    counts = {"caveats.files_refused": refused, "caveats.saves_queried": queried}
+    return [Message(code, count=count) for code, count in counts.items() if count]
 
 
 def report_inputs(programme: Programme, linked: Linked) -> str:

@@ -60,13 +60,14 @@ WORDING: dict[str, Entry] = {
     "by_month_with_cost": N_("Month by month (cost in {currency})"),
     "costs": N_("A typical month at each threshold (cost in {currency})"),
     "costs_caveat": N_(
-        "These figures rest on the same people as the advice, with one threshold for all. Cost "
-        "includes any X-rays."
+        "These figures rest on the same people as the advice, with one threshold for all and the "
+        "audit that the plan asks for. Cost includes any X-rays."
     ),
     "audit": N_(
         "Only tests of people below the threshold, picked at random, can show how much TB is "
         'missed. Pick them as follows, and record their referral as "audit".'
     ),
+    "audit_after_change": N_("This is for the thresholds advised, from the day they change."),
     "audit_size": N_("That is about {tests:rough} tests a month."),
     "audit_by_id": N_(
         'People can also be picked by the last digits of their ID, with no tally. "itsc plan '

@@ -2,8 +2,8 @@
 
 from itsc.schemas.goals import Goal
 from itsc.schemas.recommendation import (
-    AuditBand,
     AuditPlan,
+    Decision,
     Forecast,
     Interval,
     PoolingPlan,
@@ -11,38 +11,52 @@ from itsc.schemas.recommendation import (
 )
 from itsc.text.catalogue import Entry, say
 from itsc.text.doubts import explanation
-from itsc.text.formats import about, fill, ordinal_form, span, target
-from itsc.text.grounds import CONFLICTS, EFFECTS, OBSTACLES, PROVISIONAL, STANDINGS, UNJUDGED
+from itsc.text.formats import about, fill, rounded, span, target
+from itsc.text.grounds import CONFLICTS, EFFECTS, OBSTACLES, PROVISIONAL, SIDES, STANDINGS, UNJUDGED
 from itsc.text.language import N_
 from itsc.text.names import goal_name, likely_share
+from itsc.text.plan import moves, own_thresholds
 from itsc.text.pooling import ranges
 from itsc.text.qualifiers import qualifiers, sooner
 
 
 def action(advice: Recommendation) -> str:
-    now, then = advice.current_threshold, advice.new_threshold
     if advice.decision == "fix_data":
         return say("headline.fix_data")
+    if advice.by_group:
+        sentence = N_("Change the threshold for {groups}")
+        if advice.new_threshold is not None:
+            sentence = N_("Set the threshold to {then:exact}, except for {groups}")
+        return fill(sentence, then=advice.new_threshold, groups=own_thresholds(advice, most=2))
+    provisional, several = advice.strength == "provisional", bool(advice.thresholds_in_force)
+    now, then = advice.current_threshold, advice.new_threshold
+    return plain_action(advice.decision, now, then, provisional=provisional, several=several)
+
+
+def plain_action(
+    decision: Decision, now: float, then: float | None, *, provisional: bool, several: bool = False
+) -> str:
+    """`several` says that thresholds differ today."""
     if then is None:
         sentence = {
             "conflict": N_("Choose between the goal and the limits"),
             "collect": N_("Stay at {now:exact} for now, and gather more evidence"),
-        }.get(advice.decision, N_("Keep the threshold at {now:exact}"))
-        if advice.strength == "provisional":
+        }.get(decision, N_("Keep the threshold at {now:exact}"))
+        if provisional:
             sentence = N_("Keep the threshold at {now:exact} (provisional)")
-        if advice.thresholds_in_force and advice.decision != "conflict":
+        if several and decision != "conflict":
             sentence = N_("Keep each threshold as it is")
-            if advice.decision == "collect":
+            if decision == "collect":
                 sentence = N_("Keep each threshold for now, and gather more evidence")
-    elif advice.decision == "conflict":
+    elif several:
+        sentence = N_("Set every threshold to {then:exact}")
+        if provisional:
+            sentence = N_("Set every threshold to {then:exact} (provisional)")
+    elif decision == "conflict":
         sentence = N_(
             "Lower the threshold from {now:exact} to {then:exact}, then review the limits"
         )
-    elif advice.thresholds_in_force:
-        sentence = N_("Set every threshold to {then:exact}")
-        if advice.strength == "provisional":
-            sentence = N_("Set every threshold to {then:exact} (provisional)")
-    elif advice.strength == "provisional":
+    elif provisional:
         sentence = N_("Lower the threshold from {now:exact} to {then:exact} (provisional)")
     elif then < now:
         sentence = N_("Lower the threshold from {now:exact} to {then:exact}")
@@ -56,21 +70,30 @@ def reason(advice: Recommendation) -> str:
         return explanation(list(advice.doubts))
     explain = {"hold": _hold, "change": _change, "collect": _collect, "conflict": _conflict}
     before, after = qualifiers(advice)
-    return " ".join([*before, *explain[advice.decision](advice), *after])
+    why = explain[advice.decision](advice)
+    return " ".join([*before, *why, *_exceptions(advice), *_smaller_audit(advice), *after])
 
 
-def instruction(band: AuditBand) -> str:
-    """One band of an audit, as staff would read it."""
-    sentence = {
-        "one": N_("Scores {start:exact} to under {stop:exact}: every {every:count}st person"),
-        "two": N_("Scores {start:exact} to under {stop:exact}: every {every:count}nd person"),
-        "few": N_("Scores {start:exact} to under {stop:exact}: every {every:count}rd person"),
-    }.get(
-        ordinal_form(band.every),
-        N_("Scores {start:exact} to under {stop:exact}: every {every:count}th person"),
-    )
-    everyone = N_("Scores {start:exact} to under {stop:exact}: everyone")
-    return fill(everyone if band.every == 1 else sentence, **vars(band))
+def sides(advice: Recommendation) -> list[tuple[str, Forecast]]:
+    """Each option of a conflict, with what it is best for: the goal, the cap or the floor."""
+    aims = SIDES[advice.ground]
+    if len(advice.sides) < len(aims):
+        aims = tuple(aim for aim in aims if aim != "cap")  # which no threshold fits
+    return list(zip(aims, advice.sides, strict=True))
+
+
+def under_minimum(advice: Recommendation, found: Interval) -> str:
+    """A warning, if an option's sensitivity is under the programme's minimum or may well be."""
+    least = advice.limits.min_sensitivity or 0
+    if found.low is None or found.high is None:
+        return ""
+    if (found.high if found.estimate is None else found.estimate) < least:
+        sentence = N_("That is under the {least:target} that the programme set as its minimum.")
+    elif found.estimate is None and found.low < least:
+        sentence = N_("That may be under the {least:target} that the programme set as its minimum.")
+    else:
+        return ""
+    return fill(sentence, least=least)
 
 
 def effect(goal: Goal, at: Forecast) -> str:
@@ -99,22 +122,65 @@ def _standing(advice: Recommendation) -> str:
 
 
 def _hold(advice: Recommendation) -> list[str]:
-    return [_standing(advice), fill(N_("Keep it."))]
+    return [_standing(advice), *[fill(N_("Keep it."))] * (not advice.by_group)]
+
+
+def _exceptions(advice: Recommendation) -> list[str]:
+    if not advice.by_group:
+        return []
+    sentence = N_(
+        "Some groups' own results call for another threshold. Set it {moves}. Screening then "
+        "{does}, and takes about {total:count} tests a month, against {today:count} now."
+    )
+    planned = advice.planned
+    figures = {"total": rounded(planned.tests), "today": rounded(advice.now.tests)}
+    does = effect(advice.goal, planned)
+    return [fill(sentence, moves="; ".join(moves(advice)), does=does, **figures)]
+
+
+def _smaller_audit(advice: Recommendation) -> list[str]:
+    """Where the audit alone has to give way to the cap."""
+    cap, today, total = advice.limits.tests_per_month, advice.now.tests, advice.planned.tests
+    if advice.instructions or not (cap and total <= cap < today):
+        return []
+    sentence = N_(
+        "Today's {today:about} tests a month are over the limit of {cap:count}, and the plan's "
+        "smaller audit brings them to about {total:about}."
+    )
+    return [fill(sentence, cap=cap, today=today, total=total)]
 
 
 def _change(advice: Recommendation) -> list[str]:
     assert advice.then
     assert advice.extra_missed
-    if advice.lowers:
+    if advice.by_group:
+        return [_standing(advice)]
+    if advice.ground == "follows":
         sentence = N_(
-            "Lower it to {to:exact}, where it {does}. Each month that takes about {tests:about} "
+            "This group's own results do not call for another threshold, so it moves from "
+            "{now:exact} to {to:exact} with the rest of the programme."
+        )
+        return [fill(sentence, now=advice.current_threshold, to=advice.new_threshold)]
+    more = rounded(advice.then.tests) - rounded(advice.now.tests)
+    sentence = {
+        (True, True): N_(
+            "Lower it to {to:exact}, where it {does}. Each month that takes about {tests:count} "
             "more tests and misses {people} fewer people."
-        )
-    else:
-        sentence = N_(
-            "Raise it to {to:exact}, where it {does}. Each month that saves about {tests:about} "
-            "tests and misses {people} more, {lost:1%} of those found today."
-        )
+        ),
+        (True, False): N_(
+            "Lower it to {to:exact}, where it {does}. Each month that misses {people} fewer "
+            "people and, with a smaller audit, saves about {tests:count} tests."
+        ),
+        (False, False): N_(
+            "Raise it to {to:exact}, where it {does}. Each month that saves about {tests:count} "
+            "tests and misses {people} more, {lost:1%} of those sent for a test today."
+        ),
+        (False, True): N_(
+            "Raise it to {to:exact}, where it {does}. Each month that misses {people} more, "
+            "{lost:1%} of those sent for a test today. With the audit, it takes about "
+            "{tests:count} more tests."
+        ),
+    }[advice.lowers, more > 0 or (advice.lowers and not more)]
     if advice.thresholds_in_force:
         sentence = N_(
             "Set every threshold to {to:exact}, where screening {does}. Each month that takes "
@@ -124,7 +190,7 @@ def _change(advice: Recommendation) -> list[str]:
         sentence,
         to=advice.then.threshold,
         does=effect(advice.goal, advice.then),
-        tests=abs(advice.extra_tests),
+        tests=abs(more),
         total=advice.then.tests,
         today=advice.now.tests,
         people=_people(advice.extra_missed),
@@ -141,12 +207,24 @@ def _people(number: Interval) -> str:
 
 
 def _conflict(advice: Recommendation) -> list[str]:
-    option = N_("{at:exact}, screening {does}, with about {tests:about} tests a month")
-    options = [
-        fill(option, at=side.threshold, does=effect(advice.goal, side), tests=side.tests)
-        for side in advice.sides
-    ]
-    choice = N_("At {first}; at {last}.") if len(options) > 1 else N_("At {first}.")
+    option = {
+        "goal": N_(
+            "For the goal: at {at:exact}, screening {does}, with about {tests:about} tests a month."
+        ),
+        "cap": N_(
+            "Within the limit: at {at:exact}, screening {does}, with about {tests:about} tests a "
+            "month."
+        ),
+        "floor": N_(
+            "For the minimum: at {at:exact}, screening {does}, with about {tests:about} tests a "
+            "month."
+        ),
+    }
+    options = []
+    for aim, side in sides(advice):
+        does = effect(advice.goal, side)
+        options.append(fill(option[aim], at=side.threshold, does=does, tests=side.tests))
+        options += filter(None, [under_minimum(advice, side.sensitivity)])
     meanwhile = N_("Decide which gives way; until then, the threshold stays at {now:exact}.")
     if advice.then:
         meanwhile = N_(
@@ -154,7 +232,7 @@ def _conflict(advice: Recommendation) -> list[str]:
         )
     return [
         fill(CONFLICTS[advice.ground], goal=goal_name(advice.goal), **dict(advice.limits)),
-        fill(choice, first=options[0], last=options[-1]),
+        *options,
         *([_way_out(advice, advice.way_out)] if advice.way_out else []),
         fill(meanwhile, now=advice.current_threshold, then=advice.recommended_threshold),
     ]
@@ -164,12 +242,12 @@ def _way_out(advice: Recommendation, plan: PoolingPlan) -> str:
     aim = max(advice.goal.sensitivity or 0, advice.limits.min_sensitivity or 0)
     sentence = N_(
         "Pooling would narrow the gap. {ranges} That takes about {tests:about} cartridges a month "
-        "and, after dilution, finds {found}."
+        "and, after dilution, could detect {found} of people with TB."
     )
     if (plan.sensitivity.estimate or 0) >= aim:
         sentence = N_(
             "Pooling is a way out. {ranges} That takes about {tests:about} cartridges a month "
-            "and, after dilution, finds {found}."
+            "and, after dilution, could detect {found} of people with TB."
         )
     found = likely_share(plan.sensitivity)
     return fill(sentence, ranges=ranges(plan), tests=plan.cartridges, found=found)

@@ -4,6 +4,7 @@ from datetime import date
 
 from itsc.schemas.expectations import Check, FailedCheck
 from itsc.schemas.messages import Message
+from itsc.schemas.recommendation import Drift
 from itsc.text.catalogue import Entry, say
 from itsc.text.caveats import describe_drift
 from itsc.text.formats import fill, listed
@@ -28,6 +29,14 @@ def _new_version(
     if assumed_threshold is not None:
         sentences.append(fill(undeclared, threshold=assumed_threshold))
     return " ".join([*sentences, say(match)] if match else sentences)
+
+
+def _drift(drift: Drift) -> str:
+    remedy = N_(
+        "In programme.toml, declare a new version under [[cad]]; for any other cause, write "
+        "drift_explained = [{since}] under [calibration]."
+    )
+    return f"{describe_drift(drift)} {fill(remedy, since=drift.since)}"
 
 
 def _capacity(version: str, needed: float, limit: int, shared: bool) -> str:
@@ -99,14 +108,14 @@ WORDING: dict[str, Entry] = {
         "matches {old} at {old_threshold:exact}."
     ),
     "score_drift.title": N_("{version}: scores have shifted since {since:long_month}"),
-    "score_drift.body": describe_drift,
+    "score_drift.body": _drift,
     "capacity.title": _capacity,
     "capacity.body": N_(
         "With audits and clinical referrals, about {needed:about} tests a month are needed. "
         "{reason}"
     ),
     "stock_out.title": N_("{version}: far fewer tests than usual, as in a stock-out"),
-    "stock_out.body": "{note}",
+    "stock_out.body": N_("{note} In programme.toml, those dates go under [[exclude]]."),
     "other_threshold.title": N_("{version}: the threshold in use is not the one recorded"),
     "other_threshold.body": "{note}",
     "no_screenings.title": N_("No screenings since {since}"),

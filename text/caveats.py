@@ -6,8 +6,8 @@ from itsc.schemas.recommendation import Drift, Interval, Recommendation, Shortfa
 from itsc.text.advice import effect
 from itsc.text.catalogue import Entry
 from itsc.text.formats import exact, fill, listed, span
-from itsc.text.language import N_
-from itsc.text.names import group_name, likely_share
+from itsc.text.language import N_, Plural
+from itsc.text.names import group_name, level_name, likely_share
 
 
 def _otherwise(opening: str) -> Callable[..., str]:
@@ -25,7 +25,6 @@ def _otherwise(opening: str) -> Callable[..., str]:
         sentences = (
             fill(opening),
             fill(outcome, does=effect(advice.goal, advice.now), to=advice.recommended_threshold),
-            fill(N_("The setting is under [xpert].")),
         )
         return " ".join(sentences)
 
@@ -88,8 +87,8 @@ def _rationing(who: str, share: float, against: float) -> str:
 def _false_positives(face_value: Interval, corrected: Interval, rate: float) -> str:
     sentence = N_(
         "The answer turns on Xpert's false positives. If everyone it detects has TB, screening "
-        "finds {face_value} of people with TB. If its detections at the lowest scores are false, "
-        "as {rate:2%} of tests on people without TB would be, screening finds {corrected}."
+        "sends {face_value} of people with TB for a test. If its detections at the lowest scores "
+        "are false, as {rate:2%} of tests on people without TB would be, it sends {corrected}."
     )
     found = {"face_value": likely_share(face_value), "corrected": likely_share(corrected)}
     return fill(sentence, rate=rate, **found)
@@ -102,7 +101,7 @@ def _other_threshold_in_use(recorded: float, sites: list[str], low: float, high:
         "`itsc apply`."
     )
     used = fill(N_("about {score:exact}"), score=low) if low == high else span(low, high, exact)
-    return fill(sentence, recorded=recorded, sites=sites, used=used)
+    return fill(sentence, recorded=recorded, sites=list(map(level_name, sites)), used=used)
 
 
 def describe_drift(drift: Drift) -> str:
@@ -123,12 +122,12 @@ def describe_drift(drift: Drift) -> str:
         sentences.append(
             N_(
                 "Ask whether the CAD software, the X-ray equipment or the people screened have "
-                "changed. Declare a new version under [[cad]]; for any other cause, write "
-                "drift_explained = [{since}] under [calibration]. Until then no raise is "
+                "changed, and have the data officer record the cause. Until then no raise is "
                 "recommended."
             )
         )
-    return " ".join(fill(each, **vars(drift), points=abs(drift.shift) * 100) for each in sentences)
+    figures = vars(drift) | {"sites": list(map(level_name, drift.sites))}
+    return " ".join(fill(each, **figures, points=abs(drift.shift) * 100) for each in sentences)
 
 
 WORDING: dict[str, Entry] = {
@@ -151,19 +150,31 @@ WORDING: dict[str, Entry] = {
         "people may be untreated, and the figures are less sure. `itsc lists` names them."
     ),
     "specificity_unused": N_(
-        "The specificity under [xpert] is a single test's, and the audit is pooled, so the "
+        "The specificity on record for Xpert is a single test's, and the audit is pooled, so the "
         "decision judges false positives from the results instead."
     ),
     "rationing": _rationing,
     "stock_out": N_(
         "Testing fell away at {sites:and}, first in {since:long_month}: only {share:0%} of the "
-        "people referred in the months affected have a result. If cartridges ran out, leave those "
-        "dates out under [[exclude]]. Until then a raise may be held back."
+        "people referred in the months affected have a result. If cartridges ran out, have the "
+        "data officer exclude those dates. Until then a raise may be held back."
     ),
     "referred_on_symptoms": N_(
         "People below the threshold are being referred on symptoms: {share:0%} of those with "
-        "symptoms have a result. If that is the programme's rule, write algorithm = "
-        '"symptom_or_cad" in programme.toml, so that the people it finds are counted.'
+        "symptoms have a result. If that is the programme's rule, have the data officer record "
+        "it, so that the people it finds are counted."
+    ),
+    "files_refused": Plural(
+        "{count:count} file was refused, and none of its rows are counted. The data officer can "
+        "see why.",
+        "{count:count} files were refused, and none of their rows are counted. The data officer "
+        "can see why.",
+    ),
+    "saves_queried": Plural(
+        "{count:count} file was saved again without many of its rows. They still count until the "
+        "data officer says what was meant.",
+        "{count:count} files were saved again without many of their rows. They still count until "
+        "the data officer says what was meant.",
     ),
     "groups_fall_short": _groups_fall_short,
     "low_follow_through": _low_follow_through,

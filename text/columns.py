@@ -219,6 +219,37 @@ _GLOSSES = {
         N_("Strength"), N_("firm, or provisional where it rests on the balance of evidence.")
     ),
     "recommended_threshold": Gloss(N_("Advised"), N_("The threshold recommended.")),
+    "planned_threshold": Gloss(N_("Planned"), N_("The threshold that the plan gives.")),
+    "tests_today": Gloss(
+        N_("Tests today"), N_("Tests needed in a typical month, if everyone referred gives sputum.")
+    ),
+    "planned_tests": Gloss(
+        N_("Planned tests"), N_("Tests needed with the plan's thresholds and audit.")
+    ),
+    "planned_audit_tests": Gloss(N_("Audit tests"), N_("Those of them that the audit takes.")),
+    "pool_size": Gloss(N_("Pool size"), N_("People to a cartridge in the plan's audit.")),
+    "tests_limit": Gloss(N_("Limit"), N_("The limit on tests a month, or this version's share.")),
+    "expected_use": Gloss(
+        N_("Expected use"),
+        N_(
+            "Cartridges a month under the plan, with repeats, and without those who give no sputum."
+        ),
+    ),
+    "order": Gloss(N_("Order"), N_("Cartridges to order a month: enough for nine months in ten.")),
+    "order_in_all": Gloss(N_("Order in all"), N_("The order for all versions together.")),
+    "cost_today": Gloss(N_("Cost today"), N_("The cost of the tests needed today.")),
+    "planned_cost": Gloss(N_("Planned cost"), N_("The cost of the tests needed under the plan.")),
+    "order_cost": Gloss(N_("Cost of the order"), N_("The cost of this version's order.")),
+    "missed_today": Gloss(
+        N_("Missed today"), N_("People with TB a month who are not sent for a test.")
+    ),
+    "planned_missed": Gloss(
+        N_("Missed under the plan"), N_("People with TB a month whom the plan would not send.")
+    ),
+    "missed_in_all": Gloss(
+        N_("Missed in all"),
+        N_("People with TB a month who go unconfirmed today: not sent, no sputum or no result."),
+    ),
     "reason": Gloss(N_("Reason"), N_("Why.")),
     "status": Gloss(
         N_("Status"),

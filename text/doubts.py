@@ -151,9 +151,13 @@ def explanation(doubts: list[Doubt]) -> str:
     return " ".join([*map(cause, doubts), *remedies(doubts)])
 
 
-def _left_out(version: str, doubt: Doubt) -> str:
+def _excluded(version: str, doubt: Doubt) -> str:
     opening = N_("Some data for {version} cannot be believed, and is excluded until it is mended.")
-    return f"{fill(opening, version=version)} {explanation([doubt])}"
+    return f"{fill(opening, version=version)} {cause(doubt)}"
+
+
+def _left_out(version: str, doubt: Doubt) -> str:
+    return " ".join([_excluded(version, doubt), *remedies([doubt])])
 
 
 def _title(version: str, blocks: bool) -> str:
@@ -167,7 +171,7 @@ def _body(version: str, doubt: Doubt, blocks: bool) -> str:
 
 
 WORDING: dict[str, Entry] = {
-    "left_out": _left_out,
+    "excluded": _excluded,
     "refusal": explanation,
     "alert.title": _title,
     "alert.body": _body,

@@ -48,6 +48,11 @@ def about(value: float) -> str:
     return decimal(value) if value < 3 else count(float(f"{value:.3g}"))
 
 
+def rounded(value: float) -> int:
+    """The whole number that `about` shows. Sums and costs start from it, so that they add up."""
+    return round(float(f"{value:.3g}"))
+
+
 def rough(value: float) -> str:
     """The same, standing alone: 2, not 2.0."""
     return _number(value, "0.#") if value < 3 else about(value)

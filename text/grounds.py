@@ -64,20 +64,31 @@ OBSTACLES: dict[Ground, str] = {
         "That cannot be confirmed, as who was tested shows that some devices are at another "
         "threshold."
     ),
-    "symptom_referral": N_("No cut is advised until the settings say how people are referred."),
+    "symptom_referral": N_(
+        "No cut is advised until the data officer records how people are referred."
+    ),
     "raise_unproven": N_("A higher threshold may suit, but it is not yet shown to be safe."),
     "unclear": N_("That is too unsure to act on."),
 }
 EFFECTS = {
-    "sensitivity": N_("finds {found} of people with TB"),
-    "tests_saved": N_("saves {saved:0%} of tests and finds {found} of people with TB"),
+    "sensitivity": N_("sends {found} of people with TB for a test"),
+    "tests_saved": N_("saves {saved:0%} of tests and sends {found} of people with TB for a test"),
     "testing_rate": N_(
-        "sends {tested:0%} of people for a test and finds {found} of people with TB"
+        "sends {tested:0%} of people for a test, including {found} of people with TB"
     ),
     "positivity": N_(
-        "confirms TB in about {positivity:1%} of tests and finds {found} of people with TB"
+        "confirms TB in about {positivity:1%} of tests and sends {found} of people with TB for a "
+        "test"
     ),
     "nnt": N_(
-        "needs about {nnt:decimal} tests for each person found, and finds {found} of people with TB"
+        "needs about {nnt:decimal} tests for each person found, and sends {found} of people with "
+        "TB for a test"
     ),
+}
+# What each side of a conflict is best for, in order.
+SIDES: dict[Ground, tuple[str, ...]] = {
+    "goal_or_cap": ("goal", "cap"),
+    "goal_or_floor": ("goal", "floor"),
+    "cap_or_floor": ("cap", "floor"),
+    "out_of_reach": ("floor",),
 }

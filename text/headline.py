@@ -18,8 +18,10 @@ WORDING: dict[str, Entry] = {
     "fix_data": N_("Fix the data before judging the threshold"),
     "keep_meanwhile": N_("Until then, leave the threshold as it is."),
     "no_threshold": N_("These data cannot set a threshold"),
-    "finds": N_("A threshold of {threshold:exact} finds {found} of people with TB"),
-    "finds_unknown": N_("The share of TB found at a threshold of {threshold:exact} is not known"),
+    "finds": N_("A threshold of {threshold:exact} sends {found} of people with TB for a test"),
+    "finds_unknown": N_(
+        "The share of people with TB sent for a test at {threshold:exact} is not known"
+    ),
     "tested": N_("Of {screened:count} people screened, {verified:count} had a valid test result."),
     "programme_goal": N_("The programme's goal is {goal}."),
     "highest_for_who": N_(
@@ -36,6 +38,8 @@ WORDING: dict[str, Entry] = {
     ),
     "meets_goal": N_("Meets the goal"),
     "goal": N_("Goal: {goal}."),
+    "tolerance": N_("A shortfall of up to {margin:points} points is tolerated."),
+    "tolerance_of_nnt": N_("Up to {passable:decimal} is tolerated."),
     "met.yes": N_("Yes"),
     "met.no": N_("No"),
     "met.probably": N_("Probably"),
@@ -56,15 +60,18 @@ WORDING: dict[str, Entry] = {
         "until the devices do."
     ),
     "record_change": N_('Then have the data officer record the date with "itsc apply".'),
-    "audit": N_("Test a random sample of people below the threshold. {bands}."),
+    "ask_vendor_by_group": N_(
+        "Ask the {product} vendor to set the threshold {moves}. Nothing changes until the devices "
+        "do."
+    ),
     "mark_audit": N_('Record their referral as "audit".'),
     "recheck": N_(
         "Take a second sample, or a culture, from each person whom the audit detects, and load "
         "those results like any others."
     ),
-    "start_audit": N_(
-        "Start testing a random sample below the threshold, to learn what is missed."
+    "over_cap": N_(
+        "The goal would need lower thresholds for {groups:and}, but the limit on tests leaves no "
+        "room."
     ),
-    "group": N_("{group} ({action})"),
-    "separate_advice": N_("Separate advice for {groups:and}."),
+    "as_whole_programme": N_("This site follows the plan for the whole programme. {reason}"),
 }

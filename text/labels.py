@@ -44,6 +44,7 @@ WORDING: dict[str, Entry] = {
     "method": N_("Method"),
     # Sheets that are no section.
     "overview": N_("Overview"),
+    "plan": N_("Plan"),
     "indicators": N_("Indicators"),
     "summary": N_("Summary"),
     "totals": N_("Totals"),

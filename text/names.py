@@ -74,7 +74,7 @@ def group_name(subgroup: str, level: str) -> str:
 
 def goal_name(goal: Goal) -> str:
     names = {
-        "sensitivity": N_("finding {target:target} of people with TB"),
+        "sensitivity": N_("sending {target:target} of people with TB for a test"),
         "tests_saved": N_("saving {target:target} of tests"),
         "testing_rate": N_("testing at most {target:target} of people"),
         "positivity": N_("confirming TB in {target:target} of tests"),

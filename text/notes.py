@@ -34,8 +34,8 @@ WORDING: dict[str, Entry] = {
         "indicators and the calibration.",
     ),
     "empty_subgroups": N_(
-        "No file has values for {subgroups:and}. Check the subgroups in programme.toml."
+        "No file has values for {subgroups:and}. Have the data officer check the list of groups."
     ),
-    "unknown_sites": N_("programme.toml names a site that no screening has yet: {sites:and}."),
+    "unknown_sites": N_("The settings name a site that no screening has yet: {sites:and}."),
     "for_whole_programme": N_("For {version} in the whole programme, as of {as_of}: {reason}"),
 }

@@ -43,7 +43,7 @@ def audit_in_pools(plan: AuditPlan) -> list[str]:
             "times as fast."
         ),
         *[N_("That would take {months:duration}.")] * bool(gain.months),
-        N_("If the lab can pool, write pool_size = {pool_size} under [xpert]."),
+        N_("If the lab can pool, have the data officer record the size of its pools."),
     ]
     return [" ".join(fill(each, **vars(gain)) for each in sentences)]
 

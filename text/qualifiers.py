@@ -10,10 +10,7 @@ _SEVERAL = N_(
     "of them together."
 )
 _RECENT = N_("Sensitivity has fallen, so only the last {months:count} months count.")
-_SYMPTOMS = N_(
-    "People are also referred on symptoms, and are counted here. In programme.toml, write "
-    'algorithm = "symptom_or_cad".'
-)
+_SYMPTOMS = N_("People are also referred on symptoms, and are counted here.")
 _FALSE = N_(
     "These figures take {rate:2%} of Xpert tests on people without TB to be false positives."
 )

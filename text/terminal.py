@@ -52,7 +52,7 @@ WORDING: dict[str, Entry] = {
     "all_indicators": N_("For every threshold and group, with all limits, add --format csv."),
     "audit_band": N_("{instruction} (about {samples_per_month:about} a month)"),
     "audit_size": N_(
-        "About {total_tests:about} tests over {months:duration}. By itself that measures "
+        "About {total_tests:about} tests over {months:duration}. That should measure "
         "sensitivity to about {precision:points} points either way."
     ),
     "audit_unsized": N_(

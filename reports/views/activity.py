@@ -1,8 +1,9 @@
 """What a programme did: people, tests and money, by month and by site."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import date
 
+import numpy as np
 import polars as pl
 
 from itsc.reports.views.disclosure import withhold_small
@@ -10,6 +11,7 @@ from itsc.reports.views.results import Records, Results, VersionResults
 from itsc.schemas.counts import EVERYONE
 from itsc.schemas.protocol import FLAGGED, MARKED_AUDIT, with_trace_applied
 from itsc.schemas.settings import Costs, Settings
+from itsc.schemas.tables import LIMIT_ENDINGS
 from itsc.stats.counts import Assumptions
 from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.monitoring.strays import without_strays
@@ -63,22 +65,30 @@ def monthly_costs(version: VersionResults, results: Results) -> pl.DataFrame:
         return pl.DataFrame()
     if everyone["screened"][0] < settings.report.min_group:
         return pl.DataFrame()
-    month, costs = (
-        TypicalMonth.of(
-            without_strays(version.timeline), Assumptions(algorithm=settings.algorithm)
-        ),
-        settings.costs,
+    month = version.month or TypicalMonth.of(
+        without_strays(version.timeline), Assumptions(algorithm=settings.algorithm)
     )
-    below = min(1, month.audited + month.otherwise_tested)
+    forecasts, audited = version.forecasts, np.array(month.audited)
+    if forecasts:
+        spared = np.array([at.tests_saved for at in forecasts]) * month.people
+        audited = np.array([at.audit_tests for at in forecasts]) / spared.clip(min=1)
+        audited /= month.savings.unreferred
     work = Workload(
         month.people,
-        costs.test,
-        costs.screen,
-        below,
+        settings.costs.test,
+        settings.costs.screen,
+        audited + month.otherwise_tested,
         days=WORKING_DAYS_A_MONTH,
         savings=month.savings,
     )
-    return cost_table(everyone, work)
+    # The table works out its own ranges, and a report must have but one for the same people.
+    return cost_table(everyone, work).with_columns(
+        pl.Series(
+            f"cases_{name}{end}", [astuple(getattr(at, name))[n] for at in forecasts], pl.Float64
+        )
+        for name in ("found", "missed") * bool(forecasts)
+        for n, end in enumerate(LIMIT_ENDINGS)
+    )
 
 
 def milestones(versions: tuple[VersionResults, ...]) -> list[Milestone]:

@@ -33,9 +33,10 @@ def subgroups(version: VersionResults, results: Results) -> list[Block]:
 def _listing(groups: pl.DataFrame, version: VersionResults, results: Results) -> Table:
     usual = [governed(m, results) for m in ("sensitivity", "tests_saved", "nnt")]
     names = [*dict.fromkeys([aims(results)[0].measure, *usual])]
-    advised = {(r.subgroup, r.level): r.recommended_threshold for r in version.recommendations}
-    if len(advised) > 1:
-        each = [advised.get(group) for group in groups.select("subgroup", "level").rows()]
+    if len(version.recommendations) > 1:
+        advice, rows = version.recommendations[0], groups.select("subgroup", "level", "threshold")
+        judged = {each.subgroup for each in version.recommendations[1:]}
+        each = [advice.threshold_for(*row) if row[0] in judged else None for row in rows.rows()]
         groups = groups.with_columns(pl.Series("recommended_threshold", each, pl.Float64))
         names += ["threshold", "recommended_threshold"]
     if results.settings is None:
@@ -80,13 +81,21 @@ def sites(version: VersionResults, results: Results) -> list[Table]:
     shortfall = pl.when(pl.col("verdict") == "falls_short").then(
         -pl.col(measure) if aims(results)[0].is_nnt else measure
     )
+    planned = own
+    if version.plan:
+        advice, pairs = version.recommendations[0], zip(rows["site"], own, strict=True)
+        planned = [advice.threshold_for("site", site, now or 0) for site, now in pairs]
     rows = (
-        rows.with_columns(threshold=pl.Series(own, dtype=pl.Float64))
+        rows.with_columns(
+            threshold=pl.Series(own, dtype=pl.Float64),
+            recommended_threshold=pl.Series(planned, dtype=pl.Float64),
+        )
         .join(judged, on="site", how="left")
         .sort(shortfall, -pl.col("screened"), "site", nulls_last=True)
     )
     names = ["site", "verdict", measure] if len(judged) else ["site"]
     names += ["threshold"] if len(set(own)) > 1 else []
+    names += ["recommended_threshold"] if planned != own and len({*planned}) > 1 else []
     names += ["screened", "flagged_share", "follow_through", "confirmed", "nns"]
     rows = rows.with_columns(pl.col("site").replace(SMALL_GROUPS, level_name(SMALL_GROUPS)))
     worst_first = "falls_short" in judged["verdict"]

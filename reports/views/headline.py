@@ -1,20 +1,37 @@
 """The first screen: what is in force, whether it works, what to do, and at what price."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from itsc.reports.views.activity import programme_activity
-from itsc.reports.views.panels import interval, measured, threshold_in_force, today, totals
+from itsc.reports.views.panels import (
+    interval,
+    measured,
+    meets_goal,
+    threshold_in_force,
+    today,
+    totals,
+)
 from itsc.reports.views.results import Results, VersionResults
-from itsc.reports.views.standing import focus, governed, min_group, most_pressing_first, standing
-from itsc.schemas.recommendation import Recommendation
+from itsc.reports.views.standing import (
+    aims,
+    audit_plan,
+    focus,
+    governed,
+    min_group,
+    most_pressing_first,
+    standing,
+)
+from itsc.schemas.counts import EVERYONE
+from itsc.schemas.recommendation import Decision, Recommendation
 from itsc.stats.accuracy.comparison import WHO_SENSITIVITY
-from itsc.text.advice import action, instruction, reason
+from itsc.text.advice import action, plain_action, reason
 from itsc.text.catalogue import say
+from itsc.text.caveats import describe_drift
 from itsc.text.consequences import Panel, as_paragraphs, as_plain_text, consequences
 from itsc.text.doubts import cause, remedies
 from itsc.text.names import goal_name, group_name
-from itsc.text.pooling import audit_in_pools
+from itsc.text.plan import audit_step, audit_steps, move, moves, order_steps
 
 
 @dataclass(frozen=True)
@@ -30,9 +47,13 @@ class Headline:
 
 def headlines(results: Results) -> list[Headline]:
     """One for each version in use."""
-    if not results.versions:
-        return [Headline("", say("headline.no_screenings"), say("headline.no_screenings_why"))]
-    return [_headline(version, results) for version in most_pressing_first(results)]
+    first, *others = [
+        _with_drifts(_headline(version, results), version)
+        for version in most_pressing_first(results)
+    ] or [Headline("", say("headline.no_screenings"), say("headline.no_screenings_why"))]
+    # What holds for the whole programme is said once, where it is seen first.
+    steps = [*first.steps, *order_steps(results.supply)]
+    return [replace(first, steps=steps, notes=[*map(say, results.troubles), *first.notes]), *others]
 
 
 def stamp(results: Results) -> list[str]:
@@ -77,18 +98,65 @@ def _headline(version: VersionResults, results: Results) -> Headline:
         why = say("headline.too_few_why", minimum=min_group(results))
         panels = [Panel(say("headline.today"), [threshold_in_force(version)])]
         return Headline(version.name, say("headline.too_few"), why, panels=panels)
+    if results.site and version.programme_advice and version.programme_advice[0].plan:
+        return _for_site(version, results, results.site, everyone)
     if not (results.settings and version.recommendations):
         return _findings(version, results, everyone)
     settings = results.settings
     advice, *for_groups = version.recommendations
+    unconfirmed = version.losses.unconfirmed if version.losses else None
+    shared = sum(each.in_use for each in results.versions) > 1
+    monthly = consequences(advice, settings.costs, unconfirmed=unconfirmed, shared=shared)
     return Headline(
         version.name,
         action(advice),
         reason(advice),
-        advice.decision,
-        [today(version, advice, results, everyone), *consequences(advice, settings.costs)],
+        "change" if advice.by_group else advice.decision,
+        [today(version, advice, results, everyone), *monthly],
         _steps(version, advice, by_id=bool(settings.audit)),
-        [*_group_advice(for_groups), *map(say, version.notes)],
+        [*_groups_over_cap(for_groups), *map(say, version.notes)],
+    )
+
+
+def _with_drifts(headline: Headline, version: VersionResults) -> Headline:
+    """A shift whose cause is on record calls for nothing, and is told under Trends."""
+    drifts = [each for each in version.drifts if not each.explained]
+    return replace(headline, notes=[*map(describe_drift, drifts), *headline.notes])
+
+
+def _for_site(
+    version: VersionResults, results: Results, site: str, everyone: dict[str, Any]
+) -> Headline:
+    """The site's line of the programme's plan, with its standing as the main report gives it."""
+    whole, *groups = version.programme_advice
+    own = next((each for each in groups if (each.subgroup, each.level) == ("site", site)), whole)
+    assert whole.plan
+    now = version.site_thresholds[site]
+    then = whole.threshold_for("site", site, now)
+    moved = then != now
+    decision: Decision = "change" if moved else "collect" if own.decision == "collect" else "hold"
+    provisional = own.strength == "provisional" and own.decision == decision and then <= now
+    why = reason(own)
+    if own is whole or own.ground == "follows":
+        why = say("headline.as_whole_programme", reason=reason(whole))
+    answer = {"meets_goal": "yes", "falls_short": "no"}.get(everyone["verdict"], "unknown")
+    aim, found = aims(results)[0], _findings(version, results, everyone)
+    meeting = meets_goal(answer, whole.goal, aim, interval(everyone, aim.measure))
+    figures, *rest = found.panels
+    steps = _vendor_steps(version, then) if moved else []
+    if others := [move(s) for s in whole.instructions if s.subgroup not in (EVERYONE, "site")]:
+        steps.append(say("headline.ask_vendor_by_group", **_request(version, others)))
+    if audit := whole.plan.audit:
+        bands = [replace(b, stop=min(b.stop, then)) for b in audit.bands if b.start < then]
+        steps += [audit_step(bands, after_change=moved)] if bands else []
+    return Headline(
+        version.name,
+        plain_action(decision, now, then if moved else None, provisional=provisional),
+        why,
+        decision,
+        [replace(figures, facts=[meeting, *figures.facts]), *rest],
+        steps,
+        found.notes,
     )
 
 
@@ -115,29 +183,26 @@ def _findings(version: VersionResults, results: Results, everyone: dict[str, Any
 
 def _steps(version: VersionResults, advice: Recommendation, *, by_id: bool) -> list[str]:
     steps = []
-    if advice.new_threshold is not None:
-        request = say(
-            "headline.ask_vendor", product=version.product, threshold=advice.new_threshold
-        )
+    if advice.by_group:
+        request = say("headline.ask_vendor_by_group", **_request(version, moves(advice)))
         steps += [request, say("headline.record_change")]
-    if advice.decision == "collect" and advice.audit:
-        bands = ". ".join(map(instruction, advice.audit.bands))
-        steps.append(say("headline.audit", bands=bands))
-        steps += [] if by_id else [say("headline.mark_audit")]
-        steps += audit_in_pools(advice.audit)
-    elif version.audit and advice.now.sensitivity.estimate is None:
-        steps.append(say("headline.start_audit"))
+    elif advice.new_threshold is not None:
+        steps += _vendor_steps(version, advice.new_threshold)
+    if audit := audit_plan(version):
+        steps += audit_steps(audit, advice)
+        steps += [say("headline.mark_audit")] * (not (by_id or advice.now.audit_tests))
     return steps + [say("headline.recheck")] * advice.recheck
 
 
-def _group_advice(advice: list[Recommendation]) -> list[str]:
-    names = [
-        say(
-            "headline.group",
-            group=group_name(each.subgroup, each.level),
-            action=action(each).lower(),
-        )
-        for each in advice
-        if each.decision in ("change", "conflict")
-    ]
-    return [say("headline.separate_advice", groups=names)] if names else []
+def _vendor_steps(version: VersionResults, threshold: float) -> list[str]:
+    request = say("headline.ask_vendor", product=version.product, threshold=threshold)
+    return [request, say("headline.record_change")]
+
+
+def _request(version: VersionResults, asked: list[str]) -> dict[str, str]:
+    return {"product": version.product, "moves": "; ".join(asked)}
+
+
+def _groups_over_cap(advice: list[Recommendation]) -> list[str]:
+    names = [group_name(a.subgroup, a.level) for a in advice if a.ground == "goal_or_cap"]
+    return [say("headline.over_cap", groups=names)] if names else []

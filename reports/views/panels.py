@@ -6,6 +6,7 @@ from itsc.reports.views.activity import activity
 from itsc.reports.views.results import Results, VersionResults
 from itsc.reports.views.standing import Target, aims, governed
 from itsc.schemas.counts import EVERYONE
+from itsc.schemas.goals import Goal
 from itsc.schemas.recommendation import Interval, Recommendation
 from itsc.text import formats
 from itsc.text.catalogue import say
@@ -43,17 +44,24 @@ def today(
         known[governed("sensitivity", results)] = advice.now.sensitivity
     if aim.measure.endswith("tests_saved"):
         known[aim.measure] = Interval(*[advice.now.tests_saved] * 3)
-    meeting = Fact(
-        say("headline.meets_goal"),
-        say(f"headline.met.{goal_is_met(advice, aim, known[aim.measure])}"),
-        say("headline.goal", goal=goal_name(advice.goal)),
-    )
+    value = known[aim.measure]
+    meeting = meets_goal(goal_is_met(advice, aim, value), advice.goal, aim, value)
     reference: Reference = "corrected" if advice.false_positives else "xpert"
     figures = [measured(measure, value, reference) for measure, value in known.items()]
     if version.losses:
         figure, _ = figure_and_range(version.losses.confirmed, formats.share)
         figures.append(Fact(say("outcomes.confirmed"), figure, largest_loss(version.losses)))
     return Panel(say("headline.today"), [threshold_in_force(version), meeting, *figures])
+
+
+def meets_goal(answer: str, goal: Goal, aim: Target, value: Interval) -> Fact:
+    """A yes beside a figure that is short of the goal needs a word on the tolerance."""
+    detail = [say("headline.goal", goal=goal_name(goal))]
+    short = value.estimate is not None and not aim.met_by(value.estimate, fully=True)
+    if short and answer in ("yes", "probably"):
+        code = "headline.tolerance_of_nnt" if aim.is_nnt else "headline.tolerance"
+        detail.append(say(code, margin=goal.margin, passable=aim.passable))
+    return Fact(say("headline.meets_goal"), say(f"headline.met.{answer}"), " ".join(detail))
 
 
 def totals(version: VersionResults, results: Results) -> Panel:
@@ -81,7 +89,7 @@ def goal_is_met(advice: Recommendation, aim: Target, value: Interval) -> str:
     # While evidence is gathered the goal may be all but settled, as when a raise has to wait.
     unsure = advice.decision == "collect"
     met = aim.settled_by(value) if unsure or value.estimate is None else aim.met_by(value.estimate)
-    if met is None:
+    if met is None or (met and value.estimate is None):
         return "unknown"
     yes, no = ("probably", "probably_not") if unsure else ("yes", "no")
     return yes if met else no

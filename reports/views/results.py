@@ -10,12 +10,13 @@ from itsc.schemas.doubts import Doubt
 from itsc.schemas.messages import Message
 from itsc.schemas.outcomes import Effect, Losses, Standing
 from itsc.schemas.protocol import Algorithm
-from itsc.schemas.recommendation import AuditPlan, Drift, Interval, Recommendation
+from itsc.schemas.recommendation import Drift, Forecast, Interval, Plan, Recommendation, Supply
 from itsc.schemas.tables import CASCADE
 from itsc.text.formats import printable
 
 if TYPE_CHECKING:
     from itsc.schemas.settings import Settings
+    from itsc.stats.decision.demand import TypicalMonth
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,12 @@ class VersionResults:
     site_thresholds: dict[str, float] = field(default_factory=dict)
     calibrated_on: pl.DataFrame | None = None  # everyone's COUNTS, of those whom a decision uses
     as_decided: pl.DataFrame | None = None  # everyone's indicators as the decision reads them
+    month: "TypicalMonth | None" = None  # that the decision's forecasts are for
+    forecasts: tuple[Forecast, ...] = ()  # at every threshold, where there are prices
     weighted_sensitivity: Interval | None = None
     recommendations: tuple[Recommendation, ...] = ()  # everyone's first, then any subgroup's
-    audit: AuditPlan | None = None
+    # In a site's own report, the programme's recommendations, as it has none of its own.
+    programme_advice: tuple[Recommendation, ...] = ()
     doubts: tuple[Doubt, ...] = ()  # those that keep every estimate from being shown
     drifts: tuple[Drift, ...] = ()
     notes: tuple[Message, ...] = ()  # a subgroup falls short, trace sways the decision
@@ -46,6 +50,10 @@ class VersionResults:
     @property
     def name(self) -> str:
         return printable(f"{self.product} {self.version}".strip())
+
+    @property
+    def plan(self) -> Plan | None:
+        return self.recommendations[0].plan if self.recommendations and self.in_use else None
 
 
 @dataclass(frozen=True)
@@ -75,3 +83,8 @@ class Results:
     algorithm: Algorithm = "cad"  # a study has one too
     cascade: pl.DataFrame = field(default_factory=CASCADE.to_frame)
     previous: tuple[date, tuple[Standing, ...]] | None = None  # the last report
+    troubles: tuple[Message, ...] = ()  # with files, which the first screen must not hide
+
+    @property
+    def supply(self) -> Supply:
+        return Supply.of({each.name: each.plan for each in self.versions if each.in_use})

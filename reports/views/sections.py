@@ -20,10 +20,10 @@ from itsc.reports.views.standing import audit_plan, min_group, notable, retired
 from itsc.schemas.counts import EVERYONE
 from itsc.schemas.settings import Settings
 from itsc.text import formats
-from itsc.text.advice import instruction
 from itsc.text.catalogue import say
 from itsc.text.caveats import describe_drift
 from itsc.text.columns import gloss
+from itsc.text.plan import instruction
 from itsc.text.pooling import audit_in_pools
 from itsc.text.qualifiers import unsettled
 
@@ -125,6 +125,7 @@ def audit(version: VersionResults, results: Results) -> list[Block]:
         plan = replace(plan, settles=True, if_pooled=None)
     return [
         Text(say("activity.audit")),
+        *[Text(say("activity.audit_after_change"))] * bool(version.recommendations[0].instructions),
         Bullets(list(map(instruction, plan.bands))),
         *[Text(say("activity.audit_size", tests=plan.tests_per_month))] * (plan.pool_size == 1),
         *map(Text, audit_in_pools(plan)),

@@ -117,6 +117,7 @@ def standing(version: VersionResults, results: Results) -> pl.DataFrame:
     """One row of indicators for each group, everyone first, with a `verdict` on the aims."""
     own = {("site", site): threshold for site, threshold in version.site_thresholds.items()}
     own |= {(r.subgroup, r.level): r.current_threshold for r in version.recommendations}
+    advice = version.recommendations or version.programme_advice
     groups = version.indicators.select("subgroup", "level").unique(maintain_order=True)
     usual = focus(version) or 0.0
     # A threshold typed with endless decimals sits in the table as its nearest whole unit.
@@ -127,7 +128,7 @@ def standing(version: VersionResults, results: Results) -> pl.DataFrame:
     rows = rows.sort(pl.col("subgroup") != EVERYONE, maintain_order=True)
     verdict = _verdict(aims(results))
     # These make a group's sensitivity read too low, so its shortfall may not be real.
-    if any(a.false_positives or a.recheck or a.symptoms_counted for a in version.recommendations):
+    if any(a.false_positives or a.recheck or a.symptoms_counted for a in advice):
         verdict = verdict.replace("falls_short", "unclear")
     return reportable(rows.with_columns(verdict=verdict), results)
 
@@ -145,13 +146,12 @@ def notable(version: VersionResults, every: int) -> list[float]:
     named = {focus(version), *(step * version.scale / 100 for step in range(0, 101, every))}
     for advice in version.recommendations:
         named |= {advice.current_threshold, advice.recommended_threshold}
+        named |= {side.threshold for side in advice.sides}
     return [float(threshold) for threshold in named if threshold is not None]
 
 
 def audit_plan(version: VersionResults) -> AuditPlan | None:
-    """The audit that a decision waits for, or else the routine one."""
-    waiting = (advice.audit for advice in version.recommendations if advice.audit)
-    return next(waiting, version.audit) if version.in_use else None
+    return version.plan.audit if version.plan else None
 
 
 def weakest(groups: pl.DataFrame, aim: Target, most: int) -> pl.DataFrame:
@@ -163,6 +163,11 @@ def weakest(groups: pl.DataFrame, aim: Target, most: int) -> pl.DataFrame:
 
 def _verdict(wanted: list[Target]) -> pl.Expr:
     """Chance alone should give neither verdict, so each needs the whole interval on its side."""
+
+    def known(aim: Target) -> pl.Expr:
+        """A rough range is a model's guess, which clears nobody."""
+        return pl.col(aim.measure).is_not_null()
+
     short = pl.any_horizontal(
         ~aim.met_by(aim.ends[1], fully=True) & ~aim.met_by(pl.coalesce(aim.measure, aim.ends[1]))
         for aim in wanted
@@ -170,7 +175,7 @@ def _verdict(wanted: list[Target]) -> pl.Expr:
     return (
         pl.when(short)
         .then(pl.lit("falls_short"))
-        .when(pl.all_horizontal(aim.met_by(aim.ends[0]) for aim in wanted))
+        .when(pl.all_horizontal(aim.met_by(aim.ends[0]) & known(aim) for aim in wanted))
         .then(pl.lit("meets_goal"))
         .otherwise(pl.lit("unclear"))
     )

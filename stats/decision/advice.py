@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 
-from itsc.schemas.recommendation import AuditPlan, Ground, Recommendation
+from itsc.schemas.recommendation import Ground, Recommendation
 from itsc.stats.decision.assessment import Assessment
 from itsc.stats.decision.rule import MIN_CASES, Verdict
 
 
-def recommend(
-    assessment: Assessment, verdict: Verdict, audit: AuditPlan | None = None
-) -> Recommendation:
+def recommend(assessment: Assessment, verdict: Verdict) -> Recommendation:
+    """With the audit as it is run today. A plan then puts its own in."""
     posterior, month, rule = assessment.posterior, assessment.month, assessment.rule
     now, *sides = (month.forecast(posterior, s) for s in (assessment.current, *verdict.sides))
     if as_run := assessment.as_run:
@@ -18,10 +17,10 @@ def recommend(
         verdict.decision, verdict.ground, rule.goal, rule.limits, now, sides=tuple(sides)
     )
     if verdict.ground == "few_cases":
-        return replace(advice, cases_needed=MIN_CASES, audit=audit)
+        return replace(advice, cases_needed=MIN_CASES)
     if verdict.decision == "collect":
         bar = rule.bar if verdict.ground == "raise_barred" else None
-        return replace(advice, ground=_obstacle(assessment, verdict), raise_bar=bar, audit=audit)
+        return replace(advice, ground=_obstacle(assessment, verdict), raise_bar=bar)
     if verdict.decision != "conflict":
         advice = replace(advice, strength=verdict.strength)
     if verdict.step is None:
@@ -31,7 +30,7 @@ def recommend(
         advice,
         then=month.forecast(posterior, step),
         extra_missed=posterior.cases_between(current, step, month.scale(posterior)),
-        share_lost=float(1 - found[step] / found[current]) if step > current else None,
+        share_lost=float(1 - found[step] / max(found[current], 1e-9)) if step > current else None,
     )
 
 

@@ -69,8 +69,12 @@ def _tests(groups: Sequence[Posterior], steps: Sequence[int]) -> float:
     return float(sum(g.yields.referred[step] for g, step in zip(groups, steps, strict=True)))
 
 
-def _sensitivity(groups: Sequence[Posterior], steps: Sequence[int]) -> Floats:
+def found_draws(groups: Sequence[Posterior], steps: Sequence[int]) -> Floats:
+    """Draws of the cases that the groups refer in all, each at its own step."""
     # Groups are drawn with the same random numbers, and a shift makes them independent.
-    draws = [np.roll(g.yields.found_draws, 37 * n, axis=1) for n, g in enumerate(groups)]
-    found = np.sum([each[step] for each, step in zip(draws, steps, strict=True)], axis=0)
-    return np.asarray(found / np.sum([each[0] for each in draws], axis=0))
+    pairs = enumerate(zip(groups, steps, strict=True))
+    return np.asarray(sum(np.roll(g.yields.found_draws[step], 37 * n) for n, (g, step) in pairs))
+
+
+def _sensitivity(groups: Sequence[Posterior], steps: Sequence[int]) -> Floats:
+    return found_draws(groups, steps) / found_draws(groups, [0] * len(groups))

@@ -102,6 +102,7 @@ class AsRun:
             found=self._shown(np.array(scale * found), scale * finds, guessed=False),
             missed=self._shown(np.array(scale * missed), scale * misses),
             samples=self.month.samples_for(self.share_referred),
+            audit_tests=self.month.audit_tests(self.share_referred),
         )
 
     def _cases(self, rows: Flags) -> float:

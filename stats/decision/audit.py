@@ -10,13 +10,11 @@ from itsc.schemas.recommendation import AuditBand, AuditPlan, PoolingGain
 from itsc.schemas.settings import Settings
 from itsc.stats.arrays import Floats
 from itsc.stats.decision.bands import EASY_TO_PICK, Bands, best_bands
-from itsc.stats.decision.demand import TypicalMonth
+from itsc.stats.decision.demand import USUAL_SHARE, Allowance, TypicalMonth
 from itsc.stats.decision.posterior import Posterior
 from itsc.stats.decision.rule import MIN_CASES, PRECISION
 from itsc.stats.planning.pools import SINGLY, Pool
 
-# Of the people below the threshold: the default audit, and the least that a cap may leave.
-USUAL_SHARE, SMALLEST_SHARE = 0.1, 0.02
 # A plan made before there are cases to size it by is looked at again after this many months.
 FIRST_REVIEW = 3
 USUAL_MONTHS = 6
@@ -41,11 +39,13 @@ def design_audit(
     known_within: float = math.inf,
     previous: AuditPlan | None = None,
     pool: Pool = SINGLY,
+    room: float = math.inf,
 ) -> AuditPlan | None:
     """The fullest audit within a month's cartridges or, without those, the least that is precise.
 
     `known_within` is the precision already reached. The bands of `previous` are kept while they
-    are nearly as good. None when nobody is below the threshold.
+    are nearly as good, and within the `room` that a cap leaves. None when nobody is below the
+    threshold.
     """
     bands = best_bands(posterior, month, current, pool)
     if bands is None:
@@ -59,7 +59,9 @@ def design_audit(
     else:
         every = bands.fullest_within(budget or USUAL_SHARE * bands.people.sum())
     if previous and previous.pool_size == pool.size:
-        bands, every = _standing(previous, posterior, month, bands, every, budget) or (bands, every)
+        kept = _standing(previous, posterior, month, bands, every, budget)
+        if kept and kept[0].tests(kept[1]) <= room:
+            bands, every = kept
     # Neighbouring bands at one rate are one instruction.
     distinct = np.append(np.diff(every) != 0, True)
     bands = Bands.of(posterior, month, (0, *np.array(bands.edges[1:])[distinct].tolist()), pool)
@@ -155,15 +157,20 @@ def pool_of(settings: Settings, month: TypicalMonth) -> Pool:
 
 
 def usual_budget(
-    posterior: Posterior, month: TypicalMonth, current: int, settings: Settings
+    posterior: Posterior,
+    month: TypicalMonth,
+    step: int,
+    allowance: Allowance,
+    pool: Pool,
+    sent: float,
 ) -> float:
-    """As set or else one in ten, unless fewer will do or the cap on tests leaves less room."""
-    if settings.calibration.audit_tests_per_month:
-        return settings.calibration.audit_tests_per_month
-    below = month.people * (1 - posterior.share_referred[current])
-    committed = month.tests(posterior)[current] - month.audited * below * month.savings.unreferred
-    spare = (settings.limits.tests_per_month or math.inf) - committed
-    budget = min(USUAL_SHARE * below, max(spare, SMALLEST_SHARE * below))
-    pool, fine = pool_of(settings, month), PRECISION / 2
-    ample = design_audit(posterior, month, current, precision=fine, months=FIRST_REVIEW, pool=pool)
-    return float(min(budget, ample.tests_per_month) if ample else 0)
+    """As set or else one in ten, unless fewer will do or the cap on tests leaves less room.
+
+    `sent` is the share referred, which is more than at `step` if some have a lower threshold.
+    """
+    if allowance.budget:
+        return allowance.budget
+    budget = allowance.usual(month.below(np.array(sent)), month.committed(np.array(sent)))
+    fine = PRECISION / 2
+    ample = design_audit(posterior, month, step, precision=fine, months=FIRST_REVIEW, pool=pool)
+    return min(float(budget), ample.tests_per_month) if ample else 0

@@ -1,8 +1,7 @@
-"""One round of calibration for one CAD version: the decisions, the audit plan and the caveats."""
+"""One round of calibration for one CAD version: the decisions, the plan and the caveats."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from math import inf
 
 import polars as pl
@@ -10,24 +9,22 @@ import polars as pl
 from itsc.schemas.counts import ALL, EVERYONE, Group
 from itsc.schemas.messages import Message
 from itsc.schemas.protocol import referred
-from itsc.schemas.recommendation import AuditPlan, Drift, Forecast, Interval, Recommendation
+from itsc.schemas.recommendation import AuditPlan, Drift, Forecast, Interval, Plan, Recommendation
 from itsc.schemas.settings import Settings
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.decision.advice import recommend
 from itsc.stats.decision.assessment import History, Previous
-from itsc.stats.decision.audit import design_audit, pool_of, usual_budget
-from itsc.stats.decision.demand import present_demand
+from itsc.stats.decision.audit import pool_of
+from itsc.stats.decision.demand import TypicalMonth, present_demand
+from itsc.stats.decision.plan import Planner
 from itsc.stats.decision.posterior import Posterior
 from itsc.stats.decision.review import Review
-from itsc.stats.decision.rule import MIN_CASES, PRECISION
+from itsc.stats.decision.rule import MIN_CASES
 from itsc.stats.decision.subgroups import review_subgroups
 from itsc.stats.decision.way_out import way_out
 from itsc.stats.estimation.estimate import estimate
 from itsc.stats.estimation.weighting import weighted_sensitivity
-from itsc.stats.planning.pools import Pool
 
-# Waiting is only worth it for an interval that is at most this part of today's.
-WORTH_WAITING = 0.75
 # Pooling matters from this share of the results below the threshold, or of all cases lost.
 SOME_POOLED, SOME_LOST = 0.1, 0.005
 # A few positive pools always await their retests.
@@ -37,11 +34,21 @@ MANY_UNRESOLVED = 10
 @dataclass(frozen=True)
 class CalibrationRound:
     recommendations: tuple[Recommendation, ...]  # everyone's first, then any subgroup's
-    audit: AuditPlan | None
     notes: tuple[Message, ...]
     over_capacity: float | None  # tests needed a month, when that is more than the limit
     # Sensitivity as run, against Xpert, by inverse-probability weights. None without an audit.
     weighted_sensitivity: Interval | None = None
+    # For a table of costs, where there are prices: the month, and a forecast at every threshold.
+    month: TypicalMonth | None = None
+    forecasts: tuple[Forecast, ...] = ()
+
+    @property
+    def plan(self) -> Plan | None:
+        return self.recommendations[0].plan
+
+    @property
+    def audit(self) -> AuditPlan | None:
+        return self.plan.audit if self.plan else None
 
 
 def calibrate(
@@ -68,19 +75,19 @@ def calibrate(
         wait = Recommendation(
             "collect", "few_people", settings.goal, settings.limits, now, people_needed=needed
         )
-        return CalibrationRound((wait,), None, (), None)
+        return CalibrationRound((wait,), (), None)
     stated, assumptions = assumptions, for_deciding(counts, assumptions)
-    history, children = (
-        History(in_force, previous or {}, followed),
-        settings.calibration.include_children,
-    )
     review = Review(
-        counts, timeline, assumptions, settings.goal, settings.limits, history, drifts, children
+        *(counts, timeline, assumptions, settings.goal, settings.limits),
+        History(in_force, previous or {}, followed),
+        drifts,
+        settings.calibration.include_children,
+        settings.calibration.audit_tests_per_month,
     )
     pool = pool_of(settings, review.month)
-    audit = _audit(review, settings, previous_audit, pool)
-    advice = replace(_advice(review, audit), way_out=way_out(review.finding, pool))
-    by_level, shortfalls = review_subgroups(review, settings)
+    advice = replace(_advice(review), way_out=way_out(review.finding, pool, review.allowance))
+    levels = review_subgroups(review, settings)
+    planner = Planner(review, advice, levels, pool, previous_audit)
     sways = [
         Message(code, advice=_advice(other))
         for code, assumed in _other_readings(counts, assumptions)
@@ -89,11 +96,12 @@ def calibrate(
     pooling = _pooling(review, stated)
     demand = present_demand(timeline, assumptions, counts.thresholds, in_force)
     return CalibrationRound(
-        recommendations=(advice, *by_level),
-        audit=audit,
-        notes=(*shortfalls, *_false_positives(review), *sways, *pooling, *review.practice.notes),
+        recommendations=planner.recommendations,
+        notes=(*levels.notes, *_false_positives(review), *sways, *pooling, *review.practice.notes),
         over_capacity=demand if demand > (settings.limits.tests_per_month or inf) else None,
         weighted_sensitivity=_weighted(review),
+        month=review.finding.assessment.month,
+        forecasts=planner.at_every_threshold() if settings.costs else (),
     )
 
 
@@ -128,34 +136,18 @@ def posterior_of_everyone(counts: Counts, assumptions: Assumptions) -> Posterior
     return Posterior(estimate(cells, counts.thresholds, corrected))
 
 
-def _advice(review: Review, audit: AuditPlan | None = None) -> Recommendation:
+def _advice(review: Review) -> Recommendation:
     assessment, verdict, recheck = review.finding
     thresholds = sorted(set(review.history.in_force.values()))
     fitted = assessment.posterior.estimate.false_rate * (review.assumptions.xpert_specificity == 1)
     return replace(
-        recommend(assessment, verdict, audit),
+        recommend(assessment, verdict),
         thresholds_in_force=tuple(thresholds) if assessment.as_run else (),
         false_positives=fitted or None,
         recheck=recheck,
         recent_only=review.declined,
         symptoms_counted=review.on_symptoms is not None,
     )
-
-
-def _audit(
-    review: Review, settings: Settings, previous: AuditPlan | None, pool: Pool
-) -> AuditPlan | None:
-    assessment, verdict, _ = review.finding
-    posterior, month = assessment.posterior, assessment.month
-    # Each site audits below its own threshold, so the bands reach the highest of them.
-    step = posterior.step_of(max(review.history.in_force.values()))
-    budget = usual_budget(posterior, month, step, settings)
-    design = partial(design_audit, posterior, month, step, previous=previous, pool=pool)
-    if verdict.ground not in ("unclear", "raise_unproven") or posterior.extrapolated:
-        return design(budget=budget)
-    reached = max(float(posterior.sensitivity.precision[assessment.current]), 1e-4)
-    aim = min(PRECISION, WORTH_WAITING * reached)
-    return design(budget=budget, precision=aim, known_within=reached)
 
 
 def _pooling(review: Review, stated: Assumptions) -> list[Message]:

@@ -9,14 +9,37 @@ import polars as pl
 
 from itsc.schemas.protocol import audited, referred
 from itsc.schemas.recommendation import Forecast
-from itsc.stats.arrays import Floats
+from itsc.stats.arrays import Flags, Floats
 from itsc.stats.counts import Assumptions
-from itsc.stats.decision.posterior import Posterior
+from itsc.stats.decision.posterior import Posterior, lowest
 from itsc.stats.decision.savings import NO_POOLS, Savings
 
 LATEST_MONTHS = 3
 # The first or last month is probably not a whole one if it is under this part of its neighbour.
 UNFINISHED = 0.9
+# Of the people below the threshold: the default audit, and the least that a cap may leave.
+USUAL_SHARE, SMALLEST_SHARE = 0.1, 0.02
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """The cartridges that an audit may take each month."""
+
+    cap: int | None = None  # on all tests
+    budget: int | None = None  # as set for the audit
+
+    def least(self, below: Floats) -> Floats:
+        """For this many people below the threshold, however tight the cap."""
+        return np.minimum(self.budget, below) if self.budget else SMALLEST_SHARE * below
+
+    def room(self, below: Floats, committed: Floats) -> Floats:
+        """What the cap leaves once other tests are `committed`."""
+        return np.maximum((self.cap or np.inf) - committed, self.least(below))
+
+    def usual(self, below: Floats, committed: Floats) -> Floats:
+        if self.budget:
+            return self.least(below)
+        return np.minimum(USUAL_SHARE * below, self.room(below, committed))
 
 
 @dataclass(frozen=True)
@@ -33,12 +56,7 @@ class TypicalMonth:
 
     @classmethod
     def of(cls, timeline: pl.DataFrame, assumptions: Assumptions) -> Self:
-        months = [row[1:] for row in monthly(timeline, assumptions).rows()]
-        if len(months) > 1 and months[-1][0] < UNFINISHED * months[-2][0]:
-            months = months[:-1]
-        if len(months) > 1 and months[0][0] < UNFINISHED * months[1][0]:
-            months = months[1:]
-        recent = months[-LATEST_MONTHS:]
+        recent = whole_months(monthly(timeline, assumptions)).drop("month").rows()[-LATEST_MONTHS:]
         people, sent, picked, others, verified = np.reshape(recent, (-1, 5)).sum(axis=0).tolist()
         rest = max(people - sent, 1)
         followed = verified / sent if verified else 1.0
@@ -60,10 +78,33 @@ class TypicalMonth:
         singly = replace(self, savings=NO_POOLS)
         return None if self == singly else float(singly.tests_for(np.array(sent)))
 
-    def within(self, cap: int | None, posterior: Posterior) -> int | None:
-        """The lowest step that needs no more tests than the cap."""
-        fits = self.tests(posterior) <= (cap or np.inf)
-        return int(fits.argmax()) if fits.any() else None
+    def below(self, sent: Floats) -> Floats:
+        """The people whom the algorithm does not refer."""
+        return self.people * (1 - sent)
+
+    def committed(self, sent: Floats) -> Floats:
+        """Cartridges for all but the audit."""
+        return replace(self, audited=0).tests_for(sent)
+
+    def audit_tests(self, sent: float) -> float:
+        return self.people * (1 - sent) * self.audited * self.savings.unreferred
+
+    def fits(self, allowance: Allowance, sent: Floats) -> Flags:
+        """Whether the cap leaves room for the smallest audit that a plan would ask for."""
+        needed = self.committed(sent) + allowance.least(self.below(sent))
+        return needed <= (allowance.cap or np.inf)
+
+    def within(self, allowance: Allowance, posterior: Posterior) -> int | None:
+        """The lowest step that fits the cap."""
+        return lowest(self.fits(allowance, posterior.share_referred))
+
+    def with_audit(self, at: Forecast, tests: float, samples: float) -> Forecast:
+        """A forecast with an audit of this size in place of the present one."""
+        sent = np.array(1 - at.tests_saved)
+        people = float(replace(self, savings=NO_POOLS).committed(sent)) + samples
+        needed = float(self.committed(sent)) + tests
+        pooled = people if people > needed + 0.5 else None
+        return replace(at, tests=needed, audit_tests=tests, samples=pooled)
 
     def scale(self, posterior: Posterior) -> float:
         """Turns a count in the data into a count for a month."""
@@ -81,6 +122,7 @@ class TypicalMonth:
             found=posterior.cases_between(step, None, self.scale(posterior)),
             missed=posterior.cases_between(0, step, self.scale(posterior)),
             samples=self.samples_for(posterior.share_referred[step]),
+            audit_tests=self.audit_tests(float(posterior.share_referred[step])),
         )
 
 
@@ -101,6 +143,30 @@ def monthly(timeline: pl.DataFrame, assumptions: Assumptions) -> pl.DataFrame:
     )
 
 
+def whole_months(months: pl.DataFrame) -> pl.DataFrame:
+    """Rows of `monthly`, without a first or last month that looks unfinished."""
+    people, start, stop = months["people"], 0, len(months)
+    if stop > 1 and people[-1] < UNFINISHED * people[-2]:
+        stop -= 1
+    if stop > 1 and people[0] < UNFINISHED * people[1]:
+        start = 1
+    return months[start:stop]
+
+
+def as_flagged_today(
+    timeline: pl.DataFrame, thresholds: Floats, in_force: Mapping[tuple[str, str], float]
+) -> pl.DataFrame:
+    """Past months at the thresholds now in force, where a timeline can tell who has which."""
+    if not all(subgroup in ("all", "site") for subgroup, _ in in_force):
+        return timeline
+    steps = {level: int(np.searchsorted(thresholds, t)) for (_, level), t in in_force.items()}
+    step = pl.col("site").replace_strict(steps, default=steps["all"], return_dtype=pl.Int32)
+    # Those whom a raise has since spared would no longer be tested.
+    return timeline.with_columns(
+        flagged=pl.col("step") >= step, tested=pl.col("tested") * ~pl.col("flagged")
+    )
+
+
 def present_demand(
     timeline: pl.DataFrame,
     assumptions: Assumptions,
@@ -111,14 +177,7 @@ def present_demand(
     # A paired read that decided nothing causes no tests.
     timeline = timeline.filter("decided")
     month = TypicalMonth.of(timeline, assumptions)
-    if all(subgroup in ("all", "site") for subgroup, _ in in_force):
-        steps = {level: int(np.searchsorted(thresholds, t)) for (_, level), t in in_force.items()}
-        step = pl.col("site").replace_strict(steps, default=steps["all"], return_dtype=pl.Int32)
-        # Those whom a raise has since spared would no longer be tested.
-        timeline = timeline.with_columns(
-            flagged=pl.col("step") >= step, tested=pl.col("tested") * ~pl.col("flagged")
-        )
-    months = monthly(timeline, assumptions)
+    months = monthly(as_flagged_today(timeline, thresholds, in_force), assumptions)
     if months.is_empty():
         return 0.0
     people, sent, picked, others, _ = months.drop("month").to_numpy().T.astype(float)

@@ -11,7 +11,7 @@ from itsc.schemas.recommendation import Drift
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.decision.as_run import AsRun, at_own_thresholds
 from itsc.stats.decision.assessment import Assessment, History
-from itsc.stats.decision.demand import TypicalMonth
+from itsc.stats.decision.demand import Allowance, TypicalMonth
 from itsc.stats.decision.posterior import Posterior, highest
 from itsc.stats.decision.provisional import provisional_terms
 from itsc.stats.decision.readings import Finding, Readings
@@ -32,6 +32,11 @@ class Review:
     history: History
     drifts: tuple[Drift, ...] = ()
     include_children: bool = False
+    audit_budget: int | None = None
+
+    @property
+    def allowance(self) -> Allowance:
+        return Allowance(self.limits.tests_per_month, self.audit_budget)
 
     @cached_property
     def month(self) -> TypicalMonth:
@@ -121,7 +126,7 @@ class Review:
     def _assess(self, cells: Tallies, assumptions: Assumptions) -> Assessment:
         posterior = Posterior(estimate(cells, self.counts.thresholds, assumptions))
         month = self.month
-        rule = Rule(self.goal, self.limits, month.within(self.limits.tests_per_month, posterior))
+        rule = Rule(self.goal, self.limits, month.within(self.allowance, posterior))
         assessment = self.history.assess(ALL, posterior, month, rule)
         tests = float(month.tests(posterior)[assessment.current])
         if self._mixed:

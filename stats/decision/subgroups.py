@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import inf
+from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from itsc.schemas.counts import ALL, EVERYONE, Group
@@ -18,24 +19,29 @@ from itsc.stats.decision.assessment import Assessment
 from itsc.stats.decision.posterior import Posterior, highest
 from itsc.stats.decision.readings import Finding
 from itsc.stats.decision.review import Review
-from itsc.stats.decision.rule import MIN_CASES, Verdict
+from itsc.stats.decision.rule import MIN_CASES, TOLERANCE_ALPHA, Verdict
 from itsc.stats.estimation.estimate import each_group
 
 Groups = dict[Group, Assessment]
 Verdicts = dict[Group, Verdict]
 
 
-def review_subgroups(
-    review: Review, settings: Settings
-) -> tuple[list[Recommendation], list[Message]]:
-    """Recommendations by level, and a note naming the groups that fall clearly short."""
+class ByLevel(NamedTuple):
+    advice: list[Recommendation]
+    notes: list[Message]  # on the groups that fall clearly short
+    assessed: Groups  # every level of a subgroup whose thresholds may differ
+
+
+def review_subgroups(review: Review, settings: Settings) -> ByLevel:
     by, finding, in_force = (
         settings.calibration.thresholds_by,
         review.finding,
         review.history.in_force,
     )
-    everyone, groups, short = finding.assessment, {}, {}
+    everyone, groups, short, assessed = finding.assessment, {}, {}, {}
     for group, assessment in _assessments(review, everyone, by):
+        if group[0] in _split_by(review, by):
+            assessed[group] = assessment
         # Advice carries figures, which so small a group must not show.
         if assessment.posterior.estimate.screened < settings.report.min_group:
             continue
@@ -52,6 +58,10 @@ def review_subgroups(
             if group[0] != by and each.verdict.decision == "change"
         }
     verdicts = _both_readings(review, groups, verdicts, settings)
+    chosen = {group: each for group, each in groups.items() if group[0] == by}
+    verdicts |= _following(chosen, verdicts, finding)
+    if settings.calibration.subgroup_aim == "goal_in_each":
+        verdicts |= _over_cap(chosen, verdicts, review)
     advice = [
         replace(recommend(groups[group], verdict), subgroup=group[0], level=group[1])
         for group, verdict in verdicts.items()
@@ -62,7 +72,11 @@ def review_subgroups(
         apart = replace(everyone, current=everyone.posterior.step_of(threshold))
         if group[0] not in counted and threshold > in_force[ALL] and _falls_short(apart):
             short[group] = apart.sensitivity
-    return advice, [_note(short, settings)] if short else []
+    return ByLevel(advice, [_note(short, settings)] if short else [], assessed)
+
+
+def _split_by(review: Review, by: str | None) -> list[str]:
+    return [by or EVERYONE, *(subgroup for subgroup, _ in review.history.in_force)]
 
 
 def _assessments(
@@ -73,7 +87,7 @@ def _assessments(
     cells = cells.filter("recent") if review.declined else cells
     levels = dict(cells.group_by("subgroup").agg(pl.col("level").n_unique()).rows())
     enough = pl.col("confirmed").sum().over("subgroup", "level") >= MIN_CASES
-    cells = cells.filter(enough | pl.col("subgroup").is_in([EVERYONE, by or EVERYONE]))
+    cells = cells.filter(enough | pl.col("subgroup").is_in(_split_by(review, by)))
     false_rate = everyone.posterior.estimate.false_rate
     assumptions = replace(
         (review.on_symptoms or review).assumptions, xpert_specificity=1 - false_rate
@@ -120,7 +134,7 @@ def _verdicts(groups: Groups, finding: Finding, settings: Settings) -> Verdicts:
     if everyone.as_run:
         everyone = replace(everyone, current=everyone.posterior.step_of(everyone.as_run.usual))
     if settings.calibration.subgroup_aim == "goal_in_each":
-        return _goal_in_each(groups, everyone)
+        return {group: each.verdict for group, each in groups.items()}
     judged = {g: s for g, s in groups.items() if s.posterior.estimate.confirmed >= MIN_CASES}
     verdicts = dict.fromkeys(groups, Verdict("collect", "few_cases"))
     if everyone.posterior.extrapolated or not judged:
@@ -134,20 +148,51 @@ def _verdicts(groups: Groups, finding: Finding, settings: Settings) -> Verdicts:
     return verdicts | dict(zip(judged, shared, strict=True))
 
 
-def _goal_in_each(groups: Groups, everyone: Assessment) -> Verdicts:
-    """Cuts become conflicts when together they would need more tests than the limit."""
-    steps = {group: each.destination(each.verdict) for group, each in groups.items()}
-    total = everyone.month.tests(everyone.posterior)[everyone.current]
-    for group, each in groups.items():
-        tests = each.month.tests(each.posterior)
-        total += tests[steps[group]] - tests[everyone.current]
-    too_many = total > (everyone.rule.limits.tests_per_month or inf)
+def _following(groups: Groups, verdicts: Verdicts, finding: Finding) -> Verdicts:
+    """Everyone's change, for each group whose own results do not speak for another threshold."""
+    verdict = finding.verdict
+    if verdict.step is None:
+        return {}
+    follows = Verdict("change", "follows", verdict.step, strength=verdict.strength)
+    yielding = ("collect", "conflict", *["hold"] * (verdict.ground == "over_cap"))
     return {
-        group: Verdict("conflict", "goal_or_cap", sides=(steps[group], each.current))
-        if too_many and steps[group] < each.current
-        else each.verdict
+        group: follows
         for group, each in groups.items()
+        if verdicts[group].decision in yielding
+        and verdicts[group].step is None
+        and _may_follow(each, finding)
     }
+
+
+def _may_follow(group: Assessment, finding: Finding) -> bool:
+    posterior, step, least = group.posterior, finding.step, group.rule.least
+    judged = posterior.estimate.confirmed >= MIN_CASES and not posterior.extrapolated
+    if step > group.current:
+        raises = step > finding.assessment.current
+        return raises and not (judged and posterior.sensitivity.best[step] < least)
+    enough = judged and posterior.sensitivity.lower(TOLERANCE_ALPHA)[group.current] >= least
+    # A cut that is not for the sake of sensitivity applies however high that is.
+    return step < group.current and (finding.verdict.ground == "beyond" or not enough)
+
+
+def _over_cap(groups: Groups, verdicts: Verdicts, review: Review) -> Verdicts:
+    """Cuts past everyone's become conflicts when together they need more tests than the limit."""
+    finding = review.finding
+    whole, common = finding.assessment.posterior, finding.verdict.step
+    usual = whole.step_of(review.history.in_force[ALL]) if common is None else common
+    steps = {group: each.destination(verdicts[group]) for group, each in groups.items()}
+    sent = whole.yields.referred[usual]
+    for group, each in groups.items():
+        sent += each.posterior.yields.referred[steps[group]] - each.posterior.yields.referred[usual]
+    share = np.array(sent / max(whole.estimate.screened, 1))
+    if finding.assessment.month.fits(review.allowance, share):
+        return {}
+    conflicts = {}
+    for group, each in groups.items():
+        meanwhile = common if common is not None and common < each.current else None
+        if steps[group] < (stays := each.current if meanwhile is None else meanwhile):
+            conflicts[group] = Verdict("conflict", "goal_or_cap", meanwhile, (steps[group], stays))
+    return conflicts
 
 
 def _ceiling(assessment: Assessment) -> int:

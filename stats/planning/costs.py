@@ -21,7 +21,8 @@ class Workload:
     population: float
     test_cost: float  # of one cartridge
     screen_cost: float = 0  # of one X-ray and its reading
-    tested_below: float = 0  # share of the unflagged who are tested anyway: audits and referrals
+    # The share of the unflagged who are tested anyway, in audits and referrals; or one a row.
+    tested_below: Floats | float = 0
     failure_rate: float = 0  # share of runs that fail and are repeated
     days: float = 250  # working days in which the population is screened
     tests_per_day: float = 12  # by one instrument
@@ -74,7 +75,7 @@ def cost_table(
 
 
 def _at_own_prevalence(
-    indicators: pl.DataFrame, flagged: Intervals, base: float, added: Floats
+    indicators: pl.DataFrame, flagged: Intervals, base: Floats | float, added: Floats
 ) -> tuple[list[Intervals], Intervals]:
     """From predictive values, so that cases found are known even when cases missed are not."""
     spared = flagged.complement()
@@ -93,7 +94,7 @@ def _at_own_prevalence(
 
 
 def _at_prevalence(
-    indicators: pl.DataFrame, prevalence: float, base: float, added: Floats
+    indicators: pl.DataFrame, prevalence: float, base: Floats | float, added: Floats
 ) -> tuple[list[Intervals], Intervals]:
     caught, cleared = _indicator(indicators, "sensitivity"), _indicator(indicators, "specificity")
     found, false = _scaled(caught, prevalence), _scaled(cleared.complement(), 1 - prevalence)

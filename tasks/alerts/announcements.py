@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from statistics import mode
 
 import numpy as np
 import polars as pl
@@ -10,7 +11,7 @@ from itsc.schemas.alerts import Alert
 from itsc.schemas.counts import ALL, EVERYONE
 from itsc.schemas.messages import Message
 from itsc.schemas.protocol import apply_trace, tally_outcome
-from itsc.schemas.recommendation import Recommendation
+from itsc.schemas.recommendation import Recommendation, Supply
 from itsc.schemas.settings import Settings
 from itsc.stats.decision.calibration import CalibrationRound
 from itsc.stats.decision.new_version import matching_step
@@ -23,7 +24,14 @@ from itsc.tasks.link.versions import matching
 LAUNCH = timedelta(31)
 
 
-def threshold_change(settings: Settings, of: CadVersion, news: Sequence[Recommendation]) -> Alert:
+def threshold_change(
+    settings: Settings,
+    of: CadVersion,
+    news: Sequence[Recommendation],
+    whole: Recommendation,
+    supply: Supply,
+) -> Alert:
+    """Whichever recommendations are `news`, the alert gives the `whole` plan."""
     message = Message(
         "changes.alert",
         programme=settings.name,
@@ -31,6 +39,8 @@ def threshold_change(settings: Settings, of: CadVersion, news: Sequence[Recommen
         version=of.version,
         news=news,
         costs=settings.costs,
+        whole=whole,
+        supply=supply,
     )
     moves = digest_of([_key_part(advice) for advice in news], of.history)
     return Alert("threshold_change", (of.product, of.version, moves), message)
@@ -102,15 +112,34 @@ def _new_version(
     declared = bool(matching(cads, of.product, of.version))
     if declared and not earlier:
         return None
-    doubted = any(each.plausibility.blocks for each in (counted, *earlier[-1:]))
+    old = _predecessor(counted, earlier)
+    doubted = any(each and each.plausibility.blocks for each in (counted, old))
     message = Message(
         "alerts.new_version",
         version=of.name,
         since=of.first_day,
         assumed_threshold=None if declared else counted.in_force[ALL],
-        match=_match(programme, earlier[-1], counted) if earlier and not doubted else None,
+        match=_match(programme, old, counted) if old and not doubted else None,
     )
     return Alert("new_version", (of.product, of.version), message)
+
+
+def _predecessor(new: VersionCounts, earlier: Sequence[VersionCounts]) -> VersionCounts | None:
+    """The version that last decided at most of the new one's sites, up to when it came there."""
+    if not earlier:
+        return None
+    arrivals = new.timeline.group_by("site").agg(came=pl.min("month"), people=pl.sum("screened"))
+    replaced = (
+        pl.concat(each.timeline.with_columns(index=n) for n, each in enumerate(earlier))
+        .join(arrivals, on="site")
+        .filter(pl.col("decided"), pl.col("month") <= pl.col("came"))
+        .group_by("site")
+        .agg(pl.col("index").sort_by("month", "index").last(), pl.first("people"))
+        .group_by("index")
+        .agg(pl.sum("people"))
+        .sort("people", "index")
+    )
+    return earlier[replaced["index"][-1]] if len(replaced) else None
 
 
 def _match(programme: Programme, old: VersionCounts, new: VersionCounts) -> Message:
@@ -128,7 +157,9 @@ def _match(programme: Programme, old: VersionCounts, new: VersionCounts) -> Mess
         ),
         confirmed=pl.col("people") * is_case,
     )
-    threshold = old.in_force[ALL]
+    # The old version may have had another threshold at the sites that have changed over.
+    there = [old.site_thresholds[s] for s in new.site_thresholds if s in old.site_thresholds]
+    threshold = mode(there)
     step = matching_step(pairs, int(np.searchsorted(old.counts.thresholds, threshold)))
     if step is None:
         return Message("alerts.too_few_pairs", old=old.of.name)

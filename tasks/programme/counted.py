@@ -6,9 +6,8 @@ import polars as pl
 
 from itsc.schemas.errors import UsageError
 from itsc.schemas.protocol import apply_trace, tally_outcome
-from itsc.schemas.recommendation import AuditPlan, Recommendation
+from itsc.schemas.recommendation import Recommendation
 from itsc.schemas.settings import Settings
-from itsc.tasks.audit_plans import standing_audit_plan
 from itsc.tasks.context import Programme
 from itsc.tasks.count.counts import VersionCounts, count
 from itsc.tasks.figures import decide
@@ -27,20 +26,14 @@ def calibration_inputs(
 def decision_inputs(
     folder: Path, product: str | None, version: str | None
 ) -> tuple[VersionCounts, Settings, Recommendation]:
-    """The same, with today's advice for everyone."""
+    """The same, with today's advice for everyone, which holds the plan."""
     with reopen_programme(folder) as programme:
-        counted = _counted(programme, product, version)
-        (decided,) = decide(programme, [counted])
+        every = [each for each in count(programme, link(programme)) if each.counts.cells.height]
+        counted = _chosen(programme, every, product, version)
+        # The versions share the cap on tests, so one cannot be decided alone.
+        rounds = zip(every, decide(programme, every), strict=True)
+        decided = next(each for of, each in rounds if of is counted)
         return counted, programme.settings, decided.recommendations[0]
-
-
-def audit_inputs(
-    folder: Path, product: str | None, version: str | None
-) -> tuple[VersionCounts, Settings, AuditPlan | None]:
-    """The same, with the plan that stands."""
-    with reopen_programme(folder) as programme:
-        counted = _counted(programme, product, version)
-        return counted, programme.settings, standing_audit_plan(programme, counted.of)
 
 
 def reference_outcomes(
@@ -59,9 +52,14 @@ def reference_outcomes(
 
 
 def _counted(programme: Programme, product: str | None, version: str | None) -> VersionCounts:
-    linked = link(programme)
+    return _chosen(programme, count(programme, link(programme)), product, version)
+
+
+def _chosen(
+    programme: Programme, every: list[VersionCounts], product: str | None, version: str | None
+) -> VersionCounts:
     product, version = choose_version(programme, product, version)
-    for counted in count(programme, linked):
+    for counted in every:
         if (counted.of.product, counted.of.version) == (product, version):
             if counted.plausibility.blocks:
                 raise UsageError("doubts.refusal", doubts=counted.plausibility.doubts)
