@@ -30,7 +30,7 @@ _COLUMNS_BY_STYLE = {
         "no_sputum kept repeated set_aside rows every tests_per_month samples_per_month pooled "
         "pool_cartridges unresolved presumptive sample_given clinically_diagnosed treated "
         "confirmed_treated tests_today planned_tests planned_audit_tests pool_size tests_limit "
-        "expected_use order order_in_all cost_today planned_cost order_cost"
+        "expected_use order order_afterwards order_in_all cost_today planned_cost order_cost"
     ),
     Style(formats.rough, "#,##0.0"): (
         "cases_found cases_missed missed_today planned_missed missed_in_all"

@@ -142,9 +142,9 @@ class Instruction:
 class Order:
     """Cartridges for a month, after missing sputum and with repeated runs."""
 
-    use: int  # as expected
-    cartridges: int  # enough for nine months in ten
-    meanwhile: int  # the same, while thresholds and the audit stay as they are
+    use: int  # as expected, at the costliest stage of putting the plan in place
+    cartridges: int  # enough for that in nine months of ten
+    afterwards: int  # the same, once the plan's thresholds and audit are both in place
     months: int  # of data behind it
 
 

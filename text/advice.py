@@ -19,6 +19,9 @@ from itsc.text.plan import moves, own_thresholds
 from itsc.text.pooling import ranges
 from itsc.text.qualifiers import qualifiers, sooner
 
+# An audit that differs from today's by this share is named in the reason.
+OTHER_AUDIT = 0.1
+
 
 def action(advice: Recommendation) -> str:
     if advice.decision == "fix_data":
@@ -71,7 +74,7 @@ def reason(advice: Recommendation) -> str:
     explain = {"hold": _hold, "change": _change, "collect": _collect, "conflict": _conflict}
     before, after = qualifiers(advice)
     why = explain[advice.decision](advice)
-    return " ".join([*before, *why, *_exceptions(advice), *_smaller_audit(advice), *after])
+    return " ".join([*before, *why, *_exceptions(advice), *_other_audit(advice), *after])
 
 
 def sides(advice: Recommendation) -> list[tuple[str, Forecast]]:
@@ -138,16 +141,22 @@ def _exceptions(advice: Recommendation) -> list[str]:
     return [fill(sentence, moves="; ".join(moves(advice)), does=does, **figures)]
 
 
-def _smaller_audit(advice: Recommendation) -> list[str]:
-    """Where the audit alone has to give way to the cap."""
-    cap, today, total = advice.limits.tests_per_month, advice.now.tests, advice.planned.tests
-    if advice.instructions or not (cap and total <= cap < today):
+def _other_audit(advice: Recommendation) -> list[str]:
+    """Where the audit's size explains the tests, or alone gives way to the cap."""
+    cap, now, then = advice.limits.tests_per_month, advice.now, advice.planned
+    if not advice.plan:
         return []
-    sentence = N_(
-        "Today's {today:about} tests a month are over the limit of {cap:count}, and the plan's "
-        "smaller audit brings them to about {total:about}."
-    )
-    return [fill(sentence, cap=cap, today=today, total=total)]
+    if not advice.instructions and cap and then.tests <= cap < now.tests:
+        sentence = N_(
+            "Today's {today:about} tests a month are over the limit of {cap:count}, and the plan's "
+            "smaller audit brings them to about {total:about}."
+        )
+        return [fill(sentence, cap=cap, today=now.tests, total=then.tests)]
+    other = abs(then.audit_tests - now.audit_tests) > OTHER_AUDIT * now.audit_tests
+    if advice.instructions and other and not advice.sides:
+        sentence = N_("That allows for an audit of {then:rough} tests, against {now:rough} today.")
+        return [fill(sentence, then=then.audit_tests, now=now.audit_tests)]
+    return []
 
 
 def _change(advice: Recommendation) -> list[str]:

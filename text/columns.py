@@ -231,11 +231,12 @@ _GLOSSES = {
     "tests_limit": Gloss(N_("Limit"), N_("The limit on tests a month, or this version's share.")),
     "expected_use": Gloss(
         N_("Expected use"),
-        N_(
-            "Cartridges a month under the plan, with repeats, and without those who give no sputum."
-        ),
+        N_("Cartridges a month while the plan is put in place, with repeats and missing sputum."),
     ),
     "order": Gloss(N_("Order"), N_("Cartridges to order a month: enough for nine months in ten.")),
+    "order_afterwards": Gloss(
+        N_("Order afterwards"), N_("The order once the plan's thresholds and audit are in place.")
+    ),
     "order_in_all": Gloss(N_("Order in all"), N_("The order for all versions together.")),
     "cost_today": Gloss(N_("Cost today"), N_("The cost of the tests needed today.")),
     "planned_cost": Gloss(N_("Planned cost"), N_("The cost of the tests needed under the plan.")),

@@ -9,8 +9,8 @@ from itsc.text.language import N_
 from itsc.text.names import group_name
 from itsc.text.pooling import audit_in_pools
 
-# Today's use is worth a word when it is this many times the plan's.
-MORE_MEANWHILE = 1.03
+# The order under the whole plan is worth a word when it is under this part of today's.
+MUCH_LESS = 0.95
 
 
 def instruction(band: AuditBand) -> str:
@@ -80,17 +80,17 @@ def audit_step(bands: Iterable[AuditBand], *, after_change: bool) -> str:
 def order_steps(supply: Supply) -> list[str]:
     if not supply.orders:
         return []
-    meanwhile = sum(order.meanwhile for order in supply.orders)
+    afterwards = sum(order.afterwards for order in supply.orders)
     sentences = {
         N_("Order about {cartridges:count} cartridges a month."): True,
         N_("That is for all CAD versions together."): supply.versions > 1 and not supply.unplanned,
         N_("That leaves out {unplanned:and}, with no plan yet."): supply.unplanned,
-        N_("Until the plan is in place, order about {meanwhile:count}."): (
-            meanwhile > MORE_MEANWHILE * supply.cartridges
+        N_("Once the whole plan is in place, about {afterwards:count} will do."): (
+            afterwards < MUCH_LESS * supply.cartridges
         ),
         N_("This rests on one month of data: order more if that was not a full month."): (
             any(order.months < 2 for order in supply.orders)
         ),
     }
     figures = {"cartridges": supply.cartridges, "unplanned": supply.unplanned}
-    return [" ".join(fill(s, meanwhile=meanwhile, **figures) for s in sentences if sentences[s])]
+    return [" ".join(fill(s, afterwards=afterwards, **figures) for s in sentences if sentences[s])]

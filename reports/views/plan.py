@@ -47,6 +47,7 @@ def _figures(
     }
     if plan.order:
         row |= {"expected_use": plan.order.use, "order": plan.order.cartridges}
+        row["order_afterwards"] = plan.order.afterwards
         row["order_in_all"] = results.supply.cartridges
     if results.settings and (costs := results.settings.costs):
         priced = {"cost_today": today, "planned_cost": planned, "order_cost": row.get("order")}

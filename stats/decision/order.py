@@ -6,6 +6,7 @@ the runs that are repeated.
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -62,8 +63,11 @@ def cartridges_to_order(
         expected, error = _next_month(use, swings)
         return expected, _rounded_up(expected * (1 + MARGIN * error))
 
-    use, cartridges = order(planned)
-    return Order(round(use), cartridges, order(now)[1], len(past))
+    # Devices and audit teams change on different days, and running out costs more than stock does.
+    half_way = replace(planned, audit_tests=month.audit_tests(1 - planned.tests_saved))
+    final, *earlier = map(order, (planned, now, half_way))
+    use, cartridges = max(final, *earlier)
+    return Order(round(use), cartridges, final[1], len(past))
 
 
 def _runs(rows: pl.DataFrame) -> float:

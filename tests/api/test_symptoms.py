@@ -30,7 +30,7 @@ def test_analyse_gives_the_algorithms_measures_beside_cads(people):
     ).row(0, named=True)
     assert {name: row[f"algorithm_{name}"] for name in wanted} == pytest.approx(wanted)
     assert row["sensitivity"] < wanted["sensitivity"] - 0.05
-    assert f"finds {wanted['sensitivity']:.0%}" in repr(analysis)
+    assert f"sends {wanted['sensitivity']:.0%}" in repr(analysis)
 
 
 def test_partly_tested_data_gives_them_within_their_limits(people):

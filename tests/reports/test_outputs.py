@@ -71,7 +71,7 @@ def test_equal_results_give_equal_bytes_even_from_threads(usual):
         (lambda: replace(programme(), versions=()), "No screenings to report"),
         (lambda: programme(version({"North": 9})), "Too few people to report"),
         (lambda: programme(version({"North": 80}, 1, 0, 0, "collect")), "Stay at 60"),
-        (lambda: study(60.0, audit=0), "at a threshold of 60 is not known"),
+        (lambda: study(60.0, audit=0), "for a test at 60 is not known"),
     ],
     ids=["no data", "nine people", "first week", "unaudited study"],
 )

@@ -123,7 +123,11 @@ def test_another_language_changes_the_words_and_nothing_else(tmp_path, monkeypat
     [
         ("serving.loaded", {"count": 1}, "1 file loaded."),
         ("serving.loaded", {"count": 1200}, "1,200 files loaded."),
-        ("headline.separate_advice", {"groups": [*"ABC"]}, "Separate advice for A, B and C."),
+        (
+            "notes.unknown_sites",
+            {"sites": [*"ABC"]},
+            "The settings name a site that no screening has yet: A, B and C.",
+        ),
         ("headline.as_of", {"day": "2026-03-04"}, "As of 4 Mar 2026"),
         (
             "files.earlier_save",

@@ -26,7 +26,7 @@ def test_a_cut_says_what_it_costs_and_gains(usual):
     assert "People with TB sent for a test: 80%. Likely 76% to 84%, against Xpert." in text
     assert "Xpert tests: 300 more." in text
     assert "Cost of tests: 2,400 USD more." in text  # 300 tests at 8 each
-    assert "People with TB missed: 28 fewer. Likely 21 to 36." in text
+    assert "People with TB missed below the threshold: 28 fewer. Likely 21 to 36." in text
 
 
 def test_a_raise_says_how_many_more_are_missed():
@@ -41,7 +41,7 @@ def test_a_raise_says_how_many_more_are_missed():
     assert text.startswith("Raise the threshold from 45 to 60")
     assert "300 fewer" in text
     assert "2,400 USD less" in text
-    assert "People with TB missed: 0.4 more. Likely 0.2 to 1.1." in text
+    assert "People with TB missed below the threshold: 0.4 more. Likely 0.2 to 1.1." in text
 
 
 def test_zero_is_a_threshold_to_move_to():
@@ -53,7 +53,7 @@ def test_zero_is_a_threshold_to_move_to():
     ("decision", "phrases"),
     [
         ("hold", ["Keep the threshold at 60", "Meets the goal: Yes", "5,600 USD"]),
-        ("collect", ["Stay at 60", "Audit tests: 120", "960 USD", "every 10th person"]),
+        ("collect", ["Stay at 60", "Audit tests: 120", "5,600 USD", "1 in 10 below it"]),
         ("conflict", ["Choose between", "a threshold of 45", "a threshold of 60"]),
     ],
 )
@@ -64,7 +64,7 @@ def test_every_decision_has_an_action_and_a_price(usual, decision, phrases):
 
 @pytest.mark.parametrize(
     ("low", "high", "answer"),
-    [(0.7, 0.97, "Not known yet"), (0.6, 0.85, "Probably not"), (0.92, 0.99, "Probably")],
+    [(0.7, 0.97, "Not known yet"), (0.6, 0.85, "Probably not"), (0.92, 0.99, "Not known yet")],
 )
 def test_a_range_is_never_shown_as_one_figure(usual, low, high, answer):
     now = replace(NOW, sensitivity=Interval(None, low, high))
@@ -79,6 +79,23 @@ def test_another_goal_shows_its_own_measure_beside_sensitivity(usual):
     assert "Meets the goal: No." in text  # 70% saved is 30% tested
     assert "Xpert tests saved: 70%." in text
     assert "People with TB sent for a test: 80%." in text
+
+
+def test_a_yes_beside_a_figure_under_the_goal_names_the_tolerance(usual):
+    def tolerated(found):
+        now = replace(NOW, sensitivity=Interval(found, 0.86, 0.94))
+        return "up to 2 points is tolerated" in advised(usual, replace(ADVICE["hold"], now=now))
+
+    assert tolerated(0.89)
+    assert not tolerated(0.91)
+
+
+def test_rounded_figures_add_up():
+    now, then = replace(NOW, tests=3666), replace(THEN, tests=4614)
+    text = change_text(replace(ADVICE["change"], now=now, then=then), settings().costs)
+    assert "940 more. From 3,670 to 4,610." in text
+    assert "about 940 more tests" in text
+    assert "7,520 USD more" in text  # 940 at 8 each
 
 
 def test_money_is_not_made_up_without_a_price(usual):
@@ -115,11 +132,11 @@ def test_a_study_with_no_threshold_names_the_highest_that_reaches_the_who_minimu
     results = study()
     curve = results.versions[0].indicators.filter(subgroup="all")["sensitivity"]
     highest = max(step for step, found in enumerate(curve) if found >= 0.9)
-    assert f"A threshold of {highest} finds {curve[highest]:.0%}" in headline_text(results)
+    assert f"A threshold of {highest} sends {curve[highest]:.0%}" in headline_text(results)
 
 
 def test_a_threshold_with_endless_decimals_finds_its_row():
-    assert "A threshold of 60 finds" in headline_text(study(60.000000001))
+    assert "A threshold of 60 sends" in headline_text(study(60.000000001))
 
 
 def test_a_study_with_no_audit_names_no_threshold():

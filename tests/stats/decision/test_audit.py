@@ -50,7 +50,19 @@ def test_the_standing_plan_keeps_to_the_set_budget_and_to_spare_capacity():
 
 
 def test_with_everyone_flagged_there_is_nobody_to_audit():
-    assert calibrated(stream(0), 0).audit is None
+    assert calibrated(stream(0, people=5, months=[0]), 0).audit is None
+
+
+@pytest.mark.parametrize("start", [48, 68])
+def test_the_audit_is_for_the_threshold_advised_and_survives_the_change(start):
+    before = calibrated(stream(start), start)
+    new = before.recommendations[0].new_threshold
+    assert before.audit.bands[0].stop == new != start
+    timeline = pl.concat([stream(start), stream(new, months=[12])])
+    after = calibrated(timeline, new, audit=before.audit).audit
+    assert [(b.start, b.stop, b.every) for b in after.bands] == [
+        (b.start, b.stop, b.every) for b in before.audit.bands
+    ]
 
 
 def test_a_plan_that_cannot_settle_the_question_stops_at_two_years_and_says_what_would():
@@ -82,7 +94,7 @@ def test_a_plan_stays_the_same_from_run_to_run():
 
 def test_a_plan_follows_a_new_threshold_or_budget():
     standing = calibrated(stream(60), 60).audit
-    assert calibrated(stream(55), 55, audit=standing).audit.bands[0].stop == 55
+    assert calibrated(stream(58), 58, audit=standing).audit.bands[0].stop == 58
     budget = {"audit_tests_per_month": 40}
     assert (
         calibrated(stream(60), 60, audit=standing, calibration=budget).audit.tests_per_month <= 40

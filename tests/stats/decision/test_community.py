@@ -74,7 +74,8 @@ def test_a_community_programme_set_too_high_gets_a_provisional_cut(specificity):
     assert len(cuts) >= 8
     for cut in cuts:
         assert (cut.strength, cut.lowers) == ("provisional", True)
-        assert cut.then.tests <= 2 * cut.now.tests
+        # With the audit at today's one in ten, which covered a tenth of those added.
+        assert 0.9 * cut.extra_tests <= cut.now.tests
 
 
 def test_a_provisional_cut_is_refined_from_its_own_results():

@@ -62,9 +62,9 @@ def test_the_forecast_counts_cartridges_and_gives_the_people_beside_them():
     timeline = pooled(stream(68, population=LOW, audit=0.5), AUDITED)
     cut, used = advice(timeline, 68), timeline.select("cartridges", "tested").sum() / 12
     assert (cut.now.tests, cut.now.samples) == pytest.approx(used.row(0), rel=0.03)
-    # Whoever a cut adds is tested singly, where half of them were audited in pools.
+    # Whoever a cut adds is tested singly.
     added = 4000 * (LOW.flagged(cut.new_threshold) - LOW.flagged(68))
-    assert cut.extra_tests == pytest.approx(added * (1 - 0.5 * 0.27), rel=0.05)
+    assert cut.extra_tests == pytest.approx(added, rel=0.05)
 
 
 def test_a_conflict_with_the_cap_offers_pools_and_ends_once_they_are_used():
@@ -82,7 +82,7 @@ def test_a_conflict_with_the_cap_offers_pools_and_ends_once_they_are_used():
     followed = pooled(stream(start, population=LOW, months=range(24)), pl.col("step") < single_from)
     after = calibrated(followed, start, **limits, **POOLS)
     assert after.recommendations[0].decision in ("hold", "collect")
-    assert after.recommendations[0].now.tests == pytest.approx(plan.cartridges, rel=0.1)
+    assert after.plan.month.tests == pytest.approx(plan.cartridges, rel=0.1)
     assert after.over_capacity is None
     assert 0.01 < notes(after)["lost_to_dilution"]["share"] < 0.05
 

@@ -22,9 +22,9 @@ def test_a_threshold_set_too_high_is_cut_with_its_monthly_cost_and_gain():
     then = cut.recommended_threshold
     assert cut.decision == "change"
     assert USUAL.sensitivity(then) == pytest.approx(0.905, abs=0.025)
-    # Of 4,000 a month 600 have TB, and a tenth of the newly flagged were audited already.
+    # Of 4,000 a month 600 have TB.
     newly_flagged = 4000 * (USUAL.flagged(then) - USUAL.flagged(68))
-    assert cut.extra_tests == pytest.approx(0.9 * newly_flagged, rel=0.05)
+    assert cut.extra_tests == pytest.approx(newly_flagged, rel=0.05)
     gained = 600 * (USUAL.sensitivity(then) - USUAL.sensitivity(68))
     assert cut.extra_missed.low < -gained < cut.extra_missed.high
     assert cut.ground == "short"
@@ -138,6 +138,26 @@ def test_demand_over_the_cap_conflicts_with_the_goal_and_shows_both_sides():
     assert for_goal.tests > 1000 >= for_cap.tests
     flagged = USUAL.flagged(60)
     assert decided.over_capacity == pytest.approx(4000 * (flagged + 0.1 * (1 - flagged)), rel=0.03)
+
+
+def test_under_a_cap_each_option_has_the_audit_that_its_plan_would():
+    limits = {"tests_per_month": 1000, "min_sensitivity": 0.85}
+    conflict = advice(stream(60), 60, limits=limits)
+    for_cap = conflict.sides[1]
+    # One in fifty of the rest, where today's one in ten would need a threshold 5 points higher.
+    fitting = min(t for t in range(101) if 4000 * (0.02 + 0.98 * USUAL.flagged(t)) <= 1000)
+    assert for_cap.threshold == pytest.approx(fitting, abs=1)
+    there = calibrated(stream(for_cap.threshold), for_cap.threshold, limits=limits).plan
+    assert there.audit.tests_per_month == pytest.approx(for_cap.audit_tests, rel=0.1)
+    assert there.month.tests <= 1000
+    assert "under the 85% that the programme set" in say("advice.reason", advice=conflict)
+
+
+def test_a_smaller_audit_is_enough_where_it_alone_breaks_the_cap():
+    held = advice(stream(60), 60, limits={"tests_per_month": 1350, "min_sensitivity": 0.6})
+    assert held.decision == "hold"
+    assert held.plan.month.tests <= 1350 < held.now.tests
+    assert "smaller audit" in say("advice.reason", advice=held)
 
 
 def test_a_conflict_still_cuts_as_far_as_the_cap_allows():
