@@ -39,7 +39,7 @@
   row-gutter: 5.5pt,
   ..facts.enumerate().map(((x, fact)) => (
     grid.cell(x: x, y: 0, stroke: (top: 0.5pt + line), inset: (top: 5pt), text(size: 8pt, fact.label)),
-    grid.cell(x: x, y: 1, text(size: if facts.len() > 4 { 12pt } else { 14pt }, weight: "bold", fact.value)),
+    grid.cell(x: x, y: 1, text(size: 12pt, weight: "bold", fact.value)),
     grid.cell(x: x, y: 2, aside(fact.detail)),
   )).flatten(),
 ))

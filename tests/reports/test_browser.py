@@ -131,7 +131,7 @@ def test_the_answer_fits_the_first_screen_with_scripts_off(visit, demo, width, h
     tab = visit(demo[0], width, height, scripts=False)
     assert tab.locator(".answer h2").inner_text().startswith("Lower the threshold from 70 to")
     for label in ("Threshold in force", "Meets the goal", "Cost of tests", "People with TB missed"):
-        box = tab.locator(".facts > div", has_text=label).bounding_box()
+        box = tab.locator(".facts > div", has_text=label).last.bounding_box()
         assert box["y"] + box["height"] < height
         assert box["x"] + box["width"] < width
     assert not tab.get_by_role("slider").is_visible()

@@ -62,7 +62,10 @@ def test_only_sentences_that_name_a_setting_are_left_out(text, plain):
 
 
 def test_the_brief_and_the_history_have_no_codes_or_settings():
-    note = Message("caveats.referred_on_symptoms", share=0.8)
+    note = Message(
+        "verbatim.text",
+        text='Some are being referred on symptoms. Write algorithm = "symptom_or_cad".',
+    )
     results = reported(replace(version(), notes=(note,)))
     pages = pypdf.PdfReader(BytesIO(brief(results))).pages
     text = " ".join(" ".join(page.extract_text() for page in pages).split())
