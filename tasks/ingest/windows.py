@@ -39,7 +39,8 @@ def by_line(held: pl.DataFrame, gained: pl.DataFrame, growth: int) -> pl.Expr:
     at_top, at_foot = (each in gained["line"] for each in (first, last))
     if at_top == at_foot:
         return pl.lit(False)
-    return (_line.max() >= last - growth if at_top else _line.min() <= first).over("sheet", "run")
+    at_far_end: pl.Expr = _line.max() >= last - growth if at_top else _line.min() <= first
+    return at_far_end.over("sheet", "run")
 
 
 def _first_day(missing: pl.DataFrame, held: pl.DataFrame) -> date | None:

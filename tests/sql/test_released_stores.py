@@ -27,11 +27,11 @@ def released(request, tmp_path):
     return tmp_path
 
 
-def assert_whole(folder, released, names=KEPT):
-    for name in names:
+def assert_whole(folder, released, kept=KEPT):
+    for name, columns in kept.items():
         before = json.loads((released / f"{name}.json").read_text(encoding="utf-8"))
         after = json.loads(itsc.export(folder, name).write_json())
-        columns = KEPT[name] or before[0]
+        columns = columns or before[0]
         assert [[row[c] for c in columns] for row in after] == [
             [row[c] for c in columns] for row in before
         ]
@@ -69,7 +69,11 @@ def test_the_next_run_sends_what_was_owed_in_its_own_words_and_raises_nothing_ag
     assert webhook.keys()[: len(keys)] == keys
     for path in (released / "alerts").iterdir():
         assert (folder / "reports" / "alerts" / path.name).read_bytes() == path.read_bytes()
-    assert_whole(folder, released, ["indicators", "problems", "thresholds"])
+    # Files that are read again get today's wording for their problems.
+    rows = {"problems": ("file", "sheet", "line", "column")}
+    assert_whole(
+        folder, released, {name: KEPT[name] for name in ("indicators", "thresholds")} | rows
+    )
 
 
 def test_a_withdrawn_file_can_still_be_put_back(released, cli):
