@@ -170,11 +170,12 @@ class Supply:
 
     orders: tuple[Order, ...]
     unplanned: tuple[str, ...]  # the versions that have no figures to order by
+    cap: int | None  # on the programme's tests
 
     @classmethod
-    def of(cls, plans: Mapping[str, Plan | None]) -> Self:
+    def of(cls, plans: Mapping[str, Plan | None], cap: int | None) -> Self:
         orders = tuple(plan.order for plan in plans.values() if plan and plan.order)
-        return cls(orders, tuple(name for name, plan in plans.items() if plan is None))
+        return cls(orders, tuple(name for name, plan in plans.items() if plan is None), cap)
 
     @property
     def versions(self) -> int:

@@ -48,10 +48,15 @@ def _record(
     # A change recorded for after `as_of` has answered the recommendation that stands until then.
     answered = any(change.start > programme.as_of for change in of.history)
     # Everyone's reason names each group's threshold, so it is renewed when any of those moves.
-    told = {group: row[2] for group, row in latest.items() if row[2] not in (None, row[1])}
+    current = {(advice.subgroup, advice.level): advice for advice in decided.recommendations}
+    told = {
+        group: then
+        for group, (_, now, then, _, state) in latest.items()
+        if then not in (None, now) and (group in current or state == "open")
+    }
     moving = {
-        (advice.subgroup, advice.level): advice.new_threshold
-        for advice in decided.recommendations
+        group: advice.new_threshold
+        for group, advice in current.items()
         if advice.new_threshold not in (None, advice.current_threshold)
     }
     news = []

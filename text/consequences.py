@@ -97,10 +97,7 @@ def _need(advice: Recommendation, shared: bool) -> Fact:
 
 def _order(order: Order, shared: bool) -> Fact:
     label = N_("This version's part of the order") if shared else N_("Cartridges to order")
-    detail = N_(
-        "Use should reach {use:count}, allowing for repeats and missing sputum. The rest is for a "
-        "busy month."
-    )
+    detail = N_("Expect to use {use:count}, with repeats and missing sputum.")
     return Fact(fill(label), count(order.cartridges), fill(detail, use=order.use))
 
 

@@ -73,5 +73,8 @@ WORDING: dict[str, Entry] = {
         "The goal would need lower thresholds for {groups:and}, but the limit on tests leaves no "
         "room."
     ),
-    "as_whole_programme": N_("This site follows the plan for the whole programme. {reason}"),
+    "as_whole_programme": N_(
+        "This site follows the plan for the whole programme, whose figures are these. {reason}"
+    ),
+    "site_waits": N_("Stay at {now:exact} while the programme chooses between goal and limits"),
 }

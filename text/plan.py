@@ -85,6 +85,9 @@ def order_steps(supply: Supply) -> list[str]:
         N_("Order about {cartridges:count} cartridges a month."): True,
         N_("That is for all CAD versions together."): supply.versions > 1 and not supply.unplanned,
         N_("That leaves out {unplanned:and}, with no plan yet."): supply.unplanned,
+        N_("That is over the limit of {cap:count} tests."): (
+            supply.cap and sum(order.use for order in supply.orders) > supply.cap
+        ),
         N_("Once the whole plan is in place, about {afterwards:count} will do."): (
             afterwards < MUCH_LESS * supply.cartridges
         ),
@@ -92,5 +95,5 @@ def order_steps(supply: Supply) -> list[str]:
             any(order.months < 2 for order in supply.orders)
         ),
     }
-    figures = {"cartridges": supply.cartridges, "unplanned": supply.unplanned}
+    figures = {"cartridges": supply.cartridges, "unplanned": supply.unplanned, "cap": supply.cap}
     return [" ".join(fill(s, afterwards=afterwards, **figures) for s in sentences if sentences[s])]

@@ -136,6 +136,9 @@ def _for_site(
     moved = then != now
     decision: Decision = "change" if moved else "collect" if own.decision == "collect" else "hold"
     provisional = own.strength == "provisional" and own.decision == decision and then <= now
+    title = plain_action(decision, now, then if moved else None, provisional=provisional)
+    if own.decision == "conflict" and not moved:
+        decision, title = "conflict", say("headline.site_waits", now=now)
     why = reason(own)
     if own is whole or own.ground == "follows":
         why = say("headline.as_whole_programme", reason=reason(whole))
@@ -151,7 +154,7 @@ def _for_site(
         steps += [audit_step(bands, after_change=moved)] if bands else []
     return Headline(
         version.name,
-        plain_action(decision, now, then if moved else None, provisional=provisional),
+        title,
         why,
         decision,
         [replace(figures, facts=[meeting, *figures.facts]), *rest],

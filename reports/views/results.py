@@ -87,4 +87,5 @@ class Results:
 
     @property
     def supply(self) -> Supply:
-        return Supply.of({each.name: each.plan for each in self.versions if each.in_use})
+        cap = self.settings.limits.tests_per_month if self.settings else None
+        return Supply.of({each.name: each.plan for each in self.versions if each.in_use}, cap)

@@ -16,16 +16,28 @@ from itsc.schemas.protocol import audited, referred
 from itsc.schemas.recommendation import Forecast, Order
 from itsc.stats.arrays import Floats
 from itsc.stats.counts import Assumptions
-from itsc.stats.decision.demand import TypicalMonth, as_flagged_today, monthly, whole_months
+from itsc.stats.decision.demand import (
+    LATEST_MONTHS,
+    TypicalMonth,
+    as_flagged_today,
+    monthly,
+    whole_months,
+)
 
 # The margin, in errors of the forecast. Over the normal's 1.28, as the error is itself estimated.
-MARGIN = 1.55
+MARGIN = 1.5
 # Volume is taken to vary by this share, as firmly as if so many months had shown it.
-USUAL_ERROR, PRIOR_MONTHS = 0.08, 2
+USUAL_ERROR, PRIOR_MONTHS = 0.1, 2
 # A launch or a holiday is not ordinary variation, and counts as an error of no more than this.
 LARGEST_ERROR = 0.3
 # Weights on the latest month: for a steady volume, and for one that has been moving.
 STEADY, MOVING = 0.25, 0.7
+# The second is taken when its errors are under this part of the first's.
+CLEARLY_BETTER = 0.9
+# Growth is carried forward when it is this many standard errors, over at least so many months.
+GROWING, FEWEST_MONTHS = 1.5, 4
+# The latest month's audit rate is a new practice when it is this many standard errors off.
+NEW_RATE = 3
 UPTAKE_MONTHS = 6
 FEWEST_ASKED = 50
 
@@ -64,8 +76,11 @@ def cartridges_to_order(
         return expected, _rounded_up(expected * (1 + MARGIN * error))
 
     # Devices and audit teams change on different days, and running out costs more than stock does.
-    half_way = replace(planned, audit_tests=month.audit_tests(1 - planned.tests_saved))
-    final, *earlier = map(order, (planned, now, half_way))
+    as_run = replace(month, audited=_audit_rate(past))
+    stages = (
+        replace(at, audit_tests=as_run.audit_tests(1 - at.tests_saved)) for at in (now, planned)
+    )
+    final, *earlier = map(order, (planned, *stages))
     use, cartridges = max(final, *earlier)
     return Order(round(use), cartridges, final[1], len(past))
 
@@ -103,7 +118,27 @@ def _next_month(use: Floats, swings: Floats) -> tuple[float, float]:
             squares += min(abs(each * swing / max(level, 1) - 1), LARGEST_ERROR) ** 2
             level += max(weight, 1 / seen) * (each - level)
         fits.append((level, math.sqrt(squares / (PRIOR_MONTHS + len(use) - 1))))
-    return min(fits, key=lambda fit: fit[1])
+    steady, moving = fits
+    level, error = moving if moving[1] < CLEARLY_BETTER * steady[1] else steady
+    return max(level, _if_growing(use)), error
+
+
+def _if_growing(use: Floats) -> float:
+    """Next month on a straight line, which smoothing would lag behind. Zero without growth."""
+    if len(use) < FEWEST_MONTHS:
+        return 0
+    (slope, next_month), covariance = np.polyfit(np.arange(-len(use), 0), use, 1, cov=True)
+    return float(next_month) if slope > GROWING * math.sqrt(covariance[0, 0]) else 0
+
+
+def _audit_rate(past: pl.DataFrame) -> float:
+    """Of those not referred, the share now picked: of late, or last month if that differs."""
+    recent = past.tail(LATEST_MONTHS)
+    picked, below = recent["audited"], (recent["people"] - recent["referred"]).clip(1)
+    usual = float(picked.sum()) / float(below.sum())
+    expected = usual * below[-1]
+    changed = abs(picked[-1] - expected) > NEW_RATE * math.sqrt(expected)
+    return float(picked[-1] / below[-1]) if changed else usual
 
 
 def _rounded_up(cartridges: float) -> int:

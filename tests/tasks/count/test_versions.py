@@ -119,3 +119,20 @@ def test_a_stock_out_is_left_out_of_the_estimates(programme):
     programme.save("cad.csv", f"{SCREENINGS},site", *rows)
     assert programme.load().counted["6"].counts.cells.filter(level="all")["screened"].sum() == 6
     assert programme.totals(excluded=True, site="N")["screened"] == 2
+
+
+def test_a_new_version_is_matched_to_the_one_it_replaced_at_its_sites(programme):
+    # 7 is the newer, but runs only in the South.
+    spells = {("6", "North"): (1, 4), ("7", "South"): (3, 7), ("8", "North"): (4, 7)}
+    programme.configure(GOAL + CAD + SEVEN + SEVEN.replace('"7"', '"8"'))
+    rows = [
+        f"{site}{month}-{n},2025-0{month}-02,{n},{site},{version}"
+        for (version, site), months in spells.items()
+        for month in range(*months)
+        for n in range(40)
+    ]
+    programme.save("cad.csv", f"{SCREENINGS},site,version", *rows)
+    raised = alerts(programme, "new_version")
+    matches = {each.message.figures["version"]: each.message.figures["match"] for each in raised}
+    assert matches["CAD4TB 8"]["figures"] == {"old": "CAD4TB 6"}
+    assert matches["CAD4TB 7"] is None
