@@ -250,7 +250,7 @@ class Recommendation:
     @property
     def by_group(self) -> bool:
         """Whether the plan takes more than one instruction for everyone."""
-        return any(each.level != self.level for each in self.instructions)
+        return any(each.subgroup != self.subgroup for each in self.instructions)
 
     def threshold_for(self, subgroup: str, level: str, now: float) -> float:
         """What the plan gives a group whose threshold is `now`."""
