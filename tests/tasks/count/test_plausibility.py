@@ -255,7 +255,7 @@ def test_a_stray_date_does_not_change_the_monthly_demand(tmp_path, day):
     stray = screenings(people.head(1)).with_columns(person_id=pl.lit("stray"), screened_on=day)
     for name, more in {"clean": {}, "stray": {"stray": stray}}.items():
         exports = Exports(tmp_path / name)
-        exports.add_settings("[limits]\ntests_per_month = 3200\nmin_sensitivity = 0.7\n")
+        exports.add_settings("[limits]\ntests_per_month = 2400\nmin_sensitivity = 0.7\n")
         exports.put(cad=screenings(people), lab=results(people), **more).run()
         advice.append((exports.advice["decision"], exports.advice["recommended_threshold"]))
     assert advice[0] == advice[1]
