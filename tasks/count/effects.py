@@ -70,14 +70,9 @@ def _effect(
         referred=people - spared["screened"].item(),
         cartridges=cartridges if people else None,
         confirmed=confirmed if people else None,
-        forecast_tests=_for_referrals(advice) if advice else None,
+        forecast_tests=advice.extra_tests if advice else None,
         forecast_found=advice.extra_missed if advice else None,
     )
-
-
-def _for_referrals(advice: Recommendation) -> float:
-    """The change in tests, less any that comes of a new audit plan."""
-    return advice.extra_tests - (advice.then or advice.now).audit_tests + advice.now.audit_tests
 
 
 def _advice_followed(programme: Programme, change: Change) -> Recommendation | None:
