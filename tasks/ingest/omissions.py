@@ -153,6 +153,7 @@ class _Comparison:
         goes_on = (is_later and has_rolled) or self.before != self.previous
         rolled = windows.by_date(missing, self.held, goes_on=goes_on)
         rolled |= windows.by_line(self.held, gained, self.save.lines - self.before.lines)
+        rolled &= ~windows.redated(self.held, gained.filter(pl.col("dated") < self.before.reach))
         return lost.with_columns(windows.RUN).select(~IS_EDITED & rolled).to_series()
 
     def _is_cut_short(self, lost: pl.DataFrame) -> bool:

@@ -43,6 +43,13 @@ def by_line(held: pl.DataFrame, gained: pl.DataFrame, growth: int) -> pl.Expr:
     return at_far_end.over("sheet", "run")
 
 
+def redated(held: pl.DataFrame, gained: pl.DataFrame) -> pl.Expr:
+    """A row near the first day has been mended, not left behind, if its person has a new one."""
+    first = pl.lit(held.select(_dated.min()).item(), pl.Date)
+    people = gained.filter(_dated <= first + RAGGED)["person"]
+    return (pl.col("person").is_in(people.implode()) & (_dated >= first - RAGGED)).fill_null(False)
+
+
 def _first_day(missing: pl.DataFrame, held: pl.DataFrame) -> date | None:
     """The day that best parts the rows that went from those that the save holds."""
     stayed, went = held.group_by("dated").len("stayed"), missing.group_by("dated").len("went")

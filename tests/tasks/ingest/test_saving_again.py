@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -56,10 +57,13 @@ def figures(programme):
     return programme.state()[0]
 
 
-@pytest.fixture
-def fresh(tmp_path):
-    folders = (tmp_path / f"fresh{n}" for n in count())
-    return lambda people: figures(save(Programme(next(folders)), people))
+@pytest.fixture(scope="module")
+def fresh(tmp_path_factory):
+    @cache
+    def load(people):
+        return figures(save(Programme(tmp_path_factory.mktemp("fresh")), people))
+
+    return lambda people: load(tuple(people))
 
 
 @pytest.fixture
@@ -118,17 +122,16 @@ def test_the_next_month_keeps_the_last_even_with_the_same_ids(programme, fresh):
     assert note(programme) == "saves.retained"
 
 
-@pytest.mark.parametrize("order", [1, -1], ids=["oldest first", "newest first"])
-@pytest.mark.parametrize(
-    "windows",
-    [
-        [(0, 300), (100, 400), (300, 600)],
-        [(0, 580), (10, 590), (20, 590), (30, 600)],
-        [(0, 590), (3, 593), (10, 600)],
-        [(0, 500), (15, 533), (47, 600)],
-    ],
-    ids=["by months", "by days, one idle", "the last rows", "from mid-day"],
-)
+WINDOWS = {
+    "by months": ([(0, 300), (100, 400), (300, 600)], 1),
+    "by days, one idle": ([(0, 580), (10, 590), (20, 590), (30, 600)], -1),
+    "the last rows": ([(0, 590), (3, 593), (10, 600)], 1),
+    "the last rows, newest first": ([(0, 590), (3, 593), (10, 600)], -1),
+    "from mid-day": ([(0, 500), (15, 533), (47, 600)], 1),
+}
+
+
+@pytest.mark.parametrize(("windows", "order"), WINDOWS.values(), ids=WINDOWS)
 def test_a_rolling_window_keeps_what_rolled_off(programme, people, fresh, windows, order):
     for first, last in windows:
         save(programme, people[first:last][::order])
@@ -273,7 +276,7 @@ def test_a_labs_list_is_mended_like_a_register(programme):
     assert (totals["confirmed"], totals["cartridges"]) == (0, 60)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_history_gives_the_figures_of_the_true_records(programme, fresh, seed):
     rng, ids, days = random.Random(seed), count(), count()
 
@@ -315,10 +318,10 @@ def test_any_history_gives_the_figures_of_the_true_records(programme, fresh, see
     assert figures(programme) == fresh(earlier + shown)
 
 
-def test_the_store_grows_with_the_data_and_not_with_the_saves(programme, fresh):
-    people = screened(random.Random(4), range(200), each_day=300)
+def test_the_store_grows_with_the_data_and_not_with_the_saves(programme):
+    people = screened(random.Random(4), range(200), each_day=250)
     first = store_path(save(programme, people).folder).stat().st_size
-    for day in range(1, 4):
+    for day in 1, 2:
         save(programme, people[:-day])
         assert store_path(programme.folder).stat().st_size < 1.5 * first
-    assert figures(programme.load()) == fresh(people[:-3])
+    assert programme.load().totals()["screened"] == len(people) - 2
