@@ -83,8 +83,7 @@ xrays AS MATERIALIZED (
     FROM screening_rows JOIN lineage USING (save_id) JOIN profiles USING (profile_id)
 ),
 lines AS (
-    SELECT save_id, sheet, line, person_id,
-        min(dated) AS screened_on, min(value) AS xray, bool_or(distinctive) AS distinctive
+    SELECT due, person_id, dated AS screened_on, min(value) AS xray, bool_or(distinctive) AS distinctive
     FROM xrays WHERE parts > 1 GROUP BY ALL
 ),
 every_kind AS (
@@ -93,15 +92,15 @@ every_kind AS (
     -- A result on a register's line goes where that line goes, so it takes the line's date.
     SELECT
         'result_rows' AS kind, result_rows.rowid AS row_id, result_rows.save_id, first_save,
-        last_save, gaps, fate, judged_by, due, result_rows.sheet, result_rows.line,
+        last_save, gaps, fate, judged_by, lineage.due, sheet, line,
         result_rows.person_id, coalesce(screened_on, tested_on) AS dated, site, cartridge,
         hash(culture, if(outcome > 'failed'::outcome, NULL, outcome), outcome IS NULL, pool) AS slot,
         hash(outcome, xray) AS value, distinctive, hash(outcome) AS class
     FROM result_rows JOIN lineage USING (save_id)
-    LEFT JOIN lines
-        ON lines.save_id = result_rows.save_id AND lines.line = result_rows.line
-        AND lines.person_id = result_rows.person_id
-        AND lines.sheet IS NOT DISTINCT FROM result_rows.sheet
+    -- Not by line number, since an unchanged X-ray has moved on to the new save without it.
+    ASOF LEFT JOIN lines
+        ON lines.due = lineage.due AND lines.person_id = result_rows.person_id
+        AND if(parts > 1, tested_on, NULL) >= screened_on
     UNION ALL BY NAME
     SELECT
         'row_problems' AS kind, row_problems.rowid AS row_id, save_id, first_save, last_save, gaps,

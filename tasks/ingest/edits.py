@@ -25,6 +25,7 @@ RETYPED: Key = ("line", "dated", "site", "slot", "value")
 REDATED: Key = ("person", "site", "slot", "value")
 # Guesses, good only for telling an edit from a deletion. A busy day has many rows with one score.
 SAME_PERSON: Key = ("person",)
+SAME_DAY: Key = ("dated", "site")
 RENAMED: Key = ("dated", "site", "slot", "value")
 
 

@@ -98,6 +98,9 @@ class _Comparison:
         likely = self._likely_edits(lost, guesses)
         if not self._is_revised(lost, likely):
             return Ruling(surely)
+        if self.unchanged >= guesses.gained.filter(self._is_within_reach()).height:
+            # With so much left as it was, a like row under another ID is no accident.
+            likely = guesses.paired(likely, [edits.RENAMED], pl.col("distinctive"))
         lost = likely.with_columns(rolled_off=self._rolled_off(likely, guesses.gained))
         vaguely = guesses.paired(
             lost.filter(IS_GONE),
@@ -154,7 +157,12 @@ class _Comparison:
         rolled = windows.by_date(missing, self.held, goes_on=goes_on)
         rolled |= windows.by_line(self.held, gained, self.save.lines - self.before.lines)
         rolled &= ~windows.redated(self.held, gained.filter(pl.col("dated") < self.before.reach))
-        return lost.with_columns(windows.RUN).select(~IS_EDITED & rolled).to_series()
+        # A row that is new on a day long past stands for one that went, however much it differs.
+        long_past = self.before.reach - pl.col("dated") > windows.RAGGED
+        is_replaced = (
+            Edits(gained).paired(lost, [edits.SAME_DAY], long_past)["now_on"].is_not_null()
+        )
+        return lost.with_columns(windows.RUN).select(rolled & ~is_replaced).to_series()
 
     def _is_cut_short(self, lost: pl.DataFrame) -> bool:
         """The text stops in mid-line, where the file never used to, and its end has gone."""
@@ -171,7 +179,10 @@ class _Comparison:
         return Ruling(pl.concat(fates), "cut_short")
 
     def _are_many(self, gone: pl.DataFrame, lost: pl.DataFrame) -> bool:
+        # The rest of the file counts too, where the cohort is only what a filter once hid.
+        others = self.held.filter(IS_RECORD, pl.col("cohort") != self.before.save_id)
         stayed = self.records.join(lost.filter("rolled_off"), on=["kind", "row_id"], how="anti")
+        stayed = stayed.vstack(others)
         lines, gone_lines = (each.n_unique(["sheet", "line"]) for each in (stayed, gone))
         if gone_lines > max(MANY_LEAST, min(MANY_SHARE * lines, MANY_MOST)):
             return True

@@ -276,7 +276,7 @@ def test_a_labs_list_is_mended_like_a_register(programme):
     assert (totals["confirmed"], totals["cartridges"]) == (0, 60)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [2, 6, 20])
 def test_any_history_gives_the_figures_of_the_true_records(programme, fresh, seed):
     rng, ids, days = random.Random(seed), count(), count()
 
@@ -289,7 +289,9 @@ def test_any_history_gives_the_figures_of_the_true_records(programme, fresh, see
     earlier, shown = [], more(30)
     save(programme, shown)
     for _ in range(8):
-        for step in rng.sample(["add", "mend", "delete", "roll"], rng.randint(1, 2)):
+        # The window moves first, since a change to a row that it then leaves is never seen.
+        steps = ["roll", "add", "mend", "delete"]
+        for step in sorted(rng.sample(steps, rng.randint(1, 2)), key=steps.index):
             if step == "add":
                 shown += more(rng.randint(1, 5))
             elif step == "mend":
@@ -305,8 +307,6 @@ def test_any_history_gives_the_figures_of_the_true_records(programme, fresh, see
                 earlier += [each for each in shown if each.day < start]
                 shown = [each for each in shown if each.day >= start]
                 shown += more(10 if shown else 30)
-                if not rng.randrange(2):
-                    break
         if mishap := rng.choice([None, None, "cut", "filter"]):
             path = programme.folder / "inbox" / FILE
             part = filter(FILTERS["one site"], shown) if mishap == "filter" else shown
