@@ -32,6 +32,9 @@ from itsc.tasks.freshness import figure_inputs, file_troubles
 from itsc.tasks.ingest.profiles import key_of, load_profiles
 from itsc.tasks.link.episodes import Linked
 
+# The grounds on which advice has no estimates for costs or losses to rest on.
+WITHOUT_FIGURES = ("implausible", "few_people", "few_cases")
+
 
 @dataclass(frozen=True, repr=False)
 class Figures:
@@ -150,7 +153,7 @@ def _decide(
 
 def _for_costs(counted: VersionCounts, decided: CalibrationRound) -> pl.DataFrame | None:
     advice = decided.recommendations[0]
-    if advice.ground in ("implausible", "few_people", "few_cases"):
+    if advice.ground in WITHOUT_FIGURES:
         return None
     everyone = replace(counted.current, cells=counted.current.cells.filter(subgroup=EVERYONE))
     return indicators(*as_decided(everyone, counted.assumptions, advice))
@@ -160,7 +163,7 @@ def _losses(
     counted: VersionCounts, decided: CalibrationRound, steps: pl.DataFrame
 ) -> Losses | None:
     advice, assumed = decided.recommendations[0], counted.assumptions
-    if advice.ground in ("implausible", "few_people", "few_cases"):
+    if advice.ground in WITHOUT_FIGURES:
         return None
     algorithm = "symptom_or_cad" if advice.symptoms_counted else assumed.algorithm
     return losses(counted.timeline, advice, algorithm, assumed.trace, treated_share(steps))
