@@ -48,12 +48,12 @@ def store_path(folder: Path) -> Path:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path, *, patient: bool = True) -> Iterator[None]:
     """Sole use of the store. Readers wait too, since in DuckDB a reader blocks the writer."""
     private = store_path(folder).parent
     private.mkdir(mode=0o700, exist_ok=True)
     try:
-        wait = float(os.environ.get(WAIT_VARIABLE, WAIT_SECONDS))
+        wait = float(os.environ.get(WAIT_VARIABLE, WAIT_SECONDS)) if patient else 0
     except ValueError:
         raise UsageError("store.wait_not_a_number", variable=WAIT_VARIABLE) from None
     try:
