@@ -168,15 +168,24 @@ class Settings(Section):
 
 
 def load_settings(folder: Path) -> Settings:
+    return parse_settings(settings_text(folder), folder / FILE_NAME)
+
+
+def settings_text(folder: Path) -> str:
     path = folder / FILE_NAME
     try:
-        return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        return path.read_text(encoding="utf-8-sig")
     except (FileNotFoundError, NotADirectoryError):
         raise UsageError("settings.absent", path=path, folder=folder) from None
     except OSError as error:
         raise UsageError("settings.unreadable", path=path, cause=error.strerror) from None
     except UnicodeDecodeError:
         raise UsageError("settings.not_utf8", path=path) from None
+
+
+def parse_settings(text: str, path: Path) -> Settings:
+    try:
+        return Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise UsageError("settings.not_toml", path=path, cause=str(error)) from None
     except ValidationError as error:
