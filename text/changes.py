@@ -1,14 +1,12 @@
 """The alert that advises a change of threshold, with what to type and what to ask the vendor."""
 
-import shlex
-
 from itsc.schemas.counts import EVERYONE
 from itsc.schemas.recommendation import Instruction, Recommendation, Supply
 from itsc.schemas.settings import Costs
 from itsc.text.advice import action, reason
 from itsc.text.catalogue import Entry
 from itsc.text.consequences import as_paragraphs, as_plain_text, consequences
-from itsc.text.formats import fill
+from itsc.text.formats import fill, typed
 from itsc.text.language import N_, Plural
 from itsc.text.plan import audit_steps, moves, order_steps
 
@@ -83,7 +81,7 @@ def _command(product: str, version: str, step: Instruction) -> str:
     words += ["--from", "YYYY-MM-DD", "--product", product, "--version", version]
     if step.subgroup != EVERYONE:
         words += ["--group", f"{step.subgroup}={step.level}"]
-    return shlex.join(words)
+    return " ".join(map(typed, words))
 
 
 WORDING: dict[str, Entry] = {

@@ -3,7 +3,10 @@
 A sentence names one of these for each of its figures, as in `{rows:count}`.
 """
 
+import os
 import re
+import shlex
+import sys
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cache, partial
@@ -18,12 +21,25 @@ from itsc.text.language import N_, Plural, language
 # Controls would break XML or steer a terminal, and direction marks would reorder other text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 MOST_LISTED = 5
+WINDOWS = sys.platform == "win32"
 # Babel would parse both again for every figure in a table.
 _locale, _pattern = cache(Locale.parse), cache(numbers.parse_pattern)
 
 
 def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)
+
+
+def typed(word: str) -> str:
+    """One argument of a suggested command, quoted for the user's shell."""
+    if not WINDOWS:
+        return shlex.quote(word)
+    if re.fullmatch(r"[\w.:\\/=+-]+", word):
+        return word
+    # Double quotes suit both shells, but for what PowerShell expands in them. Only cmd sets PROMPT.
+    if re.search("[$`]", word) and "PROMPT" not in os.environ:
+        return "'{}'".format(re.sub("['‘’]", r"\g<0>\g<0>", word))
+    return '"{}"'.format(word.replace('"', '""'))
 
 
 def fixed(value: float, places: int) -> str:
@@ -158,6 +174,7 @@ def _date(when: date | str, skeleton: str) -> str:
 FORMATS: dict[str, Callable[[Any], str]] = {
     "": str,
     "name": printable,
+    "typed": typed,
     "count": count,
     "decimal": decimal,
     "3f": partial(fixed, places=3),

@@ -9,11 +9,11 @@ WORDING: dict[str, Entry] = {
     "started": N_(
         "1. Edit {settings}: the goal, and your CAD product and threshold.\n"
         "2. Put CAD and Xpert exports in {inbox}. Blank forms are in {templates}.\n"
-        "3. Run: itsc run {folder}"
+        "3. Run: itsc run {folder:typed}"
     ),
     "no_inbox": N_("{inbox} does not exist. Make that folder and put the exports in it."),
-    "never_run": N_("{folder} has not been run yet. First do: itsc run {folder}"),
-    "run_again": N_("To bring the reports up to date: itsc run {folder}"),
+    "never_run": N_("{folder} has not been run yet. First do: itsc run {folder:typed}"),
+    "run_again": N_("To bring the reports up to date: itsc run {folder:typed}"),
     "unwritable": N_(
         "{path} cannot be written: {cause}. Close it if it is open, and check that the folder can "
         "be written to. The data is safely stored, so running again will make the reports."
@@ -39,7 +39,9 @@ WORDING: dict[str, Entry] = {
         "{level}."
     ),
     # Withdrawing a file.
-    "never_loaded": N_("{file} was never loaded. To list the files: itsc export {folder} intake"),
+    "never_loaded": N_(
+        "{file} was never loaded. To list the files: itsc export {folder:typed} intake"
+    ),
     "withdrawn": N_("{name} is withdrawn. It stays out under any name, even if left in the inbox."),
     "latest_withdrawn": Plural(
         "The latest save of {name} is withdrawn. {count:count} earlier save of it still counts; "

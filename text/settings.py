@@ -39,7 +39,7 @@ def _wrong_value(kind: str, cause: str, rule: str) -> str:
 
 
 WORDING: dict[str, Entry] = {
-    "absent": N_("{path} does not exist. Start one with: itsc init {folder}"),
+    "absent": N_("{path} does not exist. Start one with: itsc init {folder:typed}"),
     "unreadable": N_("{path} cannot be read: {cause}."),
     "not_utf8": N_("{path} is not UTF-8 text. Save it again as UTF-8."),
     "not_toml": N_(

@@ -24,7 +24,7 @@ WORDING: dict[str, Entry] = {
         "{path} was written by a newer itsc (store format {format}). It has not been touched. "
         "Upgrade itsc to use it."
     ),
-    "nothing_to_back_up": N_("{folder} has no store to back up. First do: itsc run {folder}"),
+    "nothing_to_back_up": N_("{folder} has no store to back up. First do: itsc run {folder:typed}"),
     "backup_exists": N_("{path} already exists, and was left as it is. Give a new name."),
     "backed_up": N_("Written to {path}. It holds people's IDs, so keep it as safe as the store."),
     "no_such_backup": N_("{path} does not exist. Name a file that `itsc backup` made."),
@@ -33,6 +33,6 @@ WORDING: dict[str, Entry] = {
     "moved_aside": N_("The store that was there is now {path}."),
     "settings_kept": N_("{path} differs from the one in the backup, and was left as it is."),
     "run_after_restoring": N_(
-        "To load newer files and bring the reports up to date: itsc run {folder}"
+        "To load newer files and bring the reports up to date: itsc run {folder:typed}"
     ),
 }

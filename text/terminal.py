@@ -30,8 +30,8 @@ WORDING: dict[str, Entry] = {
     "file_note": N_("{file}: {note}"),
     "refused": N_("Refused: {note}"),
     "problems": Plural(
-        "{count:count} row needs a look. For the list: itsc lists {folder}",
-        "{count:count} rows need a look. For the list: itsc lists {folder}",
+        "{count:count} row needs a look. For the list: itsc lists {folder:typed}",
+        "{count:count} rows need a look. For the list: itsc lists {folder:typed}",
     ),
     "alert": N_("Alert: {title}"),
     "report": N_("Report: {path}"),
@@ -44,7 +44,7 @@ WORDING: dict[str, Entry] = {
     # Status.
     "noted_files": N_("Files that need a look"),
     "noted_rows": N_("Rows that need a look"),
-    "private_list": N_("For every line, with its ID: itsc lists {folder}"),
+    "private_list": N_("For every line, with its ID: itsc lists {folder:typed}"),
     "latest_alerts": N_("Latest alerts"),
     "more_rows": N_("and {count:count} more: see itsc export --help"),
     # Studies and plans.
