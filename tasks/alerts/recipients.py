@@ -16,6 +16,7 @@ from itsc.text.notices import Notice
 
 # A service that takes fewer characters than this, such as SMS, gets the title and the key.
 SHORT = 500
+VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,11 +43,12 @@ def recipients_of(addresses: Sequence[str]) -> list[Recipient]:
 def _resolve(address: str, number: int) -> Iterator[Recipient]:
     # Taken as written, so that a new password in the environment is not a new recipient.
     digest, label = digest_of(address), Message("delivery.address", number=number)
-    if unset := [name for name in re.findall(r"\$\{(\w+)\}", address) if not os.environ.get(name)]:
+    if unset := [name for name in VARIABLE.findall(address) if not os.environ.get(name)]:
         fault = Message("delivery.variable_unset", recipient=label, variable=unset[0])
         yield Recipient(digest, label, fault=fault)
         return
-    url = os.path.expandvars(address).strip()
+    # On Windows, os.path.expandvars reads % and ' as cmd does, and both are common in a URL.
+    url = VARIABLE.sub(lambda found: os.environ[found[1]], address).strip()
     service = Apprise.instantiate(url)
     if service is None:
         yield Recipient(digest, label, fault=Message("delivery.not_a_url", recipient=label))
@@ -71,6 +73,7 @@ def _notify(service: NotifyBase, programme: str, notice: Notice) -> bool:
         title=" ".join(say("delivery.subject", programme=programme, title=notice.title).split()),
         body=body,
         body_format=NotifyFormat.TEXT,
-        attach=attachment and attachment.resolve().as_uri(),
+        # Not as a URI: Apprise would read file:///C:/north as the path /C:/north.
+        attach=attachment and str(attachment.resolve()),
     )
     return bool(sent)
