@@ -2,7 +2,9 @@
 
 import gc
 import io
+import os
 import sys
+from pathlib import Path
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
@@ -46,6 +48,12 @@ FAMILIES = {
         "correct:undo": "Take back one of those corrections.",
         "correct:keep": "Keep, or bring back, the rows that a file's latest save left out.",
         "correct:drop": "Confirm that the rows which a save left out were meant to go.",
+    },
+    ("Leave it running", "daily", "Have Task Scheduler or cron run the schedules."): {
+        "daily:on": "Turn the daily run on. It needs no administrator, and nothing left running.",
+        "daily:off": "Turn the daily run off.",
+        "daily:status": "Say whether the daily run is on.",
+        "daily:run": "Run the jobs whose time has come. The scheduler does this every hour.",
     },
     ("Study and plan", "plan", "Size and cost a study, an audit, a programme or a trial."): {
         "plan:study": "Size a calibration study, cross-sectional and case-control.",
@@ -95,9 +103,10 @@ app = _build()
 
 
 def main(arguments: list[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Windows would otherwise refuse a Cyrillic site name in piped output.
-        sys.stdout.reconfigure(encoding="utf-8")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would otherwise refuse a Cyrillic site name in piped output.
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     try:
         with speaking_for(_folder_in(arguments)):
             return int(app(arguments, exit_on_error=False))
@@ -124,6 +133,9 @@ def launch() -> int:
     """`main`, in a process of its own, which can be tuned for a short life."""
     # Most objects come from importing libraries, and never become garbage.
     gc.set_threshold(200_000)
+    if sys.stderr is None:
+        # pythonw has no streams, and libraries write to them regardless.
+        sys.stdout = sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
     try:
         return main()
     finally:

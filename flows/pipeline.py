@@ -5,7 +5,7 @@ Nothing here imports Prefect, which would triple the time of a run with nothing 
 
 from collections.abc import Callable
 
-from itsc.flows.running import Steps
+from itsc.flows.running import Job, Steps
 from itsc.reports.charts.drawing import drawing_in_background
 from itsc.tasks.alerts.delivery import Delivered, deliver, send_report
 from itsc.tasks.alerts.feeds import Watched, watch_feeds
@@ -45,3 +45,7 @@ def check_job(steps: Steps) -> tuple[Ingested, Delivered]:
 def report_job(steps: Steps) -> tuple[Ingested, Delivered]:
     ingested, _ = monitor_job(steps)
     return ingested, steps.run(send_report, after=[steps.latest])
+
+
+# By their names in [schedule].
+JOBS: dict[str, Job] = {"monitor": monitor_job, "check": check_job, "report": report_job}
