@@ -18,6 +18,7 @@ from filelock import FileLock, Timeout
 from itsc.schemas.errors import ItscError
 from itsc.schemas.messages import Message
 from itsc.sql.opening import store_path
+from itsc.sql.privacy import private_folder
 from itsc.tasks.files import replace_file
 
 HOST = "127.0.0.1"
@@ -28,7 +29,7 @@ AUTH_VARIABLE = "PREFECT_SERVER_API_AUTH_STRING"
 def local_server(folder: Path, port: int) -> Iterator[Message]:
     """Points this process at a new server, and says how to sign in. Import Prefect afterwards."""
     private = store_path(folder).parent
-    private.mkdir(mode=0o700, exist_ok=True)
+    private_folder(private)
     home = Path(os.environ.get("PREFECT_HOME") or private / "prefect").expanduser()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from itsc.schemas.errors import ItscError, UsageError
 from itsc.sql.faults import FILE_FAULTS
+from itsc.sql.privacy import private_folder
 from itsc.sql.store import Store
 
 WAIT_VARIABLE = "ITSC_WAIT_SECONDS"
@@ -51,7 +52,7 @@ def store_path(folder: Path) -> Path:
 def locked(folder: Path, *, patient: bool = True) -> Iterator[None]:
     """Sole use of the store. Readers wait too, since in DuckDB a reader blocks the writer."""
     private = store_path(folder).parent
-    private.mkdir(mode=0o700, exist_ok=True)
+    private_folder(private)
     try:
         wait = float(os.environ.get(WAIT_VARIABLE, WAIT_SECONDS)) if patient else 0
     except ValueError:

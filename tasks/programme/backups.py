@@ -11,6 +11,7 @@ from itsc.schemas.messages import Message
 from itsc.schemas.settings import FILE_NAME
 from itsc.sql.faults import FILE_FAULTS
 from itsc.sql.opening import locked, open_store, store_format, store_path
+from itsc.sql.privacy import private_file
 
 STAMP = "%Y-%m-%d-%H%M%S"
 
@@ -30,7 +31,7 @@ def back_up(folder: Path, target: Path | None, now: datetime) -> Path:
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_suffix(".draft")
     try:
-        draft.touch(0o600)
+        private_file(draft)
         with (
             locked(folder),
             ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive,
@@ -73,7 +74,7 @@ def restore(folder: Path, backup: Path, now: datetime) -> list[Message]:
 def _unpack(backup: Path, name: str, draft: Path) -> bytes:
     """Writes the store to `draft`, and gives back the settings."""
     try:
-        draft.touch(0o600)
+        private_file(draft)
         with ZipFile(backup) as archive, archive.open(name) as source, draft.open("wb") as copy:
             shutil.copyfileobj(source, copy)
             settings = archive.read(FILE_NAME)
