@@ -9,7 +9,8 @@ from cyclopts import Parameter
 import itsc
 from itsc._analysis import Analysis
 from itsc.cli.arguments import Arguments, sharing_arguments
-from itsc.cli.output import Format, Output, as_text, emit, warn
+from itsc.cli.output import Format, Output, as_text, emit, noting_diversion, warn
+from itsc.tasks.files import write_or_divert
 from itsc.text.catalogue import say
 
 
@@ -28,8 +29,7 @@ def analyse(
     for note in analysis.results.notes:
         warn(note)
     if report:
-        analysis.report(report)
-        warn("terminal.report", path=report)
+        warn("terminal.report", path=noting_diversion(write_or_divert(report, analysis.report)))
 
 
 def _overview(analysis: Analysis) -> str:

@@ -9,7 +9,8 @@ from cyclopts import Parameter
 
 from itsc._answer import Answer
 from itsc.cli.arguments import Arguments
-from itsc.cli.output import Format, Output, as_text, emit, warn
+from itsc.cli.output import Format, Output, as_text, emit, noting_diversion, warn
+from itsc.tasks.files import write_or_divert
 from itsc.text.catalogue import say
 
 
@@ -29,7 +30,7 @@ class Display:
             return "\n\n".join(filter(None, [*tables, "\n".join(words)]))
 
         if self.chart:
-            answer.save_chart(self.chart)
+            noting_diversion(write_or_divert(self.chart, answer.save_chart))
         emit(answer.table, self.format, self.output, readable=readable)
         for note in answer.caveats:
             warn(note)

@@ -51,7 +51,7 @@ def warn_of_trouble(outcome: Outcome, alerts: Sequence[Notice] = ()) -> int:
         warn("terminal.alert", title=alert.title)
     for note in outcome.intake.filter(status="refused")["note"]:
         warn("terminal.refused", note=note)
-    for message in outcome.unsent:
+    for message in outcome.unsent + outcome.warnings:
         warn(message)
     return FILE_REFUSED if outcome.refused else 0
 

@@ -6,11 +6,11 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from itsc.cli.arguments import Folder
-from itsc.cli.output import tell
+from itsc.cli.output import noting_diversion, tell
 from itsc.cli.progress import progress_bar
 from itsc.reports.lists import private_workbook
 from itsc.schemas.messages import Message
-from itsc.tasks.files import replace_file
+from itsc.tasks.files import write_output
 from itsc.tasks.programme.lists import private_lists
 
 PrivateOutput = Annotated[
@@ -23,7 +23,7 @@ def lists(folder: Folder, /, *, output: PrivateOutput = None) -> None:
     path = output or folder / "store" / "lists.xlsx"
     with progress_bar():
         sheets = private_lists(folder)
-        replace_file(path, private_workbook(sheets), private=True)
+        written = write_output(path, private_workbook(sheets), private=True)
     for title, rows in sheets.items():
         tell("lists.size", title=Message(title), rows=rows.height)
-    tell("lists.written", path=path)
+    tell("lists.written", path=noting_diversion(written))

@@ -10,6 +10,7 @@ from cyclopts import Parameter
 from rich.cells import cell_len
 
 from itsc.schemas.messages import Message
+from itsc.tasks.files import diversions, write_or_divert
 from itsc.text.catalogue import say
 from itsc.text.formats import separators
 
@@ -41,7 +42,14 @@ def emit(
     if output is None:
         sys.stdout.write(text)
     else:
-        output.write_text(text, encoding="utf-8", newline="")
+        noting_diversion(write_or_divert(output, lambda path: path.write_bytes(text.encode())))
+
+
+def noting_diversion(written: Path) -> Path:
+    """Warns if a file is not where it was asked for."""
+    for note in diversions([written]):
+        warn(note)
+    return written
 
 
 def as_text(table: pl.DataFrame) -> str:

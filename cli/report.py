@@ -6,6 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from itsc.cli.arguments import Day, Folder
+from itsc.cli.output import noting_diversion
 from itsc.cli.progress import progress_bar
 from itsc.tasks.programme.scoped_report import write_scoped_report
 
@@ -28,4 +29,4 @@ def report(
 ) -> None:
     with progress_bar():
         paths = write_scoped_report(folder, first=first, last=last, site=site, output=output)
-    print(*paths, sep="\n")
+    print(*map(noting_diversion, paths), sep="\n")

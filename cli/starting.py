@@ -8,11 +8,12 @@ from cyclopts import Parameter
 
 from itsc.cli.arguments import Folder
 from itsc.cli.jobs import run
-from itsc.cli.output import tell
+from itsc.cli.output import tell, warn
 from itsc.schemas.languages import LanguageCode, speaking, speaking_for
 from itsc.schemas.settings import FILE_NAME
 from itsc.tasks.programme.demo import build_demo
 from itsc.tasks.programme.starting import init_programme, set_language
+from itsc.tasks.programme.syncing import sync_warnings
 
 InLanguage = Parameter(help="Of reports, alerts and messages: English, French or Portuguese.")
 
@@ -38,3 +39,5 @@ def init(folder: Folder, /, *, language: Annotated[LanguageCode, InLanguage] = "
     places = {"settings": FILE_NAME, "inbox": "inbox", "templates": "templates"}
     with speaking(language):
         tell("programme.started", folder=folder, **{k: folder / name for k, name in places.items()})
+        for warning in sync_warnings(folder):
+            warn(warning)

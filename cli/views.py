@@ -4,8 +4,9 @@ import polars as pl
 
 import itsc
 from itsc.cli.arguments import Arguments, Folder, sharing_arguments
-from itsc.cli.output import Format, Output, as_text, emit, tell
+from itsc.cli.output import Format, Output, as_text, emit, tell, warn
 from itsc.tasks.programme import queries
+from itsc.tasks.programme.syncing import sync_warnings
 from itsc.text.catalogue import say
 
 MOST_ROWS_SHOWN = 12
@@ -33,6 +34,8 @@ def status(folder: Folder, /) -> None:
         "records.need_nothing": harmless.agg(pl.sum("rows"))["rows", "reason"],
         "terminal.latest_alerts": records.alerts["raised_on", "title", "delivered"].reverse(),
     }
+    for warning in sync_warnings(folder):
+        warn(warning)
     print(headline)
     for title, rows in sections.items():
         if rows.height:

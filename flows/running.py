@@ -22,8 +22,10 @@ from itsc.tasks.alerts.failures import (
 from itsc.tasks.alerts.outbox import alerts_so_far, raised_since
 from itsc.tasks.context import Programme, open_programme
 from itsc.tasks.count.problems import problems
+from itsc.tasks.files import diversions, newest
 from itsc.tasks.freshness import REPORTS, kept_figures
 from itsc.tasks.ingest.step import Ingested
+from itsc.tasks.programme.syncing import sync_warnings
 from itsc.tasks.programme.tables import worded_table
 from itsc.text.notices import Notice
 
@@ -76,6 +78,7 @@ class Outcome:
     problems: int
     alerts: list[Notice]  # those newly raised
     unsent: list[Message]  # one for each recipient who could not be reached
+    warnings: list[Message]  # of reports that were open, and of a synced folder
 
     @property
     def refused(self) -> list[str]:
@@ -103,14 +106,17 @@ def run_job(
             failure = error
         else:
             note_recovery(programme)
+            reports = [newest(folder / "reports" / name) for name in REPORTS]
+            dated = [newest(path.with_name(f"{programme.as_of}{path.suffix}")) for path in reports]
             return Outcome(
                 headline=kept_figures(programme).headline,
-                report=folder / "reports" / REPORTS[0],
+                report=reports[0],
                 loaded=list(ingested.loaded),
                 intake=worded_table(programme, "intake"),
                 problems=problems(programme.store, "problems.total").item(),
                 alerts=raised_since(programme, earlier),
                 unsent=list(delivered.unsent),
+                warnings=diversions([*reports, *dated]) + sync_warnings(folder),
             )
         steps.run(announce_failure, steps.begun[-1], type(failure).__name__, failure.message)
     raise failure

@@ -60,7 +60,7 @@ class PrefectTasks(Steps):
 
 def run_as_tasks(job: Job, folder: Path, as_of: date | None) -> Outcome:
     outcome = run_job(job, folder, as_of, runner=PrefectTasks)
-    notes = list(map(say, outcome.unsent))
+    notes = list(map(say, outcome.unsent + outcome.warnings))
     notes += [say("serving.refused", count=len(outcome.refused))] * bool(outcome.refused)
     for note in notes:
         get_run_logger().warning("%s", note)

@@ -7,7 +7,7 @@ from itsc.schemas.contracts import conforming, export_contracts
 from itsc.tasks.alerts.outbox import raised_since
 from itsc.tasks.context import Programme
 from itsc.tasks.figures import Figures
-from itsc.tasks.files import replace_files
+from itsc.tasks.files import diversions, write_outputs
 from itsc.tasks.freshness import report_inputs
 from itsc.tasks.past_reports import keep_report, previous_report
 from itsc.tasks.programme.sharing import for_reports
@@ -34,7 +34,8 @@ def publish(programme: Programme, figures: Figures) -> Published:
     )
     written = write_reports(results, folder, [str(as_of), "latest"])
     with programme.store.transaction():
-        inputs = report_inputs(programme, figures.linked)
+        # A report that was open is still the old one, so the next run has to write it again.
+        inputs = "" if diversions(written) else report_inputs(programme, figures.linked)
         programme.store.run("checkpoints.keep_reports", inputs=inputs, as_of=as_of)
         keep_report(programme, results)
     return Published(tuple(written))
@@ -46,4 +47,4 @@ def write_alerts(programme: Programme, folder: Path) -> None:
         path = folder / f"{notice.raised_on}-{number:03}-{notice.kind}.txt"
         if not path.exists():
             files[path] = say("alerts.file", title=notice.title, body=notice.body, key=notice.key)
-    replace_files(files)
+    write_outputs(files)

@@ -18,6 +18,14 @@ WORDING: dict[str, Entry] = {
         "{path} cannot be written: {cause}. Close it if it is open, and check that the folder can "
         "be written to. The data is safely stored, so running again will make the reports."
     ),
+    "diverted": N_(
+        "{name} is open in another program, or read-only, so it was not brought up to date. The "
+        "new one is {path}"
+    ),
+    "synced": N_(
+        "{folder} is in {service}, which copies people's IDs off this computer and can damage the "
+        "store. Move the programme to a folder that is not synced."
+    ),
     # Choosing a version, a group or a period.
     "which_version": N_(
         "Name one CAD version with --product and --version. There are: {versions:commas}."

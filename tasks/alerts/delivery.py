@@ -6,6 +6,7 @@ from datetime import timedelta
 from itsc.schemas.messages import Message
 from itsc.sql.store import as_columns, from_columns
 from itsc.tasks.context import Programme
+from itsc.tasks.files import newest
 from itsc.tasks.freshness import kept_figures
 from itsc.text.notices import Notice
 
@@ -27,7 +28,7 @@ def deliver(programme: Programme) -> Delivered:
         # Apprise is slow to import, and most runs have nothing to send.
         from itsc.tasks.alerts.sending import send_what_is_owed  # noqa: PLC0415
 
-        brief = programme.folder / "reports" / BRIEF
+        brief = newest(programme.folder / "reports" / BRIEF)
         notices = [
             Notice(key, from_columns(code, figures), attachment=brief if attached else None)
             for key, code, figures, attached, _ in waiting

@@ -1,4 +1,6 @@
 import logging
+import ntpath
+import os
 from datetime import timedelta
 
 import pytest
@@ -118,6 +120,15 @@ def test_a_missing_variable_is_named_and_loses_nothing(programme, webhook, monke
     monkeypatch.setenv("ITSC_TEST_URL", webhook.url())
     post(programme, on=LATER)
     assert webhook.keys() == ["capacity:a"]
+
+
+@pytest.mark.parametrize("before", ["tb%40north", "ann's"])
+def test_a_password_is_filled_in_after_any_character(programme, webhook, monkeypatch, before):
+    monkeypatch.setattr(os.path, "expandvars", ntpath.expandvars)
+    monkeypatch.setenv("HOOK_TOKEN", "secret")
+    programme.configure(alerting(webhook.url(before + "/${HOOK_TOKEN}")))
+    post(programme, "a")
+    assert webhook.received[0]["path"].endswith("/secret")
 
 
 def test_users_text_stays_text_in_mail(programme, mail):
