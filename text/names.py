@@ -62,11 +62,15 @@ def state_name(code: str) -> str:
     return fill(_STATES[code]) if code in _STATES else code
 
 
+def subgroup_name(subgroup: str) -> str:
+    own = subgroup[:1].upper() + subgroup[1:].replace("_", " ")
+    return fill(_SUBGROUPS[subgroup]) if subgroup in _SUBGROUPS else own
+
+
 def group_name(subgroup: str, level: str) -> str:
     if subgroup == EVERYONE:
         return fill(N_("Everyone"))
-    own = subgroup[:1].upper() + subgroup[1:].replace("_", " ")
-    name = fill(_SUBGROUPS[subgroup]) if subgroup in _SUBGROUPS else own
+    name = subgroup_name(subgroup)
     if level.casefold().startswith(f"{name.casefold()} "):
         return printable(level)
     return fill(N_("{subgroup:name}: {level:name}"), subgroup=name, level=level_name(level))
