@@ -14,6 +14,7 @@ from itsc.schemas.languages import speaking_for
 # Each command is named by its module and function in this folder.
 SECTIONS = {
     "Run a programme": {
+        "app:app": "Do all of this in the browser, on this computer alone.",
         "starting:demo": "Build a synthetic programme, run it, and say where the report is.",
         "starting:init": "Start a programme folder, with commented settings and blank templates.",
         "jobs:run": "Load new files, recompute, recommend, alert and report.",

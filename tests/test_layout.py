@@ -11,6 +11,7 @@ from source import FILES, LAYERS, ROOT, TREES, layer_of, strings
 
 ALLOWED_IN = {
     "prefect": {"flows"},
+    "starlette": {"app"},
     "duckdb": {"sql"},
     "pandera": {"schemas"},
     "great_expectations": {"tasks"},
@@ -80,7 +81,7 @@ def test_a_class_name_means_one_thing():
     assert [name for name, times in names.items() if times > 1] == []
 
 
-@pytest.mark.parametrize("layer", ["flows", "tasks", "reports", "stats", "sql"])
+@pytest.mark.parametrize("layer", ["app", "flows", "tasks", "reports", "stats", "sql"])
 def test_no_sentence_is_written_outside_text(layer):
     written = [
         text for name, tree in TREES.items() if layer_of(name) == layer for text in strings(tree)

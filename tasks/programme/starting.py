@@ -1,10 +1,11 @@
 """A new programme folder: commented settings, an inbox and blank templates."""
 
-import json
 from pathlib import Path
 
 from itsc.schemas.errors import UsageError
-from itsc.schemas.languages import LANGUAGE_LINE, LanguageCode
+from itsc.schemas.languages import LanguageCode
+from itsc.schemas.settings import FILE_NAME, parse_settings
+from itsc.tasks.programme.editing import Changes, change_settings, edited, replace_settings
 from itsc.text.settings_files import settings_file
 
 TEMPLATES = {
@@ -14,21 +15,23 @@ TEMPLATES = {
 
 
 def init_programme(folder: Path) -> None:
-    settings = folder / "programme.toml"
-    if settings.exists():
-        raise UsageError("programme.exists", path=settings)
+    start_programme(folder, {("name",): folder.resolve().name})
+
+
+def start_programme(folder: Path, changes: Changes) -> None:
+    """With these changes to the commented settings. Nothing is made if they are wrong."""
+    path = folder / FILE_NAME
+    if path.exists():
+        raise UsageError("programme.exists", path=path)
+    text = edited(settings_file("programme").replace("{name}", '""'), changes, folder)
+    parse_settings(text, path)
     for name in ("inbox", "templates"):
         (folder / name).mkdir(parents=True, exist_ok=True)
     for name, header in TEMPLATES.items():
-        if not (path := folder / "templates" / name).exists():
-            path.write_text(header, encoding="utf-8")
-    name = json.dumps(folder.resolve().name, ensure_ascii=False)
-    settings.write_text(settings_file("programme").replace("{name}", name), encoding="utf-8")
+        if not (template := folder / "templates" / name).exists():
+            template.write_text(header, encoding="utf-8")
+    replace_settings(folder, text)
 
 
 def set_language(folder: Path, code: LanguageCode) -> None:
-    path, line = folder / "programme.toml", f'language = "{code}"'
-    settings, changed = LANGUAGE_LINE.subn(line, path.read_text(encoding="utf-8"), count=1)
-    if not changed:
-        settings = settings.replace("\nname = ", f"\n{line}\nname = ", 1)
-    path.write_text(settings, encoding="utf-8")
+    change_settings(folder, {("language",): code})

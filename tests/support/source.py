@@ -5,7 +5,19 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 # Each may import only those after it.
-LAYERS = ["cli", "api", "flows", "tasks", "readers", "reports", "text", "stats", "sql", "schemas"]
+LAYERS = [
+    "cli",
+    "app",
+    "api",
+    "flows",
+    "tasks",
+    "readers",
+    "reports",
+    "text",
+    "stats",
+    "sql",
+    "schemas",
+]
 
 
 def module_name(path):

@@ -31,6 +31,9 @@ for query in (ROOT / "sql").rglob("*.sql"):
     USED |= set(re.findall("'([^' ]*)'", query.read_text(encoding="utf-8")))
 for template in (ROOT / "reports" / "templates").glob("*.html"):
     USED |= set(re.findall(r"labels\.\w+", template.read_text(encoding="utf-8")))
+for template in (ROOT / "app" / "templates").glob("*.html"):
+    codes = re.findall(r"""["']([a-z_]+\.[a-z_.]+)#?["']""", template.read_text(encoding="utf-8"))
+    USED |= {f"{code}{{}}" if code.endswith(".") else code for code in codes}
 USED |= {f"rows.{finding}" for finding in FINDINGS}
 
 

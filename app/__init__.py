@@ -1,0 +1,1 @@
+"""The local app: forms in, pages out. The operations behind it are in `tasks/programme/`."""
