@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from itsc._analysis import analyse
     from itsc._audit import plan_audit
     from itsc._compare import compare
+    from itsc._dhis2 import send_dhis2
     from itsc._evaluate import evaluate_missed, evaluate_psi, evaluate_threshold
     from itsc._export import export
     from itsc._plan import plan_cost, plan_screening, plan_study, plan_trial
@@ -25,6 +26,7 @@ _HOMES = {
     "itsc._analysis": ("analyse",),
     "itsc._audit": ("plan_audit",),
     "itsc._compare": ("compare",),
+    "itsc._dhis2": ("send_dhis2",),
     "itsc._evaluate": ("evaluate_missed", "evaluate_psi", "evaluate_threshold"),
     "itsc._export": ("export",),
     "itsc._plan": ("plan_cost", "plan_screening", "plan_study", "plan_trial"),
@@ -54,6 +56,7 @@ __all__ = [
     "plan_trial",
     "rehearse",
     "run",
+    "send_dhis2",
 ]
 
 

@@ -1,5 +1,6 @@
 """A programme's tables."""
 
+import warnings
 from pathlib import Path
 
 import polars as pl
@@ -7,6 +8,7 @@ import polars as pl
 from itsc._arguments import ProgrammeFolder, checked
 from itsc.schemas.tables import TableName
 from itsc.tasks.programme import queries
+from itsc.text.catalogue import say
 
 
 @checked
@@ -18,4 +20,11 @@ def export(folder: ProgrammeFolder, table: TableName) -> pl.DataFrame:
     table
         Which table.
     """
-    return queries.export(Path(folder), table)
+    if table != "dhis2":
+        return queries.export(Path(folder), table)
+    from itsc.tasks.exchange.by_hand import data_value_set  # noqa: PLC0415 (the statistics)
+
+    values, _, notes = data_value_set(Path(folder))
+    for note in notes:
+        warnings.warn(say(note), stacklevel=2)
+    return values

@@ -30,6 +30,7 @@ SECTIONS = {
         "jobs:check": "Check each site's month: volume, images, failed runs, testing and linking.",
         "alerts:send_report": "Renew the reports, and send the brief to the addresses in [alerts].",
         "alerts:test_alert": "Send a test message to each address under [alerts].",
+        "exchange:send_dhis2": "Send DHIS2 the finished months' counts, or try it in a dry run.",
         "backups:backup": "Copy the store and the settings into one file.",
         "backups:restore": "Put a backup's store in place, keeping the present one beside it.",
     },

@@ -37,6 +37,8 @@ def status(folder: Folder, /) -> None:
     for warning in sync_warnings(folder):
         warn(warning)
     print(headline)
+    for trouble in queries.troubles(folder):
+        print(f"\n{say(trouble)}")
     for title, rows in sections.items():
         if rows.height:
             print(f"\n{say(title)}\n{as_text(rows.head(MOST_ROWS_SHOWN))}")
@@ -55,6 +57,11 @@ def status(folder: Folder, /) -> None:
 
 @sharing_arguments(itsc.export)
 def export(arguments: Arguments, *, format: Format = None, output: Output = None) -> None:
+    if arguments["table"] == "dhis2":
+        from itsc.cli.exchange import export_data_values  # noqa: PLC0415 (the statistics)
+
+        export_data_values(arguments["folder"], format, output)
+        return
     rows = itsc.export(**arguments)
     shown = NARROWED.get(arguments["table"], "").split() or rows.columns
     emit(rows, format, output, readable=lambda: as_text(rows[shown]))

@@ -10,19 +10,36 @@ from itsc.reports.charts.drawing import drawing_in_background
 from itsc.tasks.alerts.delivery import Delivered, deliver, send_report
 from itsc.tasks.alerts.feeds import Watched, watch_feeds
 from itsc.tasks.context import Programme
+from itsc.tasks.exchange.troubles import downloads_of
 from itsc.tasks.freshness import reports_are_due
 from itsc.tasks.ingest.step import Ingested, ingest
-from itsc.tasks.link.episodes import link
+from itsc.tasks.link.episodes import Linked, link
 
 
 def monitor_job(
     steps: Steps, watch: Callable[[Programme], Watched] = watch_feeds
 ) -> tuple[Ingested, Delivered]:
-    ingested = steps.run(ingest)
+    settings, downloaded = steps.programme.settings, []
+    if downloads_of(settings):
+        from itsc.tasks.exchange.downloads import download  # noqa: PLC0415 (httpx)
+
+        downloaded.append(steps.run(download))
+    ingested = steps.run(ingest, after=downloaded)
     linked = steps.run(link, after=[ingested])
-    watched = steps.run(watch, after=[linked])
+    delivered = _advise(steps, linked, steps.run(watch, after=[linked]))
+    if settings.dhis2.url:
+        from itsc.tasks.exchange.dhis2 import send_values  # noqa: PLC0415
+
+        # Last, so that a slow server holds up no report or alert. Its own alerts then follow.
+        if (offered := steps.run(send_values, linked, after=[steps.latest])).alerts:
+            delivered = _advise(steps, linked, offered)
+    return ingested, delivered
+
+
+def _advise(steps: Steps, linked: Linked, watched: object) -> Delivered:
+    """Deliver the alerts and, if anything that they show has changed, renew the reports."""
     if not reports_are_due(steps.programme, linked):
-        return ingested, steps.run(deliver, after=[watched])
+        return steps.run(deliver, after=[watched])
 
     with drawing_in_background():
         # These take longer to import than a run with nothing new takes in all.
@@ -33,7 +50,7 @@ def monitor_job(
         # Before publishing, so that a reports folder that cannot be written loses no alert.
         delivered = steps.run(deliver, after=[watched, advice])
         steps.run(publish.publish, advice, after=[delivered])
-    return ingested, delivered
+    return delivered
 
 
 def check_job(steps: Steps) -> tuple[Ingested, Delivered]:

@@ -22,6 +22,7 @@ from itsc.tasks.alerts.failures import (
 from itsc.tasks.alerts.outbox import alerts_so_far, raised_since
 from itsc.tasks.context import Programme, open_programme
 from itsc.tasks.count.problems import problems
+from itsc.tasks.exchange.troubles import standing_troubles
 from itsc.tasks.files import diversions, newest
 from itsc.tasks.freshness import REPORTS, kept_figures
 from itsc.tasks.ingest.step import Ingested
@@ -45,9 +46,8 @@ class Steps:
         self, step: Callable[..., Result], *inputs: object, after: Sequence[object] = ()
     ) -> Result:
         """`after` has the results of steps whose work reaches this one through the store."""
-        self.programme.progress(
-            Message(f"terminal.step.{step.__name__}"), len(self.begun), MOST_STEPS
-        )
+        done = min(len(self.begun), MOST_STEPS - 1)
+        self.programme.progress(Message(f"terminal.step.{step.__name__}"), done, MOST_STEPS)
         self.begun.append(step.__name__)
 
         def guarded(*inputs: object) -> Result:
@@ -78,7 +78,7 @@ class Outcome:
     problems: int
     alerts: list[Notice]  # those newly raised
     unsent: list[Message]  # one for each recipient who could not be reached
-    warnings: list[Message]  # of reports that were open, and of a synced folder
+    warnings: list[Message]  # of open reports, a synced folder, downloads and DHIS2
 
     @property
     def refused(self) -> list[str]:
@@ -116,7 +116,9 @@ def run_job(
                 problems=problems(programme.store, "problems.total").item(),
                 alerts=raised_since(programme, earlier),
                 unsent=list(delivered.unsent),
-                warnings=diversions([*reports, *dated]) + sync_warnings(folder),
+                warnings=diversions([*reports, *dated])
+                + sync_warnings(folder)
+                + standing_troubles(programme),
             )
         steps.run(announce_failure, steps.begun[-1], type(failure).__name__, failure.message)
     raise failure

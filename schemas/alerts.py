@@ -15,6 +15,8 @@ AlertKind = Literal[
     "feed_silent",
     "data_quality",
     "run_failed",
+    "download_failed",
+    "dhis2",
 ]
 
 

@@ -23,6 +23,7 @@ from itsc.schemas.rows import RESULT_RULES, SCREENING_RULES, RowRules
 from itsc.schemas.tables import (
     ALERTS,
     CASCADE,
+    DATA_VALUES,
     INTAKE,
     LATER_STEPS,
     OF_ALGORITHM,
@@ -31,6 +32,7 @@ from itsc.schemas.tables import (
     RECOMMENDATIONS,
     SUMMARY,
     THRESHOLDS,
+    VALUE_KEYS,
     VERSION_COLUMNS,
     TableName,
     indicator_columns,
@@ -133,6 +135,9 @@ def export_contracts(algorithm: Algorithm) -> dict[TableName, pa.DataFrameSchema
             CASCADE,
             "|".join([*LATER_STEPS, "presumptive_sample_given"]),
             narrows=_ascending("confirmed", "verified", "tested", "screened"),
+        ),
+        "dhis2": _for_table(
+            DATA_VALUES, ".*OptionCombo", once_each=pl.struct(VALUE_KEYS).is_unique()
         ),
         "problems": _for_table(PROBLEMS, "column|sheet"),
         "thresholds": _for_table(THRESHOLDS, "from|to", runs_forward=_ascending("from", "to")),

@@ -18,6 +18,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
+from itsc.schemas.dhis2 import Dhis2
 from itsc.schemas.errors import UsageError
 from itsc.schemas.goals import Calibration, Goal, Limits
 from itsc.schemas.languages import LanguageCode
@@ -27,7 +28,7 @@ from itsc.schemas.protocol import Algorithm
 from itsc.schemas.rows import AGE_BANDS
 from itsc.schemas.scores import check_scale, check_threshold
 from itsc.schemas.section import Section
-from itsc.schemas.sources import Source, Xpert
+from itsc.schemas.sources import Sources, Xpert
 
 FILE_NAME = "programme.toml"
 NOT_SUBGROUPS = {"all", "person_id", "screened_on", "tested_on", "score", "result", "cartridge"}
@@ -124,11 +125,12 @@ class Settings(Section):
     audit: tuple[Audit, ...] = ()
     study: tuple[Span, ...] = ()  # everyone screened then was meant to be tested
     exclude: tuple[Exclusion, ...] = ()
-    sources: dict[str, Source] = Field(default_factory=dict)
+    sources: Sources = Field(default_factory=dict)
     schedule: Schedule = Schedule()
     alerts: Alerts = Alerts()
     quality: Quality = Quality()
     report: Report = Report()
+    dhis2: Dhis2 = Field(default=Dhis2(), exclude=True)  # no figure depends on it
 
     @model_validator(mode="after")
     def _sensitivity_has_a_floor(self) -> Self:

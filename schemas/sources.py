@@ -1,13 +1,16 @@
 """Settings that say how files are read."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import Literal, Self
+from fnmatch import fnmatchcase
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from itsc.schemas.errors import UsageError
 from itsc.schemas.protocol import LARGEST_POOL, POOL_SENSITIVITY, TracePolicy
+from itsc.schemas.remote import Remote
 from itsc.schemas.rows import CARE
 from itsc.schemas.section import Section, Share
 from itsc.schemas.vocabulary import fold
@@ -23,8 +26,8 @@ SEVERAL = ("person_id", "approval", "symptoms", *CARE, "tested_on", "result", "c
 Calendar = Literal["gregorian", "ethiopian", "nepali", "solar_hijri", "hijri", "buddhist"]
 
 
-class Source(Section):
-    """How to read the files, or the sheets, that match a pattern."""
+class Source(Remote):
+    """How to read the files, or the sheets, that match a pattern, and where to download one."""
 
     pattern: str = Field(default="*", min_length=1)
     sheet: str = Field(default="*", min_length=1)
@@ -45,6 +48,9 @@ class Source(Section):
     site: str | None = None
     sheet_is_site: bool = False
     test: Literal["xpert", "culture"] | None = None
+    system: Literal["kobo", "odk", "redcap", "dhis2"] | None = Field(default=None, exclude=True)
+    # Of REDCap's request, beside the token.
+    form: dict[str, str] = Field(default_factory=dict, exclude=True, repr=False)
 
     @field_validator("columns", "leave_out", mode="before")
     @classmethod
@@ -64,6 +70,22 @@ class Source(Section):
             raise UsageError("settings.not_an_encoding") from None
         return name
 
+    @model_validator(mode="after")
+    def _can_be_asked_for(self) -> Self:
+        if "token" in self.form:
+            raise UsageError("exchange.not_a_variable")
+        if self.form and self.system != "redcap":
+            raise UsageError("exchange.needs", given="form", needed=['system = "redcap"'])
+        if self.system == "redcap" and not self.token_env:
+            raise UsageError("exchange.needs", given="redcap", needed=["token_env"])
+        return self
+
+    def saved_as(self, name: str) -> str:
+        """The inbox file that the table [sources.NAME] is downloaded to. It fits the pattern."""
+        if fnmatchcase(fold(f"{name}.csv"), fold(self.pattern)):
+            return f"{name}.csv"
+        return self.pattern.replace("*", name, 1).replace("*", "")
+
     def check_columns(self, subgroups: Iterable[str]) -> None:
         """Refuse a mapping for a column that nothing reads."""
         known = list(dict.fromkeys((*COLUMNS, *subgroups)))
@@ -74,6 +96,25 @@ class Source(Section):
                 raise UsageError(code, name=name, near=near, known=known)
             if len(self.columns.get(name, ())) > 1 and name not in SEVERAL:
                 raise UsageError("settings.one_column_only", name=name, several=SEVERAL)
+
+
+def _with_own_files(sources: dict[str, Source]) -> dict[str, Source]:
+    """With no pattern, the settings of a download are for its own file alone."""
+    settled, files = dict(sources), set()
+    for name, source in sources.items():
+        if source.url:
+            file = source.saved_as(name)
+            if not re.fullmatch(r"\w[\w .()-]*\.(csv|tsv|txt|xlsx?|parquet)", file, re.IGNORECASE):
+                raise UsageError("exchange.not_a_file_name", name=name)
+            if fold(file) in files:
+                raise UsageError("exchange.file_twice", file=file)
+            files.add(fold(file))
+            if "pattern" not in source.model_fields_set:
+                settled[name] = source.model_copy(update={"pattern": file})
+    return settled
+
+
+Sources = Annotated[dict[str, Source], AfterValidator(_with_own_files)]
 
 
 class Wording(Section):

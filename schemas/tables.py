@@ -15,6 +15,7 @@ TableName = Literal[
     "problems",
     "thresholds",
     "cascade",
+    "dhis2",
 ]
 
 LIMIT_ENDINGS = ("", "_low", "_high")
@@ -94,11 +95,12 @@ CASCADE_STEPS = (
 LATER_STEPS = ("sample_given", "clinically_diagnosed", "treated", "confirmed_treated")
 # The steps of testing count everyone, audits included. These count the presumptive alone.
 OF_PRESUMPTIVE = tuple(f"presumptive_{step}" for step in CASCADE_STEPS[2:6])
-CASCADE = pl.Schema(
-    {
-        **CASCADE_KEYS,
-        **dict.fromkeys((*CASCADE_STEPS, "confirmed_treated", *OF_PRESUMPTIVE), pl.Int64),
-    }
+CASCADE_COUNTS = (*CASCADE_STEPS, "confirmed_treated", *OF_PRESUMPTIVE)
+CASCADE = pl.Schema({**CASCADE_KEYS, **dict.fromkeys(CASCADE_COUNTS, pl.Int64)})
+# DHIS2's own names, in the order of its CSV form.
+VALUE_KEYS = ("dataElement", "period", "orgUnit", "categoryOptionCombo")
+DATA_VALUES = pl.Schema(
+    {**dict.fromkeys((*VALUE_KEYS, "attributeOptionCombo"), pl.String), "value": pl.Int64}
 )
 
 

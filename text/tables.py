@@ -20,7 +20,7 @@ def in_words(table: pl.DataFrame, name: TableName) -> pl.DataFrame:
             return with_sentences(table, "note")
         case "problems":
             return with_sentences(_with_saves_named(table), "reason")
-        case "thresholds" | "cascade":
+        case "thresholds" | "cascade" | "dhis2":
             return table
 
 

@@ -8,6 +8,8 @@ WORDING: dict[str, Entry] = {
     "starting": N_("Starting"),
     "reading": N_("Reading {name}"),
     "rehearsing": N_("Rehearsing"),
+    "step.download": N_("Downloading"),
+    "step.send_values": N_("Sending counts to DHIS2"),
     "step.ingest": N_("Looking in the inbox"),
     "step.link": N_("Linking results to X-rays"),
     "step.watch_feeds": N_("Looking for silent sites"),

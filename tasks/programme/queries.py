@@ -5,8 +5,11 @@ from pathlib import Path
 import polars as pl
 
 from itsc.reports.views.results import Records
+from itsc.schemas.messages import Message
+from itsc.schemas.settings import load_settings
 from itsc.schemas.tables import TableName
 from itsc.tasks.context import Programme
+from itsc.tasks.exchange.troubles import downloads_of, standing_troubles
 from itsc.tasks.freshness import figure_inputs, kept_figures
 from itsc.tasks.link.episodes import Linked, link
 from itsc.tasks.programme.reopening import reopen_programme
@@ -26,6 +29,15 @@ def status(folder: Path) -> tuple[str, Records]:
     with reopen_programme(folder) as programme:
         _refresh(programme, link(programme))
         return kept_figures(programme).headline, records(programme)
+
+
+def troubles(folder: Path) -> list[Message]:
+    """What is wrong with downloads, or with sending to DHIS2."""
+    settings = load_settings(folder)
+    if not (downloads_of(settings) or settings.dhis2.url):
+        return []
+    with reopen_programme(folder) as programme:
+        return standing_troubles(programme)
 
 
 def latest_checks(folder: Path) -> pl.DataFrame:

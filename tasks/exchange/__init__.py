@@ -1,0 +1,1 @@
+"""Downloads from other systems, and counts for DHIS2. `transport` alone uses the network."""
