@@ -32,7 +32,7 @@ class Offered:
 def send_values(programme: Programme, linked: Linked) -> Offered:
     """Send DHIS2 what has changed. A failure is an alert, and does not fail the run."""
     earlier, inputs = alerts_so_far(programme), _inputs(programme, linked)
-    if programme.store.rows("exchange.is_settled", inputs=inputs, as_of=today_of(linked)):
+    if programme.store.rows("transfers.is_settled", inputs=inputs, as_of=today_of(linked)):
         return Offered(0)
     try:
         with safe_to_log(programme.folder):
@@ -67,12 +67,12 @@ def _send(
     # httpx and the counting take longer to import than a run with nothing new takes in all.
     from itsc.tasks.exchange.sending import send  # noqa: PLC0415
 
-    programme.store.run("exchange.unsettle")
+    programme.store.run("transfers.unsettle")
     sent = send(programme, linked, ledger, dry_run=dry_run, everything=everything, seconds=seconds)
     if not dry_run:
         _note(programme, sent)
         next_due, inputs = sent.next_due, _inputs(programme, linked)
-        programme.store.run("exchange.settle", inputs=inputs, next_due=next_due)
+        programme.store.run("transfers.settle", inputs=inputs, next_due=next_due)
     return sent
 
 

@@ -17,8 +17,8 @@ def today_of(linked: Linked) -> date:
 class Ledger:
     def __init__(self, store: Store, destination: str, as_of: date) -> None:
         self._store, self._labels = store, {"destination": destination, "as_of": as_of}
-        self._turn: int = store.value("exchange.next_turn")
-        rows = store.frame("exchange.ledger", destination=destination)
+        self._turn: int = store.value("transfers.next_turn")
+        rows = store.frame("transfers.ledger", destination=destination)
         # A look back at an earlier day must not undo the corrections sent since.
         # A day still to come shows only that the clock was once wrong.
         self.is_ahead = rows["as_of"].is_between(as_of, date.today(), closed="right").any()
@@ -37,4 +37,4 @@ class Ledger:
 
     def _write(self, rows: pl.DataFrame) -> None:
         with self._store.transaction():
-            self._store.run("exchange.note_values", turn=self._turn, incoming=rows, **self._labels)
+            self._store.run("transfers.note_values", turn=self._turn, incoming=rows, **self._labels)

@@ -28,11 +28,11 @@ def note_trouble(
     """None ends it. While it lasts, only a new `gist` is alerted again."""
     store, subject = programme.store, f"{topic}:{name}" if name else topic
     if trouble is None:
-        store.run("exchange.end_trouble", subject=subject)
+        store.run("transfers.end_trouble", subject=subject)
         return
     kind: AlertKind = "download_failed" if topic == "download" else "dhis2"
     with store.transaction():
-        outage = store.value("exchange.note_trouble", subject=subject, **as_columns(trouble))
+        outage = store.value("transfers.note_trouble", subject=subject, **as_columns(trouble))
         message = Message("exchange.alert", topic=topic, name=name, trouble=trouble)
         raise_alert(programme, Alert(kind, (name or topic, outage, digest_of(gist)[:8]), message))
 
@@ -40,7 +40,7 @@ def note_trouble(
 def standing_troubles(programme: Programme) -> list[Message]:
     """Those of the addresses that are still in the settings."""
     downloads, sends = downloads_of(programme.settings), programme.settings.dhis2.url
-    rows = programme.store.rows("exchange.troubles") if downloads or sends else []
+    rows = programme.store.rows("transfers.troubles") if downloads or sends else []
     return [
         from_columns(*message)
         for subject, *message in rows
