@@ -99,7 +99,9 @@ def read_delimited(data: bytes, is_header: IsHeader) -> RawTable:
         missing_columns="insert",
         extra_columns="ignore",
         truncate_ragged_lines=True,
-    ).with_row_index("line", offset=top + 1)
+    )
+    # The type of a row index depends on the build of Polars.
+    cells = cells.with_row_index("line", offset=top + 1).cast({"line": pl.UInt32})
     if len(blank_lines):
         cells = cells.filter(~pl.col("line").is_in(blank_lines.implode()))
     return RawTable(None, header.cells, cells, header.line)
@@ -122,7 +124,7 @@ def _tidied(splitter: Splitter, start: int) -> tuple[bytes, pl.Series]:
     """
     data, separator, width = splitter.data, splitter.separator.decode(), splitter.width
     untidy = _untidy_lines(data, separator, width).filter(pl.col("start") >= start)
-    blanks = untidy.filter("is_blank")["number"]
+    blanks = untidy.filter("is_blank")["number"].cast(pl.UInt32)
     emptied: list[int] = []
     pieces, done, short_rows = [], 0, 0
     to_mend = untidy.filter(~pl.col("is_blank")).drop("is_blank")
