@@ -66,7 +66,8 @@ class Desk:
     def _run_while_wanted(self) -> None:
         while self._is_wanted():
             try:
-                self.faults = run_job(monitor_job, self.folder, progress=self._note).unsent
+                outcome = run_job(monitor_job, self.folder, progress=self._note)
+                self.faults = outcome.unsent + outcome.warnings
                 self._renewed()
             except ItscError as error:
                 self.faults = [error.message]

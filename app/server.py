@@ -1,5 +1,6 @@
 """Serves the app on loopback until it is stopped."""
 
+import mimetypes
 import socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,6 +16,9 @@ from itsc.schemas.languages import speaking_for, spoken
 
 def serve_app(folder: Path | None, announce: Callable[[str], None]) -> None:
     """`announce` is given the launch link, once it can be opened."""
+    # Windows takes these from its registry, where a wrong one would have browsers refuse the file.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     desks = Desks(folder)
     with socket.create_server((HOST, 0)) as listener, speaking_for(desks.latest.folder):
         launch = Launch(listener.getsockname()[1])

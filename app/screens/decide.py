@@ -12,6 +12,7 @@ from itsc.reports.views.headline import headlines, stamp
 from itsc.schemas.counts import ALL, EVERYONE
 from itsc.schemas.errors import UsageError
 from itsc.schemas.messages import Message
+from itsc.tasks.files import newest
 from itsc.tasks.freshness import REPORTS
 from itsc.tasks.programme.applying import apply_threshold
 from itsc.tasks.programme.auditing import end_audit_by_id, start_audit_by_id
@@ -73,7 +74,7 @@ def _pick_by_tally(visit: Visit) -> Done:
 
 def _report(visit: Visit) -> Response:
     name = f"latest.{visit.query.text('as') or 'html'}"
-    if name not in REPORTS or not (path := visit.folder / "reports" / name).exists():
+    if name not in REPORTS or not (path := newest(visit.folder / "reports" / name)).exists():
         raise UsageError("app.no_data")
     if name == REPORTS[0]:
         return HTMLResponse(path.read_bytes(), headers={"Content-Security-Policy": REPORT_POLICY})

@@ -13,6 +13,7 @@ from itsc.readers.places import naming
 from itsc.schemas.errors import UsageError
 from itsc.schemas.messages import Message
 from itsc.sql.opening import store_path
+from itsc.sql.privacy import private_folder
 from itsc.tasks.ingest.inbox import inbox_files, is_ignored
 from itsc.tasks.programme.backups import STAMP
 
@@ -62,7 +63,7 @@ def add_files(folder: Path, files: Sequence[tuple[str, BinaryIO]]) -> list[Messa
 def take_out(folder: Path, name: str, now: datetime) -> Message:
     """It may be the only copy, so it is moved and not deleted."""
     path = inbox_files(folder)[name]
-    store_path(folder).parent.mkdir(mode=0o700, exist_ok=True)
+    private_folder(store_path(folder).parent)
     kept = store_path(folder).with_name("taken-out") / f"{now:{STAMP}}" / name
     kept.parent.mkdir(parents=True, exist_ok=True)
     shutil.move(path, kept)
