@@ -1,7 +1,7 @@
 """Reads DHIS2's import summary: which of a batch's values it took, and why not the rest."""
 
 import polars as pl
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from itsc.schemas.dhis2 import NO_DATA_SET
 from itsc.schemas.errors import ItscError
@@ -11,7 +11,16 @@ from itsc.tasks.exchange.transport import NotTakenError, Reply
 _CODE = r"^(E\d{4})?$"
 
 
-class ImportConflict(BaseModel):
+class _Lenient(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        return {k: v for k, v in given.items() if v is not None}
+
+
+class ImportConflict(_Lenient):
     code: str = Field(default="", alias="errorCode", pattern=_CODE)
     text: str = Field(default="", alias="value")
     # Old versions give no positions, only the identifier or the period that was at fault.
@@ -19,7 +28,7 @@ class ImportConflict(BaseModel):
     about: str | None = Field(default=None, alias="object")
 
 
-class ImportSummary(BaseModel):
+class ImportSummary(_Lenient):
     """An unchanged value counts as `ignored`, so the counts say nothing of what was rejected."""
 
     status: str = ""

@@ -1,5 +1,6 @@
 """Questions about a programme between runs. None records a decision or raises an alert."""
 
+import warnings
 from pathlib import Path
 
 import polars as pl
@@ -14,9 +15,17 @@ from itsc.tasks.freshness import figure_inputs, kept_figures
 from itsc.tasks.link.episodes import Linked, link
 from itsc.tasks.programme.reopening import reopen_programme
 from itsc.tasks.programme.tables import check_results, records, worded_table
+from itsc.text.catalogue import say
 
 
 def export(folder: Path, name: TableName) -> pl.DataFrame:
+    if name == "dhis2":
+        from itsc.tasks.exchange.by_hand import data_value_set  # noqa: PLC0415 (the statistics)
+
+        values, _, notes = data_value_set(folder)
+        for note in notes:
+            warnings.warn(say(note), stacklevel=2)
+        return values
     with reopen_programme(folder) as programme:
         linked = link(programme)
         if name in ("indicators", "summary"):

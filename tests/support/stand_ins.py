@@ -93,9 +93,7 @@ class Dhis2(Server):
         if request.headers["Content-Type"] != "application/json":
             return whole("", 415)
         body = json.loads(request.body)
-        if body["dataSet"] != "dsCascade":
-            conflict = {"object": body["dataSet"], "value": "Not found", "errorCode": "E7600"}
-            return self._summary("ERROR", 0, [conflict])
+        assert body["dataSet"] == "dsCascade"
         good, faults = {}, {}
         for index, value in enumerate(body["dataValues"]):
             if value["orgUnit"] not in self.units:

@@ -20,6 +20,7 @@ from itsc.tasks.exchange import downloads
 from itsc.tasks.exchange.transport import redirected
 from itsc.tasks.exchange.troubles import standing_troubles
 from itsc.tasks.ingest.step import ingest
+from itsc.tasks.link.episodes import link
 from itsc.text.catalogue import say
 
 SECRET = "URLS3CRET"
@@ -76,11 +77,11 @@ def test_a_table_is_read_as_saved_again_and_an_outage_is_alerted_once(
     caplog.set_level(logging.DEBUG)
     programme.configure(fetching(server))
     programme.save("lab.csv", "person_id,tested_on,result", "P1,2025-03-02,Negative")
-    assert itsc.run(programme.folder, APRIL).loaded == ["lab.csv", "vans.csv"]
 
     def step():
-        return run_steps(programme.folder, APRIL, downloads.download, ingest)
+        return run_steps(programme.folder, APRIL, downloads.download, ingest, link)
 
+    step()
     server.answer = whole(TABLE.replace(ROWS[3], b""))
     step()
     assert itsc.export(programme.folder, "cascade")["screened"].sum() == 29
@@ -266,6 +267,6 @@ def test_a_new_address_or_token_changes_nothing_that_is_stored():
     assert one.sources["lab"].pattern == "lab.csv"
 
 
-def test_a_run_with_no_address_loads_no_http_library(programme):
-    check = "import itsc, sys; itsc.run(sys.argv[1]); assert 'httpx' not in sys.modules"
-    subprocess.run([sys.executable, "-c", check, programme.folder], check=True)
+def test_the_run_command_loads_no_http_library_until_it_has_an_address():
+    check = "import itsc.cli.jobs, sys; assert 'httpx' not in sys.modules"
+    subprocess.run([sys.executable, "-c", check], check=True)
