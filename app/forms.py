@@ -1,26 +1,18 @@
-"""What was typed into a form, as values."""
+"""What was typed into a form, as values. An error with the figure `field` is shown beside it."""
 
 import re
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from starlette.datastructures import FormData, UploadFile
 
 from itsc.schemas.errors import UsageError
 from itsc.schemas.languages import spoken
-from itsc.schemas.messages import Message
 
 _TEXTS = TypeAdapter(list[str])
 _IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:([,.])\d{3})(?:\1\d{3})*")
-
-
-class FieldError(UsageError):
-    """Shown beside the field of this name."""
-
-    def __init__(self, code: str | Message, /, *, name: str) -> None:
-        super().__init__(code)
-        self.name = name
 
 
 @dataclass(frozen=True)
@@ -41,10 +33,10 @@ class Form:
 
     def needed(self, name: str) -> str:
         if not (text := self.text(name)):
-            raise FieldError("app.needed", name=name)
+            raise UsageError("app.needed", field=name)
         return text
 
-    def rows(self, name: str, length: int) -> list[list[str]]:
+    def rows(self, name: str, length: int) -> list[Any]:
         """Values that a template packed into one, as a list of texts."""
         try:
             rows = [_TEXTS.validate_json(each) for each in self.texts(name)]
@@ -55,7 +47,7 @@ class Form:
         return rows
 
     def parts(self, name: str, length: int) -> list[str]:
-        return self.rows(name, length)[0]
+        return list(self.rows(name, length)[0])
 
     def number(self, name: str) -> float:
         """With a point or a comma for decimals. In English, 1,500 is fifteen hundred."""
@@ -63,20 +55,20 @@ class Form:
         if spoken() == "en" and "." not in text and _IN_THOUSANDS.fullmatch(text):
             text = text.replace(",", "")
         if not re.fullmatch(r"\d{0,12}[.,]?\d{1,12}", text):
-            raise FieldError("app.not_a_number", name=name)
+            raise UsageError("app.not_a_number", field=name)
         number = float(text.replace(",", "."))
         return int(number) if number.is_integer() else number
 
     def whole(self, name: str) -> int:
         text = "".join(self.needed(name).split())
         if not (re.fullmatch(r"\d{1,12}", text) or _IN_THOUSANDS.fullmatch(text)):
-            raise FieldError("app.not_whole", name=name)
+            raise UsageError("app.not_whole", field=name)
         return int(re.sub("[,.]", "", text))
 
     def share(self, name: str) -> float:
         """From a percentage. One under 1 is more likely to have been meant as a fraction."""
         if not 1 <= (points := self.number(name)) <= 100 and "%" not in self.text(name):
-            raise FieldError("app.not_a_percentage", name=name)
+            raise UsageError("app.not_a_percentage", field=name)
         return round(points / 100, 10)
 
     def day(self, name: str) -> date:
@@ -84,8 +76,8 @@ class Form:
         try:
             day = date.fromisoformat(text)
         except ValueError:
-            raise FieldError("app.not_a_day", name=name) from None
+            raise UsageError("app.not_a_day", field=name) from None
         # A date picker takes a year typed as 26 for the year 26.
         if day.year < 2000:
-            raise FieldError("app.not_a_day", name=name)
+            raise UsageError("app.not_a_day", field=name)
         return day

@@ -35,6 +35,9 @@ _TEMPLATES.filters |= {
     "day": lambda when: when and formats.day(when),
     "packed": lambda parts: json.dumps(["" if part is None else str(part) for part in parts]),
     "named": lambda values, start: [(value, say(start + value)) for value in values],
+    # With its month in words, so that a swapped day and month show.
+    "spelt_day": lambda when: f"{when.day} {formats.long_month(when)}",
+    "listed": formats.listed,
     "figure": formats.count,
     "exact": lambda number: None if number is None else formats.exact(number),
 }
@@ -52,8 +55,8 @@ def render(template: str, visit: Visit, error: ItscError | None, **shown: Any) -
         "look": visit.look,
         "form": visit.form,
         "posted": posted,
-        "error": error and say(error.message),
-        "wrong_field": getattr(error, "name", None),
+        "error": error and error.message,
+        "wrong_field": error and error.message.figures.get("field"),
         "language": spoken(),
         "lang": language().tag,
         **shown,

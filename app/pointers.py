@@ -4,6 +4,7 @@ import re
 
 from markupsafe import Markup, escape
 
+from itsc.schemas.messages import Message
 from itsc.text.app_remedies import in_app_words
 from itsc.text.catalogue import say
 
@@ -12,7 +13,7 @@ PLACES = {
     "itsc lists": ("fix", "app.tab.fix"),
     "itsc correct": ("fix", "app.tab.fix"),
     "itsc status": ("files", "app.tab.files"),
-    "itsc withdraw": ("files", "app.tab.files"),
+    "itsc withdraw": ("fix#withdraw", "app_fix.withdraw"),
     "itsc correct keep": ("files", "app.tab.files"),
     "itsc correct drop": ("files", "app.tab.files"),
     "itsc run": ("files", "app.tab.files"),
@@ -40,8 +41,8 @@ _NAMED = re.compile(
 )
 
 
-def pointing(text: str | None) -> Markup:
-    text = in_app_words(text or "")
+def pointing(message: Message | str | None) -> Markup:
+    text = in_app_words(message or "")
     parts, end = [], 0
     for found in _NAMED.finditer(text):
         named = found["command"] or found["heading"] or found["file"]

@@ -10,6 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from itsc.app.forms import Form
 from itsc.readers.formats.limits import FILE_BYTES, MB
 from itsc.schemas.errors import UsageError
+from itsc.schemas.messages import Message
 from itsc.tasks.programme.inboxes import check_file_name
 
 FORM_BYTES, MOST_FIELDS = 2 * MB, 20_000
@@ -29,6 +30,10 @@ class _Uploads(MultiPartParser):
         self.ended = True
 
 
+def too_large(limit: int) -> Message:
+    return Message("app.too_large", limit=limit / MB)
+
+
 @asynccontextmanager
 async def received(request: Request) -> AsyncIterator[Form]:
     has_files = request.headers.get("content-type", "").startswith("multipart/form-data")
@@ -37,7 +42,7 @@ async def received(request: Request) -> AsyncIterator[Form]:
     if not length.isdecimal() or "transfer-encoding" in request.headers:
         raise UsageError("app.cut_off")
     if int(length) > FORM_BYTES + FILE_BYTES * has_files:
-        raise UsageError("app.too_large", limit=(FILE_BYTES if has_files else FORM_BYTES) / MB)
+        raise UsageError(too_large(FILE_BYTES if has_files else FORM_BYTES))
     data = FormData()
     try:
         if has_files:

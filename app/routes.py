@@ -9,7 +9,13 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.responses import (
+    HTMLResponse,
+    JSONResponse,
+    PlainTextResponse,
+    RedirectResponse,
+    Response,
+)
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -17,17 +23,20 @@ from itsc.app.desks import Desk, Desks
 from itsc.app.forms import Form
 from itsc.app.pages import render
 from itsc.app.receiving import received
-from itsc.app.screens import decide, setup, start
+from itsc.app.screens import decide, files, fix, keep, match, setup, start
 from itsc.app.visits import Done, Screen, Visit
 from itsc.schemas.errors import ItscError, UsageError
 from itsc.schemas.languages import LanguageCode, speaking, speaking_for
 from itsc.schemas.settings import FILE_NAME
 from itsc.tasks.alerts.failures import safe_to_log
 from itsc.tasks.programme.looking import is_in_use
+from itsc.tasks.programme.syncing import sync_warnings
 from itsc.text.catalogue import say
 
 SCREENS: dict[str, Screen] = {
-    name: screen for module in (start, setup, decide) for name, screen in module.SCREENS.items()
+    name: screen
+    for module in (start, setup, files, match, fix, decide, keep)
+    for name, screen in module.SCREENS.items()
 }
 
 
@@ -62,13 +71,19 @@ def routes(root: str, desks: Desks) -> Starlette:
             except ItscError as error:
                 return await run_in_threadpool(_show, name, visit, error)
 
+    def astray(request: Request, error: Exception) -> Response:
+        with speaking_for(desks.latest.folder):
+            return PlainTextResponse(say("app.astray"), getattr(error, "status_code", 500))
+
     inside = [
         Route("/", enter),
         Mount("/static", StaticFiles(packages=[("itsc.app", "static")])),
         Route("/{key}/progress", progress),
         Route("/{key}/{screen}", screen, methods=["GET", "POST"]),
     ]
-    return Starlette(routes=[Mount(root, routes=inside)])
+    return Starlette(
+        routes=[Mount(root, routes=inside)], exception_handlers={404: astray, 500: astray}
+    )
 
 
 def _first_screen(desks: Desks, desk: Desk) -> str:
@@ -107,7 +122,7 @@ def _act(name: str, visit: Visit, request: Request) -> Response:
 
 def _show(name: str, visit: Visit, error: ItscError | None = None) -> Response:
     screen, desk = SCREENS[name], visit.desk
-    faults, look, busy = list(desk.faults), None, desk.is_running
+    faults, look, busy = [*sync_warnings(desk.folder), *desk.faults], None, desk.is_running
     try:
         look, busy = desk.look() if screen.looks else (None, busy)
     except ItscError as fault:

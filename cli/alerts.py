@@ -8,10 +8,8 @@ from itsc.cli.jobs import warn_of_trouble, with_progress
 from itsc.cli.output import tell, warn
 from itsc.flows.pipeline import report_job
 from itsc.schemas.errors import ItscError, UsageError
-from itsc.schemas.messages import Message
 from itsc.schemas.settings import FILE_NAME, Settings, load_settings
-from itsc.tasks.alerts.recipients import recipients_of
-from itsc.text.notices import Notice
+from itsc.tasks.programme.addresses import send_test
 
 
 @sharing_arguments(itsc.run)
@@ -26,13 +24,10 @@ def send_report(arguments: Arguments) -> int:
 
 
 def test_alert(folder: Folder, /) -> int:
-    settings, code = _with_recipients(folder), 0
-    for recipient in recipients_of(settings.alerts.to):
-        if fault := recipient.send(settings.name, Notice("test", Message("alerts.test"))):
-            warn(fault)
-            code = ItscError.exit_code
-        else:
-            tell("delivery.taken", recipient=recipient.label)
+    code = 0
+    for taken, message in send_test(_with_recipients(folder)):
+        (tell if taken else warn)(message)
+        code = code if taken else ItscError.exit_code
     return code
 
 

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from itsc.readers import headers, lookalikes
-from itsc.readers.fields import days
+from itsc.readers.fields import days, months
 from itsc.readers.formats.tables import (
     IsHeader,
     RawTable,
@@ -16,6 +16,7 @@ from itsc.readers.formats.tables import (
     describe_columns,
     names_found,
 )
+from itsc.readers.layouts import Layout
 from itsc.readers.records import TableReader
 from itsc.readers.sources import matches
 from itsc.schemas.errors import RefusedFileError
@@ -25,6 +26,7 @@ _ID = re.compile(r"\b(?:id|no|n|nr|num\w*|code|codigo|client|patient|record|inst
 _WHOSE = re.compile(r"\b(?:client|patient|participant|person|record|entity|paciente|mrn)\b")
 _NAME = re.compile(r"\b(?:name|nom|nome|nombre|phone|tel\w*|mobile)\b")
 _BIRTH = re.compile(r"\b(?:birth|dob|naissance|nascimento|nacimiento)\b")
+_DATE = r"(?<!\d)20\d\d(?:[-_.]?\d\d){0,2}(?!\d)"
 _OF_A_TEST = re.compile(r"\b(?:test\w*|xpert|gx|lab|result\w*|run)\b")
 
 
@@ -41,12 +43,12 @@ def not_recognised(
             continue
         columns = _columns(each, is_header)
         if each is reader or sum(line[0] != "#" for line in columns) > 2:
-            label = _new_label(f"{path.stem} {each.table.sheet or ''}", labels)
+            label = new_label(f"{path.stem} {each.table.sheet or ''}", labels)
             settings += [f"[sources.{label}]", f"pattern = {_quoted(_pattern(path, each))}"]
             if sheets > 1:
                 settings += ["# sheet_is_site = true"]
             elif each.table.sheet:
-                settings += [f"sheet = {_quoted(_literal(each.table.sheet))}"]
+                settings += [f"sheet = {_quoted(literal(each.table.sheet))}"]
             settings += ["", f"[sources.{label}.columns]", *columns, ""]
     return RefusedFileError(
         "files.not_recognised",
@@ -59,18 +61,23 @@ def not_recognised(
 def _columns(reader: TableReader, is_header: IsHeader) -> list[str]:
     table, layout = reader.table, reader.layout
     # A first row that may be someone's is never quoted.
-    names = table.header if names_found(table, is_header) else []
-    free = [i for i, name in enumerate(names) if name.strip() and i not in layout.columns.values()]
-    guesses = {
-        n: _quoted(_header(table, i)) for n, i in _guesses(table, layout.missing, free).items()
-    }
+    found = guess_columns(table, layout) if names_found(table, is_header) else {}
+    guesses = {n: ", ".join(_quoted(header_name(table, i)) for i in at) for n, at in found.items()}
     lines = [f"{n} = {guesses[n]}" if n in guesses else f'# {n} = "..."' for n in layout.missing]
-    symptoms = [_quoted(_header(table, i)) for i in free if headers.says_symptom(names[i])]
-    if symptoms and "symptoms" not in layout.columns:
-        lines += [f"symptoms = [{', '.join(symptoms)}]"]
-    if "score" in layout.missing and "score" not in guesses and symptoms:
+    if "symptoms" in guesses and "symptoms" not in layout.columns:
+        lines += [f"symptoms = [{guesses['symptoms']}]"]
+    if "score" in layout.missing and "score" not in guesses and "symptoms" in guesses:
         lines[layout.missing.index("score")] = 'score = ""'
     return lines
+
+
+def guess_columns(table: RawTable, layout: Layout) -> dict[str, list[int]]:
+    """The likeliest unclaimed columns for what the table lacks, and any that name symptoms."""
+    claimed = set(layout.columns.values())
+    free = [i for i, name in enumerate(table.header) if name.strip() and i not in claimed]
+    guesses = {name: [index] for name, index in _guesses(table, layout.missing, free).items()}
+    symptoms = [index for index in free if headers.says_symptom(table.header[index])]
+    return guesses | ({"symptoms": symptoms} if symptoms else {})
 
 
 def _guesses(table: RawTable, missing: Sequence[str], free: list[int]) -> dict[str, int]:
@@ -122,13 +129,14 @@ def _guesses(table: RawTable, missing: Sequence[str], free: list[int]) -> dict[s
     return guesses
 
 
-def _header(table: RawTable, index: int) -> str:
+def header_name(table: RawTable, index: int) -> str:
+    """As a source's mapping names a column."""
     name = " ".join(table.header[index].split())
     alike = columns_named(table.header, name)
     return f"{name}#{alike.index(index) + 1}" if len(alike) > 1 and index in alike else name
 
 
-def _new_label(words: str, taken: set[str]) -> str:
+def new_label(words: str, taken: set[str]) -> str:
     """A name that no table has yet, as TOML forbids a second."""
     stem = "_".join(re.findall("[a-z]+", fold(words))) or "export"
     labels = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
@@ -138,16 +146,28 @@ def _new_label(words: str, taken: set[str]) -> str:
 
 def _pattern(path: Path, reader: TableReader) -> str:
     """One that takes in next month's file too, but not the files of another kind."""
-    parts = re.split(r"\d+(?:[-_. ]\d+)*", path.stem)
-    wide = "*".join(map(_literal, parts)) + _literal(path.suffix)
     is_taken = any(
         matches(path, source.pattern) and source.columns and source.sheet == "*"
         for source in reader.settings.sources.values()
     )
-    return wide if any(map(str.isalpha, "".join(parts))) and not is_taken else _literal(path.name)
+    return literal(path.name) if is_taken else wide_pattern(path)
 
 
-def _literal(name: str) -> str:
+def wide_pattern(path: Path, *, dates_only: bool = False) -> str:
+    """The name with * for its months and numbers. `dates_only` keeps the 2 of "van 2"."""
+
+    def without_month(word: re.Match[str]) -> str:
+        return "/" if months.month_of([fold(word[0])]) else word[0]
+
+    stem = re.sub(r"[^\W\d_]{3,}", without_month, path.stem)
+    changing = _DATE if dates_only else r"\d+"
+    parts = re.split(rf"(?:{changing}|/)(?:[-_. ]?(?:{changing}|/))*", stem)
+    if not any(map(str.isalpha, "".join(parts))):
+        return literal(path.name)
+    return "*".join(map(literal, parts)) + literal(path.suffix)
+
+
+def literal(name: str) -> str:
     return re.sub(r"[\[*?]", r"[\g<0>]", name)
 
 

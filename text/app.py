@@ -15,6 +15,7 @@ WORDING: dict[str, Entry] = {
         "This page needs the link that itsc showed when it started. Start itsc again, or paste "
         "that link here."
     ),
+    "astray": N_("itsc cannot show this page. Go back, and try again."),
     "tab.start": N_("Programmes"),
     "tab.setup": N_("Set up"),
     "tab.files": N_("Add files"),
@@ -77,4 +78,5 @@ WORDING: dict[str, Entry] = {
         "That is more than {limit:count} MB at once, so nothing was added. Add fewer files at a "
         "time, or split a large one."
     ),
+    "choose": N_("Choose…"),
 }

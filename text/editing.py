@@ -19,4 +19,9 @@ WORDING: dict[str, Entry] = {
     "added": Plural("{count:count} file was added.", "{count:count} files were added."),
     "saved_again": N_("Taken as a later save of the file with the same name: {names:and}."),
     "taken_out": N_("{name} is out of the inbox. It is kept in {folder}."),
+    "reports_moved": N_("The earlier reports are now in {folder}."),
+    "matched_twice": N_(
+        "One result was matched to two people, so nothing was changed. Choose one of them."
+    ),
+    "not_an_address": N_("That is not an address that alerts can be sent to."),
 }

@@ -5,7 +5,6 @@ from typing import Any
 
 from starlette.responses import HTMLResponse, Response
 
-from itsc.app.forms import FieldError
 from itsc.app.visits import Done, Screen, Visit, attachment
 from itsc.reports.views.audit_card import audit_cards
 from itsc.reports.views.headline import headlines, stamp
@@ -62,7 +61,7 @@ def _pick_by_id(visit: Visit) -> Done:
         raise UsageError("app.out_of_date")
     # People who were not picked this way at the time were no random sample.
     if (start := visit.form.day("start")) < date.today():
-        raise FieldError("app_decide.not_in_the_past", name="start")
+        raise UsageError("app_decide.not_in_the_past", field="start")
     start_audit_by_id(visit.folder, cards[0].by_id_as_planned, start)
     return Done([Message("app.saved")])
 

@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from itsc.app.forms import FieldError, Form
+from itsc.app.forms import Form
 from itsc.app.visits import Done, Screen, Visit
 from itsc.schemas.errors import UsageError
 from itsc.schemas.goals import GOAL_KINDS
@@ -51,7 +51,7 @@ def add_period(visit: Visit) -> Done:
         raise UsageError("app.out_of_date")
     period: dict[str, Any] = {"from": form.day("from"), "to": form.day("to")}
     if period["to"] < period["from"]:
-        raise FieldError("app_setup.ends_first", name="to")
+        raise UsageError("app_setup.ends_first", field="to")
     period |= {"sites": sites} if (sites := form.texts("sites")) else {}
     change_settings(visit.folder, {(kind, len(getattr(visit.settings, kind))): period})
     return Done([SAVED])
@@ -141,10 +141,11 @@ def _beside_fields() -> Iterator[None]:
         place, cause = error.message.figures["faults"][0]
         name = str(place[-1]) if place else ""
         if cause.code == "settings.no_floor":
-            raise FieldError("app_setup.no_floor", name="min_sensitivity") from None
+            raise UsageError("app_setup.no_floor", field="min_sensitivity") from None
         if name.isdecimal():
             name = f"threshold{name}"
-        raise FieldError(cause, name="target" if name in GOAL_KINDS else name) from None
+        name = "target" if name in GOAL_KINDS else name
+        raise UsageError(cause.code, **cause.figures, field=name) from None
 
 
 def _seen(visit: Visit) -> str:

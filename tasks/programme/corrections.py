@@ -3,6 +3,8 @@
 No message here repeats an ID, since a terminal's output may be logged.
 """
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
@@ -30,28 +32,42 @@ def match(
     site: str | None = None,
 ) -> Message:
     """The records under one ID are this screened person's, or else their one near match's."""
-    with reopen_programme(folder) as programme:
-        link(programme)
-        records = _chosen(programme, written, on)
-        if screened_as is None:
-            proposed = _proposals(programme).join(records, ["person_id", "dated"], nulls_equal=True)
-            if proposed["candidate"].n_unique() != 1:
-                raise UsageError("corrections.no_single_match")
-            screened_as = proposed["candidate"][0]
-        matched = _with_xrays(programme, records.with_columns(screened_as=pl.lit(screened_as)))
-        if site:
-            matched = matched.filter(level_key(pl.col("xray_site")) == level_key(pl.lit(site)))
-        if matched.is_empty():
-            raise UsageError("corrections.no_such_xray")
-        if matched.select(RECORD).is_duplicated().any():
-            raise UsageError("corrections.which_site")
-        return _add(programme, "match", matched)
+    return match_each(folder, [(written, screened_as, on, site)])[0]
+
+
+def match_each(
+    folder: Path, pairs: Iterable[tuple[str, str | None, date | None, str | None]]
+) -> list[Message]:
+    """A correction for each, as `match` takes them. If one is refused, none is made."""
+    with _linked(folder) as programme:
+        matched = [_matched(programme, *pair) for pair in pairs]
+        if pl.concat(matched).select(RECORD).is_duplicated().any():
+            raise UsageError("editing.matched_twice")
+        return [_add(programme, "match", each) for each in matched]
+
+
+def _matched(
+    programme: Programme, written: str, screened_as: str | None, on: date | None, site: str | None
+) -> pl.DataFrame:
+    records = _chosen(programme, written, on)
+    if screened_as is None:
+        proposed = _proposals(programme).join(records, ["person_id", "dated"], nulls_equal=True)
+        if proposed["candidate"].n_unique() != 1:
+            raise UsageError("corrections.no_single_match")
+        screened_as = proposed["candidate"][0]
+    matched = _with_xrays(programme, records.with_columns(screened_as=pl.lit(screened_as)))
+    if site:
+        matched = matched.filter(level_key(pl.col("xray_site")) == level_key(pl.lit(site)))
+    if matched.is_empty():
+        raise UsageError("corrections.no_such_xray")
+    if matched.select(RECORD).is_duplicated().any():
+        raise UsageError("corrections.which_site")
+    return matched
 
 
 def accept_respelt(folder: Path) -> Message:
     """Accept each near match that differs only in zeros, case or punctuation, and has no rival."""
-    with reopen_programme(folder) as programme:
-        link(programme)
+    with _linked(folder) as programme:
         proposals = _proposals(programme).filter("respelt")
         proposals = proposals.select("person_id", "dated", screened_as="candidate").unique()
         records = _under_ids(programme, proposals).join(
@@ -64,8 +80,7 @@ def accept_respelt(folder: Path) -> Message:
 
 def not_ours(folder: Path, written: str, *, on: date | None = None) -> Message:
     """These results are someone else's. A pattern with * or ? takes only those that do not link."""
-    with reopen_programme(folder) as programme:
-        link(programme)
+    with _linked(folder) as programme:
         if not {"*", "?"} & {*written}:
             return _add(programme, "not_ours", _chosen(programme, written, on))
         rule = pl.DataFrame({"person_id": [written], "content": [""]})
@@ -73,24 +88,43 @@ def not_ours(folder: Path, written: str, *, on: date | None = None) -> Message:
         return _add(programme, "pattern", rule, covered)
 
 
+def not_ours_each(folder: Path, results: Iterable[tuple[str, date | None]]) -> list[Message]:
+    """A correction for each ID and day. None is taken for a pattern."""
+    with _linked(folder) as programme:
+        chosen = [_chosen(programme, *result) for result in results]
+        return [_add(programme, "not_ours", records) for records in chosen]
+
+
 def wrong(
     folder: Path, file: Path, line: int, *, sheet: str | None = None, person: str | None = None
 ) -> Message:
     """Leave out what a line says, in every file, for as long as it says that."""
-    with reopen_programme(folder) as programme:
-        link(programme)
-        name, _ = saves_of(programme, file)
+    return wrong_each(folder, [(file, line, sheet, person)])[0]
+
+
+def wrong_each(
+    folder: Path, lines: Iterable[tuple[Path, int, str | None, str | None]]
+) -> list[Message]:
+    with _linked(folder) as programme:
         programme.store.define("rulings.records")
-        records = programme.store.frame(
-            "rulings.on_line", file=name, line=line, sheet=sheet, person_id=person
-        )
-        if records.is_empty():
-            raise UsageError("corrections.no_such_line", name=name, line=line)
-        if records["sheet"].n_unique() > 1:
-            raise UsageError("corrections.which_sheet", name=name, line=line)
-        if records["has_twin"].all():
-            raise UsageError("corrections.has_twin", name=name, line=line)
-        return _add(programme, "wrong", records.filter(~pl.col("has_twin")).select(RECORD))
+        chosen = [_on_line(programme, *line) for line in lines]
+        return [_add(programme, "wrong", records) for records in chosen]
+
+
+def _on_line(
+    programme: Programme, file: Path, line: int, sheet: str | None, person: str | None
+) -> pl.DataFrame:
+    name, _ = saves_of(programme, file)
+    records = programme.store.frame(
+        "rulings.on_line", file=name, line=line, sheet=sheet, person_id=person
+    )
+    if records.is_empty():
+        raise UsageError("corrections.no_such_line", name=name, line=line)
+    if records["sheet"].n_unique() > 1:
+        raise UsageError("corrections.which_sheet", name=name, line=line)
+    if records["has_twin"].all():
+        raise UsageError("corrections.has_twin", name=name, line=line)
+    return records.filter(~pl.col("has_twin")).select(RECORD)
 
 
 def undo(folder: Path, number: int | None = None) -> Message:
@@ -103,6 +137,13 @@ def undo(folder: Path, number: int | None = None) -> Message:
         programme.store.run("rulings.undo", number=number)
         programme.store.run("checkpoints.relink_everyone")
         return Message("corrections.undone", number=number)
+
+
+@contextmanager
+def _linked(folder: Path) -> Iterator[Programme]:
+    with reopen_programme(folder) as programme:
+        link(programme)
+        yield programme
 
 
 def _add(programme: Programme, kind: str, rules: pl.DataFrame, count: int | None = None) -> Message:

@@ -1,0 +1,190 @@
+"""Fix: what keeps the data from being believed, and the rows and people that need someone."""
+
+from calendar import monthrange
+from datetime import date, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from starlette.responses import Response
+
+from itsc.app.screens import files, setup
+from itsc.app.visits import Done, Screen, Visit, attachment
+from itsc.readers.codes import MEANINGS
+from itsc.reports.lists import private_workbook
+from itsc.schemas.errors import UsageError
+from itsc.schemas.faults import UNLINKED, Fault
+from itsc.schemas.messages import Message
+from itsc.tasks.context import digest_of
+from itsc.tasks.programme import corrections, remedies
+from itsc.tasks.programme.editing import change_settings
+from itsc.tasks.programme.looking import Look
+from itsc.text.catalogue import say
+from itsc.text.doubts import cause
+
+PAGE_ROWS, FOLLOW_UP_DAYS = 50, 60
+LINE = ("file", "sheet", "line", "person_id")
+
+
+def _list(look: Look, name: str) -> pl.DataFrame:
+    return look.lists.get(f"lists.{name}", pl.DataFrame())
+
+
+def _paged(visit: Visit, name: str, rows: pl.DataFrame) -> dict[str, Any]:
+    start = visit.query.whole(name) if visit.query.text(name) else 0
+    start = start if start < rows.height else 0
+    shown = rows.slice(start, PAGE_ROWS).to_dicts()
+    return {"name": name, "rows": shown, "start": start, "size": PAGE_ROWS, "of": rows.height}
+
+
+def _show(visit: Visit) -> dict[str, Any]:
+    if not (look := visit.look):
+        return {}
+    rows = _list(look, "rows_to_fix")
+    unlinked = pl.col("reason").is_in(
+        [say(f"rows.{each}") for each in (*UNLINKED, "other_patient")]
+    )
+    unworded = pl.col("reason").is_in([say(Fault.UNKNOWN_RESULT), say(Fault.ZERO_AMONG_WORDS)])
+    wordings = rows.filter(unworded)["value"].drop_nulls().str.strip_chars().value_counts()
+    made = _list(look, "corrections")
+    if made.height:
+        made = (
+            made.filter(~pl.col("undone")).group_by("number").agg(pl.first("*"), records=pl.len())
+        )
+        made = made.sort("number", descending=True)
+    return {
+        "doubts": [
+            {
+                **vars(doubt),
+                "seen": cause(doubt),
+                "until": doubt.last.replace(day=monthrange(doubt.last.year, doubt.last.month)[1]),
+            }
+            for doubt in look.doubts
+        ],
+        "blocked": any(version.doubts for version in look.results.versions),
+        "by_setting": remedies.SETTINGS_FOR,
+        "wordings": wordings.sort("count", "value", descending=[True, False])
+        .head(PAGE_ROWS)
+        .rows(),
+        "explained": [
+            (t, reading) for reading, texts in visit.settings.xpert.wording for t in texts
+        ],
+        "readings": MEANINGS["result"],
+        "near": _paged(visit, "near", _list(look, "near_matches")),
+        "unlinked": _paged(visit, "unlinked", rows.filter(unlinked)),
+        "rows": _paged(visit, "rows", rows.filter(~unlinked)),
+        "others": _paged(visit, "others", _list(look, "not_screened")),
+        "made": _paged(visit, "made", made),
+        "awaiting": _list(look, "awaiting").height,
+        "files": files.listed_files(visit.folder, look),
+    }
+
+
+def _day(text: str) -> date | None:
+    return date.fromisoformat(text) if text else None
+
+
+def _made(messages: list[Message]) -> Done:
+    return Done(messages if len(messages) == 1 else [Message("app_fix.made", count=len(messages))])
+
+
+def _accept(visit: Visit) -> Done:
+    pairs = [(id_, xray, _day(day), site) for id_, xray, day, site in visit.form.rows("pair", 4)]
+    return _made(corrections.match_each(visit.folder, pairs))
+
+
+def _match(visit: Visit) -> Done:
+    form = visit.form
+    ids, day = (form.needed("lab_id"), form.needed("xray_id")), form.text("on") and form.day("on")
+    return _made([corrections.match(visit.folder, *ids, on=day or None, site=form.text("site"))])
+
+
+def _dismiss(visit: Visit) -> Done:
+    results = dict.fromkeys((id_, _day(day)) for id_, day in visit.form.rows("result", 2))
+    return _made(corrections.not_ours_each(visit.folder, results))
+
+
+def _dismiss_like(visit: Visit) -> Done:
+    return _made([corrections.not_ours(visit.folder, visit.form.needed("pattern"))])
+
+
+def _leave_out(visit: Visit) -> Done:
+    # A later save may have put someone else on that line since the page was shown.
+    visit.desk.finish()
+    look, is_stale = visit.desk.look()
+    ticked = dict.fromkeys(map(tuple, visit.form.rows("line", len(LINE))))
+    if not look or is_stale:
+        raise UsageError("app.out_of_date")
+    listed = _list(look, "rows_to_fix").select(pl.col(LINE).cast(pl.String).fill_null(""))
+    if not ticked.keys() <= set(listed.rows()):
+        raise UsageError("app.out_of_date")
+    earlier = {say("files.earlier_save", name=name): name for name in look.intake["file"]}
+    lines = [
+        (
+            Path(earlier.get(file, file)),
+            int(line),
+            sheet or None,
+            person if file in earlier else None,
+        )
+        for file, sheet, line, person in ticked
+    ]
+    return _made(corrections.wrong_each(visit.folder, lines))
+
+
+def _explain(visit: Visit) -> Done:
+    remedies.explain_wordings(visit.folder, dict(visit.form.rows("wording", 2)))
+    return Done([setup.SAVED])
+
+
+def _by_setting(visit: Visit) -> Done:
+    for its_cause, changes in remedies.SETTINGS_FOR.items():
+        if its_cause == visit.form.text("cause"):
+            change_settings(visit.folder, changes)
+            return Done([setup.SAVED])
+    raise UsageError("app.out_of_date")
+
+
+def _workbook(visit: Visit) -> Response:
+    if not visit.look:
+        raise UsageError("app.no_data")
+    return attachment(private_workbook(visit.look.lists), "lists.xlsx")
+
+
+def _follow_up(visit: Visit) -> dict[str, Any]:
+    if not (look := visit.look) or (everyone := _list(look, "awaiting")).is_empty():
+        return {"people": None}
+    latest, query = look.results.cut_off or date.today(), visit.query
+    since = query.day("since") if query.text("since") else latest - timedelta(FOLLOW_UP_DAYS)
+    sites = {digest_of(site): site for site in everyone["site"].drop_nulls().unique().sort()}
+    if site := sites.get(query.text("site")):
+        everyone = everyone.filter(site=site)
+    people = everyone.filter(pl.col("screened_on") >= since)
+    return {
+        "people": people.to_dicts(),
+        "earlier": everyone.height - people.height,
+        "since": since,
+        "sites": sites,
+        "site": query.text("site"),
+        "today": date.today(),
+    }
+
+
+ACTIONS = {
+    "by_setting": _by_setting,
+    "period": setup.add_period,
+    "afresh": lambda visit: Done([remedies.start_afresh(visit.folder, datetime.now())]),
+    "explain": _explain,
+    "accept": _accept,
+    "accept_plain": lambda visit: Done([corrections.accept_respelt(visit.folder)]),
+    "match": _match,
+    "dismiss": _dismiss,
+    "dismiss_like": _dismiss_like,
+    "leave_out": _leave_out,
+    "undo": lambda visit: Done([corrections.undo(visit.folder, visit.form.whole("number"))]),
+    "withdraw": files.withdraw,
+}
+SCREENS = {
+    "fix": Screen(_show, ACTIONS),
+    "lists": Screen(_workbook, tab="fix"),
+    "follow-up": Screen(_follow_up, tab="fix"),
+}
