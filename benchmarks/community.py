@@ -23,7 +23,7 @@ SMALL = {"prevalence": 0.008, "per_round": 2000, "sputum": 0.75}
 CLINIC = {"prevalence": 0.1, "per_round": 3000, "sputum": 0.7}
 SPECIFICITIES = (1.0, 0.998, 0.995)
 # Figures for which less is better, and those that are medians of ratios.
-LESS_IS_BETTER = ("Changed", "Unsafe", "Tests", "Flagged")
+LESS_IS_BETTER = ("Changed", "Held", "Unsafe", "Tests", "Flagged")
 RATIOS = ("Tests", "Flagged")
 
 Play = Callable[[Cohort, Generator], Row]
@@ -91,17 +91,24 @@ def selective(cohort: Cohort, rng: Generator, *, by_score: bool) -> Row:
     return {"Unsafe raise": judge(rehearsal, ours)["unsafe_raise"]}
 
 
+def with_hidden_cases(cohort: Cohort, step: int, sensitivity: float) -> Cohort:
+    """So many cases look healthy that a step has this sensitivity."""
+    kept = sensitivity / cohort.sensitivity[step]
+    clean = cohort.others * (np.arange(len(cohort.others)) < step)
+    return replace(cohort, cases=kept * cohort.cases + (1 - kept) * clean / clean.sum())
+
+
+def with_lower_scores(cohort: Cohort, step: int, sensitivity: float) -> Cohort:
+    """All cases score so much lower that a step has this sensitivity."""
+    power = np.log(1 - sensitivity) / np.log(1 - cohort.sensitivity[step])
+    return replace(cohort, cases=np.diff(cohort.cases.cumsum() ** power, prepend=0).clip(min=0))
+
+
 def fall(cohort: Cohort, rng: Generator, *, hidden: bool) -> Row:
     """Three years at 90%, and then some cases look healthy, or all of them score lower."""
     before = programme(cohort, start=0.9, rounds=36, **CLINIC)
-    if hidden:
-        kept = 0.8 / cohort.sensitivity[before.start]
-        clean = cohort.others * (np.arange(len(cohort.others)) < before.start)
-        cases = kept * cohort.cases + (1 - kept) * clean / clean.sum()
-    else:
-        power = np.log(0.2) / np.log(1 - cohort.sensitivity[before.start])
-        cases = np.diff(cohort.cases.cumsum() ** power, prepend=0).clip(min=0)
-    after = programme(replace(cohort, cases=cases), start=0.8, rounds=12, **CLINIC)
+    fallen = (with_hidden_cases if hidden else with_lower_scores)(cohort, before.start, 0.8)
+    after = programme(fallen, start=0.8, rounds=12, **CLINIC)
     ours = Trajectory(before)
     stream = np.concatenate([before.stream(rng), after.stream(rng)])
     for _ in reviews(ours, stream, rng, first=before.rounds):
@@ -143,11 +150,13 @@ def repeated(play: Play, cohort: Cohort, seed: list[int], repeats: int) -> pl.Da
     )
 
 
-def summary(part: str, cohorts: list[Cohort], repeats: int) -> Iterator[Row]:
+def summary(
+    parts: dict[str, dict[str, Play]], part: str, cohorts: list[Cohort], repeats: int
+) -> Iterator[Row]:
     real, held_out = (
         np.array([getattr(each, name) for each in cohorts]) for name in ("real", "held_out")
     )
-    for setting, play in PARTS[part].items():
+    for setting, play in parts[part].items():
         seeds = ([SEED, *f"{part}{setting}{each.name}".encode()] for each in cohorts)
         tasks = [(play, each, seed, repeats) for each, seed in zip(cohorts, seeds, strict=True)]
         for column in pl.concat(in_parallel(repeated, tasks)):
@@ -166,4 +175,4 @@ def summary(part: str, cohorts: list[Cohort], repeats: int) -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    main(__doc__, PARTS, summary, repeats=16)
+    main(__doc__, PARTS, partial(summary, PARTS), repeats=16)

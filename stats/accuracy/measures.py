@@ -58,7 +58,7 @@ def sensitivity(estimate: Estimate, rule: Yield) -> Intervals:
         return _unknown(estimate)
     value, low, high = percentile_interval(rule.sensitivity, rule.sensitivity_draws)
     # Until a case has been seen on one side of a threshold, there may be none there.
-    none_seen_above, none_seen_below = rule.confirmed == 0, rule.confirmed == rule.confirmed[0]
+    none_seen_above, none_seen_below = rule.seen == 0, rule.seen == rule.seen[0]
     return Intervals(value, np.where(none_seen_above, 0, low), np.where(none_seen_below, 1, high))
 
 

@@ -93,7 +93,7 @@ class Posterior:
         """People with TB whom the first step refers and the second does not, times `scale`."""
         best, seen, draws = (
             scale * (found[start] - (0 if stop is None else found[stop]))
-            for found in (self.yields.found, self.yields.confirmed, self.yields.found_draws)
+            for found in (self.yields.found, self.yields.seen, self.yields.found_draws)
         )
         # Until a case has been seen there, there may be none.
         ends = [*np.quantile(draws, [TAIL, 1 - TAIL]), best, best if seen else 0]

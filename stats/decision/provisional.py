@@ -37,10 +37,11 @@ class Provisional:
 
     def short(self, posterior: Posterior, current: int, least: float) -> bool:
         # A model must not condemn a threshold that has missed no known case.
-        seen = posterior.yields.confirmed[current] < posterior.yields.confirmed[0]
+        seen = posterior.yields.seen[current] < posterior.yields.seen[0]
         likely = posterior.sensitivity.lower(self.chance)[current] < least
         fewest = FEWEST_WITH_FULL_AUDIT if self.month.audited >= FULL_AUDIT else FEWEST_FOUND
-        return bool(seen and likely and self._established(posterior, current, fewest))
+        lent = posterior.estimate.completed.lent[current]
+        return bool(seen and likely and self._established(posterior, current, fewest - lent))
 
     def met(self, posterior: Posterior, current: int, least: float) -> bool:
         likely = posterior.sensitivity.lower(RESIDUAL_CHANCE)[current] >= least
@@ -57,7 +58,7 @@ class Provisional:
             step if posterior.share_referred[step] > posterior.share_referred[current] else current
         )
 
-    def _established(self, posterior: Posterior, current: int, fewest: int) -> bool:
+    def _established(self, posterior: Posterior, current: int, fewest: float) -> bool:
         # In its first month, even a busy programme looks too small to reach firm evidence.
         return bool(self.month.months > 1 and posterior.yields.found[current] >= fewest)
 

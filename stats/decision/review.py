@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from typing import Protocol
 
 import polars as pl
 
@@ -16,10 +17,21 @@ from itsc.stats.decision.posterior import Posterior, highest
 from itsc.stats.decision.provisional import provisional_terms
 from itsc.stats.decision.readings import Finding, Readings
 from itsc.stats.decision.rule import TOLERANCE_ALPHA, Rule, Verdict
+from itsc.stats.estimation.borrowing import Loan
 from itsc.stats.estimation.estimate import estimate
+from itsc.stats.estimation.evidence import unsupported_steps
 from itsc.stats.estimation.tallies import Tallies
 from itsc.stats.monitoring.decline import has_declined
 from itsc.stats.monitoring.practice import Practice
+
+
+class Lenders(Protocol):
+    """Other programmes on the same CAD version."""
+
+    @property
+    def declined(self) -> bool: ...
+
+    def loan(self, assumptions: Assumptions) -> Loan | None: ...
 
 
 @dataclass(frozen=True)
@@ -33,6 +45,7 @@ class Review:
     drifts: tuple[Drift, ...] = ()
     include_children: bool = False
     audit_budget: int | None = None
+    lenders: Lenders | None = None
 
     @property
     def allowance(self) -> Allowance:
@@ -49,10 +62,13 @@ class Review:
     @cached_property
     def declined(self) -> bool:
         """Whether sensitivity has fallen, so that only the recent months count."""
-        cells = self._cells
-        usual = self.counts.thresholds[cells.step] >= self.history.in_force[ALL]
-        flagged = cells.flagged_today == 1 if self._mixed else usual
-        return has_declined(cells, flagged | (cells.on_symptoms == 1))
+        return bool(self.lenders and self.lenders.declined) or has_declined(self.as_flagged_today)
+
+    @cached_property
+    def as_flagged_today(self) -> Tallies:
+        cells, usual = self._cells, self.history.in_force[ALL]
+        flagged = self.counts.thresholds[cells.step] >= usual
+        return cells if self._mixed else cells._replace(flagged_today=flagged.astype(int))
 
     @cached_property
     def readings(self) -> Readings:
@@ -85,6 +101,9 @@ class Review:
         found = self.readings.finding
         if found.verdict.decision == "hold" and self.practice.other_thresholds:
             return found._replace(verdict=Verdict("collect", "other_threshold"))
+        keeps_or_raises = found.verdict.decision == "hold" or found.step > found.assessment.current
+        if keeps_or_raises and self._borrows_its_audit(found.assessment.posterior):
+            return found._replace(verdict=Verdict("collect", "no_audit"))
         if found.step > found.assessment.current:
             return self._checked_against_recent(found)
         return self._sparing_lower_thresholds(found)
@@ -123,8 +142,20 @@ class Review:
 
         return Readings(corrected, at_face_value)
 
+    def _posterior(self, cells: Tallies, assumptions: Assumptions) -> Posterior:
+        # A fall that the others have not had is a sign that they no longer speak for it.
+        lenders = self.lenders if self.lenders and self.lenders.declined == self.declined else None
+        loan = lenders.loan(assumptions) if lenders else None
+        return Posterior(estimate(cells, self.counts.thresholds, assumptions, loan))
+
+    def _borrows_its_audit(self, posterior: Posterior) -> bool:
+        """Others' audits may call for a cut. Only its own can show that it misses few cases."""
+        return bool(posterior.yields.completed.lent.any()) and (
+            unsupported_steps(posterior.estimate.evidence) > 0
+        )
+
     def _assess(self, cells: Tallies, assumptions: Assumptions) -> Assessment:
-        posterior = Posterior(estimate(cells, self.counts.thresholds, assumptions))
+        posterior = self._posterior(cells, assumptions)
         month = self.month
         rule = Rule(self.goal, self.limits, month.within(self.allowance, posterior))
         assessment = self.history.assess(ALL, posterior, month, rule)

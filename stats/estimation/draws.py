@@ -37,7 +37,7 @@ def resampled(counts: Floats, added_variance: Floats, part: int) -> Floats:
     column, or one for each draw. Calls with different `part` numbers are independent.
     """
     typical = counts.mean(axis=1) + 1e-9
-    shape = np.log2(typical**2 / (typical + added_variance)).clip(_LOWEST, _HIGHEST)
+    shape = np.log2(typical**2 / np.maximum(typical + added_variance, 1e-9)).clip(_LOWEST, _HIGHEST)
     row = np.rint((shape - _LOWEST) * _PER_DOUBLING).astype(int)
     lag = _lags().take(part * len(counts) + np.arange(len(counts)), mode="wrap")
     factors: Floats = _gamma_table()[row, lag]

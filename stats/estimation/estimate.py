@@ -12,15 +12,20 @@ from itsc.schemas.protocol import Algorithm
 from itsc.stats.arrays import Flags, Floats
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.estimation.absence import absent_below
+from itsc.stats.estimation.borrowing import Loan
 from itsc.stats.estimation.evidence import SAMPLED, Evidence, gather, unsupported_steps
 from itsc.stats.estimation.false_positives import floor_as_false
 from itsc.stats.estimation.imputation import Imputation
 from itsc.stats.estimation.logistic import FalseRate
-from itsc.stats.estimation.risk import Curve, impute
+from itsc.stats.estimation.risk import Borrowing, Curve, Start, fit_curve, impute
 from itsc.stats.estimation.tallies import Tallies
 from itsc.stats.estimation.yields import CompletedCounts, Yield
 
 Basis = Literal["measured", "estimated", "extrapolated"]
+# A programme is unlike its lenders once the chance that it is like them falls under this.
+UNLIKE = 0.2
+# The log of one laboratory's false-positive rate differs from the others' by this.
+BETWEEN_LABS_SD = 0.3
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Estimate:
     completed: CompletedCounts
     cad: Yield  # referral on the score alone
     algorithm: Yield  # referral as the programme does it
+    alike: float | None = None  # with a loan, the chance that the programme is like its lenders
 
     @property
     def evidence(self) -> Evidence:
@@ -80,7 +86,10 @@ class Estimate:
 
 
 def estimate(
-    cells: pl.DataFrame | Tallies, thresholds: Floats, assumptions: Assumptions
+    cells: pl.DataFrame | Tallies,
+    thresholds: Floats,
+    assumptions: Assumptions,
+    loan: Loan | None = None,
 ) -> Estimate:
     """People with TB at each score in one group, from rows of COUNTS.
 
@@ -90,7 +99,8 @@ def estimate(
     """
     cells = cells if isinstance(cells, Tallies) else Tallies.of(cells, assumptions.algorithm)
     absent = absent_below(cells, len(thresholds), assumptions)
-    return _estimate(cells, thresholds, assumptions, None, absent)[0]
+    start = loan and Borrowing(loan, thresholds)
+    return _estimate(cells, thresholds, assumptions, start, absent)[0]
 
 
 def each_group(counts: Counts, assumptions: Assumptions) -> Iterator[tuple[Group, Estimate]]:
@@ -125,29 +135,46 @@ def _split(counts: pl.DataFrame, algorithm: Algorithm) -> dict[Group, Tallies]:
     }
 
 
+def false_rate_of(evidence: Evidence, assumptions: Assumptions) -> FalseRate:
+    stated = FalseRate(1 - assumptions.xpert_specificity)
+    return floor_as_false(evidence) if assumptions.fit_false_positives else stated
+
+
 def _estimate(
-    cells: Tallies,
+    cells: Tallies, thresholds: Floats, assumptions: Assumptions, start: Start, absent: int
+) -> tuple[Estimate, Curve | None]:
+    evidence = gather(cells.take(cells.screened > 0), len(thresholds), assumptions)
+    return from_evidence(evidence, thresholds, assumptions, start, absent)
+
+
+def from_evidence(
+    evidence: Evidence,
     thresholds: Floats,
     assumptions: Assumptions,
-    prior: Curve | None,
-    absent: int,
+    start: Start = None,
+    absent: int = 0,
 ) -> tuple[Estimate, Curve | None]:
-    steps = len(thresholds)
-    evidence = gather(cells.take(cells.screened > 0), steps, assumptions)
-    stated = FalseRate(1 - assumptions.xpert_specificity)
-    false_rate = floor_as_false(evidence) if assumptions.fit_false_positives else stated
+    """`absent` is the step under which people seem to be missing from the data."""
+    loan = start.loan if isinstance(start, Borrowing) else None
+    false_rate = false_rate_of(evidence, assumptions)
+    if loan and assumptions.fit_false_positives:
+        false_rate = FalseRate(loan.false_rate, BETWEEN_LABS_SD)
     basis: Basis
     gaps = (evidence.verified < evidence.screened).any() or evidence.diluted.any()
+    alike, lent = None, np.zeros(len(thresholds))
     if gaps or (false_rate.median and evidence.confirmed.any()):
-        curve, imputation = impute(evidence, prior, false_rate)
+        curve = fit_curve(evidence, start, false_rate)
+        imputation = impute(evidence, curve, false_rate)
         basis, unsupported = "estimated", unsupported_steps(evidence)
+        if loan and (alike := float(curve.posterior.weights[0])) >= UNLIKE:
+            lent, unsupported = loan.detected_at(thresholds), 0
     else:
         imputation = Imputation.as_counted(evidence)
         basis, unsupported, curve = "measured", 0, None
     unsupported = max(unsupported, absent)
-    stretch = np.arange(steps) < unsupported
+    stretch = np.arange(len(thresholds)) < unsupported
     basis = "extrapolated" if unsupported else basis
-    completed = CompletedCounts(evidence, imputation, flagged_only=absent > 0)
+    completed = CompletedCounts(evidence, imputation, flagged_only=absent > 0, lent=lent)
     cad = Yield(completed, on_symptoms=False)
     algorithm = Yield(completed, on_symptoms=True) if evidence.on_symptoms.any() else cad
-    return Estimate(basis, thresholds, stretch, completed, cad, algorithm), curve
+    return Estimate(basis, thresholds, stretch, completed, cad, algorithm, alike), curve

@@ -51,6 +51,11 @@ def typical(ranks: Floats) -> Floats:
     return np.asarray(np.interp(ranks, KNOTS, TYPICAL))
 
 
+def coefficients(log_odds: Floats) -> Floats:
+    """Those on `curve_terms` that add these log odds at the knots."""
+    return np.asarray(np.linalg.solve(_knot_terms(), log_odds))
+
+
 @cache
 def prior(size: int) -> Mixture:
     """For coefficients on `curve_terms`, and then on any others with a standard normal prior."""

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from itsc.stats.arrays import Floats, Ints, divide
+from itsc.stats.arrays import Flags, Floats, Ints, divide
 from itsc.stats.estimation import priors
+from itsc.stats.estimation.borrowing import Loan, borrowed_prior
 from itsc.stats.estimation.evidence import CHOSEN, ROUTINE, SAMPLED, SECOND_READ, Evidence
 from itsc.stats.estimation.imputation import Fitted, Imputation, complete
 from itsc.stats.estimation.logistic import FalseRate, Mixture, Outcomes, draw_odds, fit
@@ -41,24 +42,59 @@ class Curve(NamedTuple):
     posterior: Mixture
 
 
-def impute(
-    evidence: Evidence, whole: Curve | None, false_rate: FalseRate
-) -> tuple[Curve, Imputation]:
-    """Fits a curve to a group's random results, and fills in the missing ones from it.
+class Borrowing(NamedTuple):
+    loan: Loan
+    thresholds: Floats  # the borrower's
 
-    A subgroup passes everyone's curve as `whole`.
+
+Start = Curve | Borrowing | None
+
+
+def fit_curve(evidence: Evidence, start: Start, false_rate: FalseRate) -> Curve:
+    """A curve for a group's random results.
+
+    A subgroup starts from everyone's curve, and a region from other regions'.
     """
     others = evidence.by_step(evidence.screened - evidence.confirmed)
-    if whole:
-        steadied = others + RANK_BORROWING * whole.design.others / max(whole.design.others.sum(), 1)
-        design = whole.design._replace(others=steadied)
-    else:
-        design = Design(others, np.unique(evidence.stratum), np.unique(evidence.symptoms))
+    design = Design(others, np.unique(evidence.stratum), np.unique(evidence.symptoms))
+    if isinstance(start, Curve):
+        steadied = others + RANK_BORROWING * start.design.others / max(start.design.others.sum(), 1)
+        design = start.design._replace(others=steadied)
+    elif start:
+        design = design._replace(answers=start.loan.answers)
     terms, offset = _terms(evidence, design)
-    prior = _prior(terms.shape[1], whole, others.sum())
+    size = terms.shape[1]
+    if isinstance(start, Borrowing):
+        prior = borrowed_prior(start.loan, others, start.thresholds, size)
+    else:
+        prior = _prior(size, start, others.sum())
+    outcomes = _outcomes(evidence, evidence.route != CHOSEN)
+    return Curve(design, fit(terms, offset, outcomes, prior, false_rate))
+
+
+def as_loan(evidence: Evidence, false_rate: FalseRate, concentration: float) -> Loan:
+    """The curve that several programmes' evidence has in common."""
+    design, posterior = fit_curve(evidence, None, false_rate)
+    size, answers = len(posterior.mean), len(design.answers)
+    for_answers = len(KIND_SD) * answers * (answers > 1)
+    lent = np.r_[: len(priors.KNOTS) + 1, size - 1 - for_answers : size - 1]
+    return Loan(
+        design.others,
+        int(evidence.step[evidence.route == SAMPLED].max(initial=-1)),
+        design.answers,
+        posterior.mean[lent],
+        posterior.covariance[np.ix_(lent, lent)],
+        concentration,
+        float(_false_rate(posterior, false_rate).best),
+        evidence.by_step(evidence.detected),
+    )
+
+
+def impute(evidence: Evidence, curve: Curve, false_rate: FalseRate) -> Imputation:
+    """Fills in a group's missing results from its curve."""
+    design, posterior = curve
+    terms, offset = _terms(evidence, design)
     chosen = evidence.route == CHOSEN
-    results = evidence.sample_confirmed, evidence.rechecked, evidence.upheld
-    posterior = fit(terms, offset, Outcomes(evidence.sample * ~chosen, *results), prior, false_rate)
     log_odds = offset + terms @ posterior.mean
     rows = (evidence.unverified + evidence.diluted + evidence.detected * false_rate.median) > 0
     rows |= evidence.by_id | (evidence.detected > evidence.confirmed)
@@ -70,12 +106,16 @@ def impute(
         terms = np.column_stack([chosen, chosen * slope, np.zeros_like(slope)])
         offset = log_odds + SYMPTOM_EFFECT * chosen
         prior = Mixture(np.ones(1), np.zeros((1, 3)), np.eye(3)[None])
-        outcomes = Outcomes(evidence.sample * chosen, *results)
-        own = fit(terms, offset, outcomes, prior, FalseRate(float(false.best)))
+        own = fit(terms, offset, _outcomes(evidence, chosen), prior, FalseRate(float(false.best)))
         log_odds = offset + terms @ own.mean
         drawn[chosen[rows]] = draw_odds(terms[chosen & rows], offset[chosen & rows], own, stream=1)
     odds = Fitted(np.exp(log_odds), drawn)
-    return Curve(design, posterior), complete(evidence, rows, odds, false)
+    return complete(evidence, rows, odds, false)
+
+
+def _outcomes(evidence: Evidence, rows: Flags) -> Outcomes:
+    results = evidence.sample_confirmed, evidence.rechecked, evidence.upheld
+    return Outcomes(evidence.sample * rows, *results)
 
 
 def _false_rate(posterior: Mixture, prior: FalseRate) -> Fitted:

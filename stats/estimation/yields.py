@@ -11,6 +11,9 @@ from itsc.stats.estimation.draws import normals, resampled, single
 from itsc.stats.estimation.evidence import Evidence
 from itsc.stats.estimation.imputation import Imputation
 
+# Programmes differ, so others' cases are worth no more than this many of one's own.
+MOST_LENT = 300
+
 
 @dataclass(frozen=True)
 class CompletedCounts:
@@ -23,6 +26,7 @@ class CompletedCounts:
     evidence: Evidence
     imputation: Imputation
     flagged_only: bool
+    lent: Floats  # cases that similar programmes confirmed, at or above each threshold
 
     @cached_property
     def cases_by_score(self) -> Floats:
@@ -79,13 +83,24 @@ class CompletedCounts:
         return np.maximum(people - self._cases(rows), 0)
 
     def _resampled(self, counts: Floats, rows: Flags, part: int) -> Floats:
-        return resampled(counts, self.evidence.by_step(self.imputation.variance * rows), part)
+        added = self.evidence.by_step(self.imputation.variance * rows)
+        if self._borrowed:
+            # What was filled in from others' curve owes that much less to chance here.
+            filled = (self.imputation.best - self.evidence.detected).clip(min=0)
+            added -= self._borrowed * (added + self.evidence.by_step(filled * rows))
+        return resampled(counts, added, part)
+
+    @property
+    def _borrowed(self) -> float:
+        """The share of what is known of the curve that was lent."""
+        worth = min(self.lent[0], MOST_LENT)
+        return float(worth / (worth + self.evidence.detected.sum() + 1))
 
     def _half_at_each_end(self) -> Floats:
         # Jeffreys' prior, at every threshold at once: ten found of ten is not certainly 100%.
         step, steps = self.evidence.step, self.evidence.steps
         ends = np.array([step.min(initial=steps - 1), step.max(initial=0)])
-        return single(total_by(ends, np.full(2, 0.5), steps)[:, None])
+        return single(total_by(ends, np.full(2, (1 - self._borrowed) / 2), steps)[:, None])
 
 
 @dataclass(frozen=True)
@@ -108,6 +123,11 @@ class Yield:
     def confirmed(self) -> Floats:
         """With the case that each unresolved pool holds."""
         return self._among_referred(self.completed.evidence.detected)
+
+    @property
+    def seen(self) -> Floats:
+        """The confirmed, here or in the programmes that lend their evidence."""
+        return self.confirmed + self.completed.lent
 
     @cached_property
     def found_draws(self) -> Floats:

@@ -3,23 +3,24 @@
 import numpy as np
 
 from itsc.stats.accuracy.intervals import Z
-from itsc.stats.arrays import Flags, total_by
+from itsc.stats.arrays import total_by
 from itsc.stats.estimation.tallies import AUDIT, YES, Tallies
 
 
-def has_declined(cells: Tallies, referred: Flags) -> bool:
+def has_declined(*programmes: Tallies) -> bool:
     """Whether recent positivity has risen more among the people missed than among the referred.
 
     On each side, the log of the ratio of recent to earlier positivity is (O - E) / V, with
     variance 1 / V, among people alike in score, symptoms and reason for testing (Peto's one-step
     estimate). Prevalence moves both sides alike, so their difference is tested, one-sided at 2.5%.
     """
-    if cells.recent.all():
-        return False
-    (above, above_variance), (below, below_variance) = (
-        _excess(cells.take(side & (cells.verified + cells.unresolved > 0)))
-        for side in (referred, ~referred)
-    )
+    totals = np.zeros((2, 2))
+    for cells in programmes:
+        if not cells.recent.all():
+            referred = (cells.flagged_today == 1) | (cells.on_symptoms == 1)
+            tested = cells.verified + cells.unresolved > 0
+            totals += [_excess(cells.take(side & tested)) for side in (referred, ~referred)]
+    (above, above_variance), (below, below_variance) = totals
     if not above_variance or not below_variance:
         return False
     difference = below / below_variance - above / above_variance

@@ -1,0 +1,1 @@
+"""Several programmes on one CAD version, taken together."""
