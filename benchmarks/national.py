@@ -13,6 +13,7 @@ from community import summary, with_hidden_cases, with_lower_scores
 from numpy.random import Generator
 from programmes import Row, main, programme
 
+from itsc.stats.decision.assessment import History
 from itsc.stats.decision.review import Review
 from itsc.stats.national.lending import Lending
 from itsc.stats.planning.register import Register
@@ -33,7 +34,10 @@ def months(
     for month in zip(*(each.rehearsal.stream(rng) for each in regions), strict=True):
         for register, people in zip(registers, month, strict=True):
             register.add(people, register.trajectory.audit(people, rng), rng)
-        alone = [register.review() for register in registers]
+        # A region's own store does not know that a change followed national advice.
+        alone = [
+            replace(r := each.review(), history=History(r.history.in_force)) for each in registers
+        ]
         reviews = Lending(alone).reviews if shared else alone
         yield reviews
         for region, review in zip(regions, reviews, strict=True):
@@ -94,6 +98,7 @@ PARTS = {
     "too_high": {
         "Xpert 100%": too_high,
         "Xpert 99.8%": partial(too_high, specificity=0.998),
+        "Xpert 99.8%, second samples": partial(too_high, specificity=0.998, rechecked=1),
         "Each alone": partial(too_high, shared=False),
     },
     "on_target": {"Xpert 100%": on_target, "Xpert 99.8%": partial(on_target, specificity=0.998)},

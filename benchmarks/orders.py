@@ -19,7 +19,8 @@ from itsc.schemas.recommendation import Plan
 from itsc.schemas.settings import Settings
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.decision.as_run import everyone_in
-from itsc.stats.decision.calibration import calibrate
+from itsc.stats.decision.assessment import History
+from itsc.stats.decision.calibration import RoundInputs, calibrate
 from itsc.stats.planning.pools import Pool
 from itsc.stats.planning.register import Register
 from itsc.stats.planning.simulation import Rehearsal, Trajectory
@@ -62,14 +63,10 @@ def scores(mean: float, spread: float) -> np.ndarray:
 
 def planned(timeline: pl.DataFrame, threshold: float, last: Plan | None) -> Plan:
     cad = {"product": "CAD", "version": "1", "scale": 100, "threshold": threshold}
-    return calibrate(
-        Counts(THRESHOLDS, everyone_in(timeline, Assumptions())),
-        timeline,
-        settings=Settings(name="Benchmark", goal=GOAL, cad=[cad]),
-        assumptions=Assumptions(),
-        in_force={ALL: threshold},
-        previous_audit=last and last.audit,
-    ).plan
+    counts = Counts(THRESHOLDS, everyone_in(timeline, Assumptions()))
+    settings = Settings(name="Benchmark", goal=GOAL, cad=[cad])
+    past = History({ALL: threshold}), (), last and last.audit
+    return calibrate(RoundInputs(counts, timeline, settings, Assumptions(), *past)).plan
 
 
 def months(case: Scenario, rng: Generator) -> Iterator[tuple[int, float]]:

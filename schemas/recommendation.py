@@ -214,6 +214,8 @@ class Recommendation:
     symptoms_counted: bool = False  # as a reason for referral, though the settings do not say so
     # A month that eases a conflict with the cap. Its cartridges include audits and referrals.
     way_out: PoolingPlan | None = None
+    # Cases in other regions that the figures draw on: 0 if this one proved unlike them.
+    borrowed: int | None = None
     plan: Plan | None = None  # on everyone's recommendation, unless there are no figures
 
     @property

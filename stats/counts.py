@@ -1,11 +1,15 @@
 """What every estimate starts from."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
 
 import polars as pl
 
 from itsc.schemas.protocol import POOL_SENSITIVITY, Algorithm, TracePolicy
 from itsc.stats.arrays import Floats
+
+if TYPE_CHECKING:
+    from itsc.schemas.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -30,3 +34,14 @@ class Assumptions:
     zero_threshold: bool = False
     # Xpert's false-positive rate is estimated with the risk curve, and not taken as stated.
     fit_false_positives: bool = False
+
+    @classmethod
+    def of(cls, settings: "Settings", *, zero_threshold: bool) -> Self:
+        return cls(
+            algorithm=settings.algorithm,
+            unmarked_tests_are_random=settings.calibration.unmarked_tests_are_random,
+            trace=settings.xpert.trace,
+            xpert_specificity=settings.xpert.specificity,
+            pool_sensitivity=settings.xpert.pool_sensitivity,
+            zero_threshold=zero_threshold,
+        )

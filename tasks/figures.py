@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -13,14 +12,15 @@ from itsc.reports.views.results import Results, VersionResults
 from itsc.schemas.counts import ALL, COUNTS, EVERYONE, SCORES, Group
 from itsc.schemas.messages import Message
 from itsc.schemas.outcomes import Losses
+from itsc.schemas.settings import Settings
 from itsc.schemas.vocabulary import UNKNOWN
 from itsc.stats.accuracy.indicators import indicators
 from itsc.stats.counts import Assumptions, Counts
-from itsc.stats.decision.calibration import CalibrationRound, as_decided, calibrate
-from itsc.stats.decision.capacity import portions
+from itsc.stats.decision.assessment import History
+from itsc.stats.decision.calibration import CalibrationRound, RoundInputs, as_decided, calibrate
+from itsc.stats.decision.capacity import divided
 from itsc.stats.decision.unbelievable import fix_data, withheld
 from itsc.stats.monitoring.losses import losses, treated_share
-from itsc.stats.monitoring.strays import without_strays
 from itsc.tasks.audit_plans import standing_audit_plan
 from itsc.tasks.context import Programme
 from itsc.tasks.count.cascade import cascade
@@ -91,9 +91,9 @@ def with_advice(programme: Programme, figures: Figures) -> Figures:
 
 def decide(programme: Programme, versions: Sequence[VersionCounts]) -> Iterator[CalibrationRound]:
     """A round for each version, which shares the cap on tests with the others."""
-    shares = portions([without_strays(each.timeline) for each in versions]) if versions else []
-    for each, share in zip(versions, shares, strict=True):
-        yield _decide(programme, each, *share)
+    parts = divided([each.timeline for each in versions], programme.settings)
+    for each, part in zip(versions, parts, strict=True):
+        yield _decide(programme, each, *part)
 
 
 def keep_figures(programme: Programme, figures: Figures) -> None:
@@ -126,29 +126,26 @@ def latest_advice(programme: Programme, counted: VersionCounts) -> dict[Group, A
     }
 
 
+def history_of(programme: Programme, counted: VersionCounts) -> History:
+    version = {"product": counted.of.product, "version": counted.of.version}
+    previous = {group: row[:3] for group, row in latest_advice(programme, counted).items()}
+    return History(
+        counted.in_force, previous, programme.store.rows("decisions.followed", **version)
+    )
+
+
 def _decide(
-    programme: Programme, counted: VersionCounts, timeline: pl.DataFrame, share: float
+    programme: Programme, counted: VersionCounts, timeline: pl.DataFrame, settings: Settings
 ) -> CalibrationRound:
     if counted.plausibility.blocks:
         advice = fix_data(counted.plausibility.doubts, programme.settings, counted.in_force[ALL])
         return CalibrationRound((advice,), (), None)
-    cap = programme.settings.limits.tests_per_month
-    limits = programme.settings.limits.model_copy(
-        update={"tests_per_month": cap and ceil(cap * share)}
+    past = (
+        history_of(programme, counted),
+        counted.drifts,
+        standing_audit_plan(programme, counted.of),
     )
-    return calibrate(
-        counted.current,
-        timeline,
-        settings=programme.settings.model_copy(update={"limits": limits}),
-        assumptions=counted.assumptions,
-        in_force=counted.in_force,
-        drifts=counted.drifts,
-        followed=programme.store.rows(
-            "decisions.followed", product=counted.of.product, version=counted.of.version
-        ),
-        previous={group: row[:3] for group, row in latest_advice(programme, counted).items()},
-        previous_audit=standing_audit_plan(programme, counted.of),
-    )
+    return calibrate(RoundInputs(counted.current, timeline, settings, counted.assumptions, *past))
 
 
 def _for_costs(counted: VersionCounts, decided: CalibrationRound) -> pl.DataFrame | None:

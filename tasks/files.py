@@ -88,3 +88,8 @@ def _stand_ins(path: Path) -> list[Path]:
     return [
         path.parent / f"{path.stem}.itsc-{n}{path.suffix}" for n in range(1, MOST_STAND_INS + 1)
     ]
+
+
+def file_word(text: str) -> str:
+    """Users' text as part of a file's name."""
+    return "".join(letter if letter.isalnum() else "-" for letter in text)[:60]

@@ -52,3 +52,10 @@ UPDATE past_reports SET sent = true WHERE as_of = (SELECT max(as_of) FROM last_r
 SELECT as_of, standings FROM past_reports WHERE as_of < $as_of
 ORDER BY sent AND as_of > $as_of::DATE - 100 DESC, as_of DESC
 LIMIT 1;
+
+-- name: origin
+-- The first file with any record, and a number that grows with whatever the store is told.
+SELECT
+    (SELECT arg_min(digest, save_id) FROM saves WHERE records > 0),
+    (SELECT count(*) FROM saves) + (SELECT count(*) FROM corrections)
+        + (SELECT count(*) FROM applied_thresholds) + (SELECT count(*) FROM recommendations);

@@ -1,7 +1,7 @@
 """One group at the threshold in force for it, with what earlier rounds said of it."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from itsc.schemas.counts import ALL, Group
@@ -71,8 +71,8 @@ class Assessment:
 @dataclass(frozen=True)
 class History:
     in_force: Mapping[Group, float]
-    previous: Mapping[Group, Previous]
-    followed: Collection[Group]
+    previous: Mapping[Group, Previous] = field(default_factory=dict)
+    followed: Collection[Group] = ()  # the groups that have applied a recommended change
 
     def assess(
         self, group: Group, posterior: Posterior, month: TypicalMonth, rule: Rule

@@ -1,19 +1,20 @@
 """One round of calibration for one CAD version: the decisions, the plan and the caveats."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import inf
 
 import polars as pl
 
-from itsc.schemas.counts import ALL, EVERYONE, Group
+from itsc.schemas.counts import ALL, EVERYONE
 from itsc.schemas.messages import Message
 from itsc.schemas.protocol import referred
 from itsc.schemas.recommendation import AuditPlan, Drift, Forecast, Interval, Plan, Recommendation
 from itsc.schemas.settings import Settings
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.decision.advice import recommend
-from itsc.stats.decision.assessment import History, Previous
+from itsc.stats.decision.assessment import History
 from itsc.stats.decision.audit import pool_of
 from itsc.stats.decision.demand import TypicalMonth, present_demand
 from itsc.stats.decision.plan import Planner
@@ -22,7 +23,7 @@ from itsc.stats.decision.review import Review
 from itsc.stats.decision.rule import MIN_CASES
 from itsc.stats.decision.subgroups import review_subgroups
 from itsc.stats.decision.way_out import way_out
-from itsc.stats.estimation.estimate import estimate
+from itsc.stats.estimation.estimate import Estimate, estimate
 from itsc.stats.estimation.weighting import weighted_sensitivity
 
 # Pooling matters from this share of the results below the threshold, or of all cases lost.
@@ -51,22 +52,30 @@ class CalibrationRound:
         return self.plan.audit if self.plan else None
 
 
-def calibrate(
-    counts: Counts,
-    timeline: pl.DataFrame,
-    *,
-    settings: Settings,
-    assumptions: Assumptions,
-    in_force: Mapping[Group, float],
-    drifts: tuple[Drift, ...] = (),
-    previous: Mapping[Group, Previous] | None = None,
-    followed: Collection[Group] = (),
-    previous_audit: AuditPlan | None = None,
-) -> CalibrationRound:
-    """`counts` holds the data that still applies; `timeline` holds all of it, for volumes.
+@dataclass(frozen=True, repr=False)
+class RoundInputs:
+    counts: Counts  # the data that still applies
+    timeline: pl.DataFrame  # all of it, for volumes
+    settings: Settings
+    assumptions: Assumptions
+    history: History
+    drifts: tuple[Drift, ...] = ()
+    previous_audit: AuditPlan | None = None
 
-    `followed` names the groups that have applied a recommended change to this version.
-    """
+    @cached_property
+    def review(self) -> Review:
+        settings = self.settings
+        return Review(
+            *(self.counts, self.timeline, for_deciding(self.counts, self.assumptions)),
+            *(settings.goal, settings.limits, self.history, self.drifts),
+            settings.calibration.include_children,
+            settings.calibration.audit_tests_per_month,
+        )
+
+
+def calibrate(inputs: RoundInputs, borrowing: Review | None = None) -> CalibrationRound:
+    """`borrowing` is the review of these inputs with other programmes' evidence."""
+    counts, settings, in_force = inputs.counts, inputs.settings, inputs.history.in_force
     needed = settings.report.min_group
     everyone = counts.cells.filter(subgroup=EVERYONE)
     # A verdict carries figures, which so few people must not show.
@@ -76,25 +85,19 @@ def calibrate(
             "collect", "few_people", settings.goal, settings.limits, now, people_needed=needed
         )
         return CalibrationRound((wait,), (), None)
-    stated, assumptions = assumptions, for_deciding(counts, assumptions)
-    review = Review(
-        *(counts, timeline, assumptions, settings.goal, settings.limits),
-        History(in_force, previous or {}, followed),
-        drifts,
-        settings.calibration.include_children,
-        settings.calibration.audit_tests_per_month,
-    )
+    review = borrowing or inputs.review
+    assumptions = review.assumptions
     pool = pool_of(settings, review.month)
     advice = replace(_advice(review), way_out=way_out(review.finding, pool, review.allowance))
     levels = review_subgroups(review, settings)
-    planner = Planner(review, advice, levels, pool, previous_audit)
+    planner = Planner(review, advice, levels, pool, inputs.previous_audit)
     sways = [
         Message(code, advice=_advice(other))
         for code, assumed in _other_readings(counts, assumptions)
         if review.finding.differs_from((other := replace(review, assumptions=assumed)).finding)
     ]
-    pooling = _pooling(review, stated)
-    demand = present_demand(timeline, assumptions, counts.thresholds, in_force)
+    pooling = _pooling(review, inputs)
+    demand = present_demand(inputs.timeline, assumptions, counts.thresholds, in_force)
     return CalibrationRound(
         recommendations=planner.recommendations,
         notes=(*levels.notes, *_false_positives(review), *sways, *pooling, *review.practice.notes),
@@ -147,15 +150,21 @@ def _advice(review: Review) -> Recommendation:
         recheck=recheck,
         recent_only=review.declined,
         symptoms_counted=review.on_symptoms is not None,
+        borrowed=_borrowed(assessment.posterior.estimate),
     )
 
 
-def _pooling(review: Review, stated: Assumptions) -> list[Message]:
+def _borrowed(found: Estimate) -> int | None:
+    return None if found.alike is None else round(found.completed.lent[0])
+
+
+def _pooling(review: Review, inputs: RoundInputs) -> list[Message]:
     lost = review.finding.assessment.rule.diluted
     notes = [Message("caveats.lost_to_dilution", share=lost)] * (lost >= SOME_LOST)
     owed = round(float(review.counts.cells.filter(subgroup=EVERYONE)["pool_cases"].sum()))
     notes += [Message("caveats.retests_owed", pools=owed)] * (owed >= MANY_UNRESOLVED)
-    return notes + [Message("caveats.specificity_unused")] * (stated != review.assumptions)
+    unused = inputs.assumptions != inputs.review.assumptions
+    return notes + [Message("caveats.specificity_unused")] * unused
 
 
 def _weighted(review: Review) -> Interval | None:

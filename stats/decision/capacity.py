@@ -1,8 +1,22 @@
 """Divides a programme's sites, and its cap on tests, among the CAD versions that it runs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from math import ceil
 
 import polars as pl
+
+from itsc.schemas.settings import Settings
+from itsc.stats.monitoring.strays import without_strays
+
+
+def divided(
+    timelines: Sequence[pl.DataFrame], settings: Settings
+) -> Iterator[tuple[pl.DataFrame, Settings]]:
+    """Each version's timeline, and the settings with its part of the cap on tests."""
+    cap = settings.limits.tests_per_month
+    for timeline, share in portions(list(map(without_strays, timelines))) if timelines else ():
+        limits = settings.limits.model_copy(update={"tests_per_month": cap and ceil(cap * share)})
+        yield timeline, settings.model_copy(update={"limits": limits})
 
 
 def portions(timelines: Sequence[pl.DataFrame]) -> list[tuple[pl.DataFrame, float]]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from itsc.schemas.counts import RECENT_MONTHS
 from itsc.stats.decision.demand import TypicalMonth
-from itsc.stats.decision.posterior import Posterior, highest
+from itsc.stats.decision.posterior import Posterior, PosteriorShare, highest
 from itsc.stats.planning.study_size import precision_of
 
 # The WHO/TDR study measures sensitivity to within this.
@@ -27,6 +27,8 @@ FEWEST_FOUND = 50
 # An audit of this share, as pools allow, says more for each case found and shows up a needless cut
 # sooner. A cut then needs only so many cases, and this chance in the first year.
 FULL_AUDIT, FEWEST_WITH_FULL_AUDIT, FIRST_YEAR_WITH_FULL_AUDIT = 0.25, 25, 0.65
+# A shortfall that similar regions have in common calls for a cut in each where it has this chance.
+WITH_THE_OTHERS = 0.4
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,14 @@ class Provisional:
     month: TypicalMonth
     most_tests: float  # a month, after a cut
     chance: float  # of a shortfall, that calls for a cut
+    common: PosteriorShare | None = None  # sensitivity in all the regions that this one is like
 
     def short(self, posterior: Posterior, current: int, least: float) -> bool:
         # A model must not condemn a threshold that has missed no known case.
         seen = posterior.yields.seen[current] < posterior.yields.seen[0]
         likely = posterior.sensitivity.lower(self.chance)[current] < least
+        if self.common and self.common.lower(self.chance)[current] < least:
+            likely = posterior.sensitivity.lower(WITH_THE_OTHERS)[current] < least
         fewest = FEWEST_WITH_FULL_AUDIT if self.month.audited >= FULL_AUDIT else FEWEST_FOUND
         lent = posterior.estimate.completed.lent[current]
         return bool(seen and likely and self._established(posterior, current, fewest - lent))
@@ -49,8 +54,10 @@ class Provisional:
 
     def landing(self, posterior: Posterior, current: int, aim: float, least: float) -> int:
         """The highest step that probably meets the goal, or as near as doubling the tests goes."""
-        sensitivity = posterior.sensitivity
-        wanted = highest((sensitivity.best >= aim) & (sensitivity.lower(RESIDUAL_CHANCE) >= least))
+        own = posterior.sensitivity
+        # A small region's own limits are so wide that they would send it far past the goal.
+        probably = (self.common or own).lower(RESIDUAL_CHANCE) >= least
+        wanted = highest((own.best >= aim) & probably)
         affordable = self.month.tests(posterior) <= self.most_tests
         step = max(wanted, int(affordable.argmax()))
         # With coarse scores, a step that is affordable may flag nobody new.
@@ -72,6 +79,7 @@ def provisional_terms(
     tests: float,
     first_year: bool,
     refining: bool,
+    common: PosteriorShare | None = None,
 ) -> Provisional | None:
     """None where a year of results would measure sensitivity as finely as the WHO/TDR study.
 
@@ -90,4 +98,4 @@ def provisional_terms(
     early = FIRST_YEAR_WITH_FULL_AUDIT if month.audited >= FULL_AUDIT else FIRST_YEAR
     chance = (early if first_year else LATER) + WITH_RECHECKS * bool(evidence.rechecked.any())
     chance = EVEN_CHANCE if refining else chance
-    return Provisional(month, MOST_GROWTH * tests, chance)
+    return Provisional(month, MOST_GROWTH * tests, chance, common)

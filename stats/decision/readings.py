@@ -48,7 +48,8 @@ class Readings:
         """The corrected reading stands alone once second samples have measured the false rate."""
         if self.read_at_face_value is None:
             return self.corrected
-        settled = settled_by_rechecks(self.corrected.posterior.estimate.evidence)
+        found = self.corrected.posterior.estimate
+        settled = found.rechecked_elsewhere or settled_by_rechecks(found.evidence)
         return self.corrected if settled else self.read_at_face_value()
 
     @cached_property

@@ -13,12 +13,12 @@ from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.decision.as_run import AsRun, at_own_thresholds
 from itsc.stats.decision.assessment import Assessment, History
 from itsc.stats.decision.demand import Allowance, TypicalMonth
-from itsc.stats.decision.posterior import Posterior, highest
+from itsc.stats.decision.posterior import Posterior, PosteriorShare, highest
 from itsc.stats.decision.provisional import provisional_terms
 from itsc.stats.decision.readings import Finding, Readings
 from itsc.stats.decision.rule import TOLERANCE_ALPHA, Rule, Verdict
-from itsc.stats.estimation.borrowing import Loan
-from itsc.stats.estimation.estimate import estimate
+from itsc.stats.estimation.borrowing import Loan, regular_steps
+from itsc.stats.estimation.estimate import Estimate, estimate
 from itsc.stats.estimation.evidence import unsupported_steps
 from itsc.stats.estimation.tallies import Tallies
 from itsc.stats.monitoring.decline import has_declined
@@ -32,6 +32,8 @@ class Lenders(Protocol):
     def declined(self) -> bool: ...
 
     def loan(self, assumptions: Assumptions) -> Loan | None: ...
+
+    def together(self, assumptions: Assumptions) -> Estimate: ...
 
 
 @dataclass(frozen=True)
@@ -148,11 +150,18 @@ class Review:
         loan = lenders.loan(assumptions) if lenders else None
         return Posterior(estimate(cells, self.counts.thresholds, assumptions, loan))
 
+    def _in_common(self, posterior: Posterior, assumptions: Assumptions) -> PosteriorShare | None:
+        """Sensitivity among all that it is like, at its own thresholds and by its own algorithm."""
+        if not (self.lenders and posterior.estimate.borrows):
+            return None
+        together = self.lenders.together(assumptions)
+        rule = together.algorithm if posterior.yields.on_symptoms else together.cad
+        steps = regular_steps(self.counts.thresholds, len(together.thresholds))
+        return PosteriorShare(rule.sensitivity[steps], rule.sensitivity_draws[steps])
+
     def _borrows_its_audit(self, posterior: Posterior) -> bool:
         """Others' audits may call for a cut. Only its own can show that it misses few cases."""
-        return bool(posterior.yields.completed.lent.any()) and (
-            unsupported_steps(posterior.estimate.evidence) > 0
-        )
+        return posterior.estimate.borrows and unsupported_steps(posterior.estimate.evidence) > 0
 
     def _assess(self, cells: Tallies, assumptions: Assumptions) -> Assessment:
         posterior = self._posterior(cells, assumptions)
@@ -177,6 +186,7 @@ class Review:
             tests=tests,
             first_year=bool(self._cells.recent.all()),
             refining=assessment.rule.refining,
+            common=self._in_common(posterior, assumptions),
         )
         rule = replace(rule, provisional=provisional, declined=self.declined)
         return replace(assessment, rule=rule)

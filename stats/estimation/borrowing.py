@@ -36,6 +36,7 @@ class Loan(NamedTuple):
     # The sum of the squares of the lenders' shares: one lender is itself only a sample of one.
     concentration: float
     false_rate: float
+    rechecked: bool  # second samples have measured that rate
     detected: Floats  # at each step
 
     def detected_at(self, thresholds: Floats) -> Floats:

@@ -39,6 +39,11 @@ class Estimate:
     cad: Yield  # referral on the score alone
     algorithm: Yield  # referral as the programme does it
     alike: float | None = None  # with a loan, the chance that the programme is like its lenders
+    rechecked_elsewhere: bool = False  # their second samples have measured the false positives
+
+    @property
+    def borrows(self) -> bool:
+        return bool(self.completed.lent[0])
 
     @property
     def evidence(self) -> Evidence:
@@ -177,4 +182,5 @@ def from_evidence(
     completed = CompletedCounts(evidence, imputation, flagged_only=absent > 0, lent=lent)
     cad = Yield(completed, on_symptoms=False)
     algorithm = Yield(completed, on_symptoms=True) if evidence.on_symptoms.any() else cad
-    return Estimate(basis, thresholds, stretch, completed, cad, algorithm, alike), curve
+    rechecked = bool(loan and loan.rechecked and lent[0])
+    return Estimate(basis, thresholds, stretch, completed, cad, algorithm, alike, rechecked), curve

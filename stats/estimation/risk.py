@@ -13,6 +13,7 @@ from itsc.stats.arrays import Flags, Floats, Ints, divide
 from itsc.stats.estimation import priors
 from itsc.stats.estimation.borrowing import Loan, borrowed_prior
 from itsc.stats.estimation.evidence import CHOSEN, ROUTINE, SAMPLED, SECOND_READ, Evidence
+from itsc.stats.estimation.false_positives import settled_by_rechecks
 from itsc.stats.estimation.imputation import Fitted, Imputation, complete
 from itsc.stats.estimation.logistic import FalseRate, Mixture, Outcomes, draw_odds, fit
 from itsc.stats.estimation.tallies import NO, YES
@@ -86,6 +87,7 @@ def as_loan(evidence: Evidence, false_rate: FalseRate, concentration: float) -> 
         posterior.covariance[np.ix_(lent, lent)],
         concentration,
         float(_false_rate(posterior, false_rate).best),
+        settled_by_rechecks(evidence),
         evidence.by_step(evidence.detected),
     )
 

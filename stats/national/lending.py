@@ -10,12 +10,12 @@ from itsc.stats.counts import Assumptions
 from itsc.stats.decision.review import Review
 from itsc.stats.estimation.absence import absent_below
 from itsc.stats.estimation.borrowing import Loan
-from itsc.stats.estimation.estimate import UNLIKE, estimate, false_rate_of
+from itsc.stats.estimation.estimate import UNLIKE, Estimate, estimate, false_rate_of, from_evidence
 from itsc.stats.estimation.evidence import SECOND_READ, gather, unsupported_steps
 from itsc.stats.estimation.risk import as_loan
 from itsc.stats.estimation.tallies import Tallies
 from itsc.stats.monitoring.decline import has_declined
-from itsc.stats.national.combining import Combined
+from itsc.stats.national.combining import STEPS, Combined
 
 # With fewer cases than this among them, programmes have nothing to lend.
 FEWEST_LENT = 25
@@ -33,6 +33,7 @@ class Lending:
 
     alone: Sequence[Review]
     _loans: dict[tuple[Members, bool, float], Loan | None] = field(default_factory=dict)
+    _estimates: dict[tuple[Members, bool, float], Estimate] = field(default_factory=dict)
 
     @cached_property
     def reviews(self) -> list[Review]:
@@ -49,6 +50,10 @@ class Lending:
                 replace(review, lenders=lenders, assumptions=assumptions) if borrows else review
             )
         return found
+
+    @property
+    def everyone(self) -> Members:
+        return frozenset(range(len(self.sound)))
 
     @cached_property
     def sound(self) -> list[int]:
@@ -72,7 +77,7 @@ class Lending:
     @cached_property
     def lenders(self) -> Members:
         """All the sound but those unlike the rest, who would mislead them."""
-        everyone = frozenset(range(len(self.sound)))
+        everyone = self.everyone
         alike = {member: self._chance_alike(member, everyone) for member in everyone}
         # A large, odd programme also makes the rest look odd beside it, so the oddest go first.
         oddest = sorted(everyone, key=lambda member: (alike[member], member))[: len(everyone) // 3]
@@ -84,6 +89,14 @@ class Lending:
         if key not in self._loans:
             self._loans[key] = self._fitted(members, assumptions)
         return self._loans[key]
+
+    def together(self, members: Members, assumptions: Assumptions) -> Estimate:
+        """These as one programme, with thresholds as shares of the scale."""
+        key = members, assumptions.fit_false_positives, assumptions.xpert_specificity
+        if key not in self._estimates:
+            evidence = self.combined.evidence(members)
+            self._estimates[key] = from_evidence(evidence, np.linspace(0, 1, STEPS), assumptions)[0]
+        return self._estimates[key]
 
     def _fitted(self, members: Members, assumptions: Assumptions) -> Loan | None:
         if not members:
@@ -130,6 +143,9 @@ class Borrowed:
 
     def loan(self, assumptions: Assumptions) -> Loan | None:
         return self.lending.loan(self.members, assumptions)
+
+    def together(self, assumptions: Assumptions) -> Estimate:
+        return self.lending.together(self.lending.lenders, assumptions)
 
 
 def _is_sound(review: Review) -> bool:

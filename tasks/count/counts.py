@@ -72,14 +72,8 @@ def _count_version(
     today: date,
 ) -> VersionCounts:
     settings = programme.settings
-    assumptions = Assumptions(
-        algorithm=settings.algorithm,
-        unmarked_tests_are_random=settings.calibration.unmarked_tests_are_random,
-        trace=settings.xpert.trace,
-        xpert_specificity=settings.xpert.specificity,
-        pool_sensitivity=settings.xpert.pool_sensitivity,
-        zero_threshold=any(change.threshold == 0 for change in version.history),
-    )
+    ever_zero = any(change.threshold == 0 for change in version.history)
+    assumptions = Assumptions.of(settings, zero_threshold=ever_zero)
     if plausibility.doubts and not plausibility.blocks:
         doubted = pl.struct("site", "month").is_in(plausibility.site_months.to_struct().implode())
         tallies = tallies.with_columns(excluded=pl.col("excluded") | doubted)

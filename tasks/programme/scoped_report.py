@@ -14,6 +14,7 @@ from itsc.schemas.messages import Message
 from itsc.stats.accuracy.benchmarking import benchmarked
 from itsc.tasks.count.spans import Scope
 from itsc.tasks.figures import compute_figures, with_advice
+from itsc.tasks.files import file_word
 from itsc.tasks.link.episodes import link
 from itsc.tasks.past_reports import previous_report
 from itsc.tasks.programme.choosing import choose_level
@@ -37,7 +38,7 @@ def write_scoped_report(
         if first or last or site:
             opened = min((counted.of.first_day for counted in whole.counted), default=as_of)
             period = (first or opened, last or as_of)
-            name = "report-{}-to-{}".format(*period) + (f"-{_file_word(site)}" if site else "")
+            name = "report-{}-to-{}".format(*period) + (f"-{file_word(site)}" if site else "")
             part = compute_figures(programme, linked, Scope(*period, site), whole.counted).results
             # The plan is for today, so a report on a period has it only as a note.
             today = None if first or last else site
@@ -82,7 +83,3 @@ def _advice(whole: Results) -> tuple[Message, ...]:
         for version in whole.versions
         if version.in_use
     )
-
-
-def _file_word(text: str) -> str:
-    return "".join(letter if letter.isalnum() else "-" for letter in text)[:60]

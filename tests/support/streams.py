@@ -11,7 +11,8 @@ from itsc.schemas.counts import COUNTS, TIMELINE, filled_out
 from itsc.schemas.settings import Settings
 from itsc.stats.counts import Assumptions, Counts
 from itsc.stats.decision.as_run import everyone_in
-from itsc.stats.decision.calibration import calibrate
+from itsc.stats.decision.assessment import History
+from itsc.stats.decision.calibration import RoundInputs, calibrate
 
 THRESHOLDS = np.arange(101.0)
 
@@ -114,24 +115,12 @@ def calibrated(
     cad = {"product": "CAD", "version": "1", "scale": 100, "threshold": threshold}
     given = {"name": "Test", "subgroups": ["site"], "goal": {"sensitivity": 0.9}, "cad": [cad]}
     settings = Settings.model_validate(given | tables)
-    return calibrate(
-        counts_of(
-            timeline.filter(~pl.col("excluded")), settings.algorithm, bool(settings.subgroups)
-        ),
-        timeline,
-        settings=settings,
-        assumptions=Assumptions(
-            algorithm=settings.algorithm,
-            xpert_specificity=settings.xpert.specificity,
-            pool_sensitivity=settings.xpert.pool_sensitivity,
-            zero_threshold=threshold == 0,
-        ),
-        in_force={("all", "all"): threshold} | {("site", s): t for s, t in (own or {}).items()},
-        drifts=drifts,
-        previous=previous,
-        followed=followed,
-        previous_audit=audit,
-    )
+    kept = timeline.filter(~pl.col("excluded"))
+    counts = counts_of(kept, settings.algorithm, bool(settings.subgroups))
+    assumptions = Assumptions.of(settings, zero_threshold=threshold == 0)
+    in_force = {("all", "all"): threshold} | {("site", s): t for s, t in (own or {}).items()}
+    history = History(in_force, previous or {}, followed)
+    return calibrate(RoundInputs(counts, timeline, settings, assumptions, history, drifts, audit))
 
 
 def advice(timeline, threshold, **more):

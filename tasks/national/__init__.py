@@ -1,0 +1,1 @@
+"""Counts from several programmes, put together."""
