@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, cast, get_args
 
 LanguageCode = Literal["en", "fr", "pt"]
+NATIONAL_FILE = "national.toml"
 LANGUAGE_LINE = re.compile(r"""^[ \t]*["']?language["']?[ \t]*=[ \t]*["'](\w*)["']""", re.MULTILINE)
 _spoken: ContextVar[LanguageCode] = ContextVar("language", default="en")
 
@@ -25,6 +26,11 @@ def speaking(code: LanguageCode) -> Iterator[None]:
         _spoken.reset(token)
 
 
+def settings_file(folder: Path) -> Path:
+    """A national team's, if the folder has one, or else a programme's."""
+    return national if (national := folder / NATIONAL_FILE).exists() else folder / "programme.toml"
+
+
 def speaking_for(folder: object) -> AbstractContextManager[None]:
     """A programme's language, if this is a programme's folder.
 
@@ -32,7 +38,7 @@ def speaking_for(folder: object) -> AbstractContextManager[None]:
     """
     if isinstance(folder, str | Path):
         with suppress(OSError, ValueError):
-            settings = Path(folder, "programme.toml").read_text("utf-8-sig", errors="replace")
+            settings = settings_file(Path(folder)).read_text("utf-8-sig", errors="replace")
             line = LANGUAGE_LINE.search(settings)
             code = line[1] if line and line[1] in get_args(LanguageCode) else "en"
             return speaking(cast(LanguageCode, code))

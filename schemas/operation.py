@@ -34,6 +34,7 @@ def _zone(name: str) -> str:
 
 
 Cron = Annotated[str, AfterValidator(_cron)]
+Zone = Annotated[str, AfterValidator(_zone)]
 Addresses = Annotated[
     tuple[str, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
 ]
@@ -43,7 +44,12 @@ class Schedule(Section):
     monitor: Cron = "0 6 * * *"
     check: Cron = "0 7 * * 1"
     report: Cron = "0 8 10 * *"
-    timezone: Annotated[str, AfterValidator(_zone)] | None = None
+    timezone: Zone | None = None
+
+
+class NationalSchedule(Section):
+    national: Cron = "0 9 * * *"
+    timezone: Zone | None = None
 
 
 class Alerts(Section):

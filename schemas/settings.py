@@ -6,7 +6,7 @@ import tomllib
 from collections import Counter
 from datetime import date
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 from pydantic import (
     Field,
@@ -109,9 +109,18 @@ class Report(Section):
     min_group: NonNegativeInt = 30
 
 
-class Settings(Section):
+class CommonSettings(Section):
+    """What a programme and a national team both set."""
+
     name: str
     language: LanguageCode = "en"
+    alerts: Alerts = Alerts()
+
+
+Parsed = TypeVar("Parsed", bound=CommonSettings)
+
+
+class Settings(CommonSettings):
     subgroups: tuple[str, ...] = ()
     age_bands: tuple[int, ...] = AGE_BANDS
     algorithm: Algorithm = "cad"
@@ -127,7 +136,6 @@ class Settings(Section):
     exclude: tuple[Exclusion, ...] = ()
     sources: Sources = Field(default_factory=dict)
     schedule: Schedule = Schedule()
-    alerts: Alerts = Alerts()
     quality: Quality = Quality()
     report: Report = Report()
     dhis2: Dhis2 = Field(default=Dhis2(), exclude=True)  # no figure depends on it
@@ -173,8 +181,8 @@ def load_settings(folder: Path) -> Settings:
     return parse_settings(settings_text(folder), folder / FILE_NAME)
 
 
-def settings_text(folder: Path) -> str:
-    path = folder / FILE_NAME
+def settings_text(folder: Path, name: str = FILE_NAME) -> str:
+    path = folder / name
     try:
         return path.read_text(encoding="utf-8-sig")
     except (FileNotFoundError, NotADirectoryError):
@@ -186,8 +194,12 @@ def settings_text(folder: Path) -> str:
 
 
 def parse_settings(text: str, path: Path) -> Settings:
+    return parse_as(Settings, text, path)
+
+
+def parse_as(kind: type[Parsed], text: str, path: Path) -> Parsed:
     try:
-        return Settings.model_validate(tomllib.loads(text))
+        return kind.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise UsageError("settings.not_toml", path=path, cause=str(error)) from None
     except ValidationError as error:

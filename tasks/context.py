@@ -11,18 +11,25 @@ from pathlib import Path
 
 from itsc.schemas.languages import speaking
 from itsc.schemas.progress import Progress, silent
-from itsc.schemas.settings import Settings, load_settings
+from itsc.schemas.settings import CommonSettings, Settings, load_settings
 from itsc.sql.opening import open_store
 from itsc.sql.store import Store
 
 
 @dataclass(frozen=True, repr=False)
-class Programme:
+class Workplace:
+    """A folder with a store, which can raise alerts: a programme's, or a national team's."""
+
     folder: Path
-    settings: Settings
+    settings: CommonSettings
     as_of: date
     store: Store
     progress: Progress = silent
+
+
+@dataclass(frozen=True, repr=False)
+class Programme(Workplace):
+    settings: Settings
 
 
 @contextmanager

@@ -66,8 +66,13 @@ class RoundInputs:
     def review(self) -> Review:
         settings = self.settings
         return Review(
-            *(self.counts, self.timeline, for_deciding(self.counts, self.assumptions)),
-            *(settings.goal, settings.limits, self.history, self.drifts),
+            self.counts,
+            self.timeline,
+            for_deciding(self.counts, self.assumptions),
+            settings.goal,
+            settings.limits,
+            self.history,
+            self.drifts,
             settings.calibration.include_children,
             settings.calibration.audit_tests_per_month,
         )

@@ -1,6 +1,7 @@
 """A programme's counts, as the national team gets them."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -15,13 +16,13 @@ from itsc.tasks.context import Programme, digest_of, software
 from itsc.tasks.count.cascade import cascade
 from itsc.tasks.count.counts import VersionCounts, count
 from itsc.tasks.figures import history_of
-from itsc.tasks.files import file_word, replace_file
+from itsc.tasks.files import file_word, write_output
 from itsc.tasks.link.episodes import link
 from itsc.tasks.link.versions import matching
 from itsc.tasks.programme.reopening import reopen_programme
 
 # The settings that steer a decision. The rest may hold free text, days or addresses.
-SENT = {
+SENT: dict[str, Any] = {
     **dict.fromkeys(("name", "language", "algorithm", "goal", "limits", "report"), True),
     "calibration": {
         *("include_children", "unmarked_tests_are_random", "thresholds_by", "subgroup_aim"),
@@ -39,15 +40,13 @@ def write_share(folder: Path, output: Path | None = None) -> Path:
     mark = digest_of(shared.folder, shared.origin)[:6]
     name = f"counts-{file_word(shared.settings.name)}-{mark}{month}.json"
     output = output or folder / "reports" / name
-    path = output / name if output.is_dir() else output
-    replace_file(path, shared.as_json())
-    return path
+    return write_output(output / name if output.is_dir() else output, shared.as_json())
 
 
 def shared_counts(folder: Path) -> SharedCounts:
     """As of its last run. One that has not started shares its settings, for a first threshold."""
     settings = load_settings(folder)
-    about = {"software": software(), "folder": folder.resolve().name}
+    about: dict[str, Any] = {"software": software(), "folder": folder.resolve().name}
     if not store_path(folder).exists():
         versions = _unused(settings, [])
         return SharedCounts(**about, settings=_sent(settings, versions), versions=versions)

@@ -1,0 +1,173 @@
+"""The `advise` step: each region's decision, with what the others on its version have learned."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+import numpy as np
+import polars as pl
+from pydantic import TypeAdapter
+
+from itsc.reports.views.country import (
+    CountryResults,
+    CountryVersion,
+    RegionalVersion,
+    RegionResults,
+)
+from itsc.schemas.counts import ALL
+from itsc.schemas.protocol import with_trace_applied
+from itsc.schemas.recommendation import Forecast, Recommendation
+from itsc.schemas.settings import Settings
+from itsc.schemas.shared import SharedVersion
+from itsc.sql.opening import store_path
+from itsc.stats.counts import Assumptions, Counts
+from itsc.stats.decision.assessment import History, Previous
+from itsc.stats.decision.calibration import RoundInputs, calibrate
+from itsc.stats.decision.capacity import divided
+from itsc.stats.decision.review import Review
+from itsc.stats.decision.rule import MIN_CASES
+from itsc.stats.decision.unbelievable import fix_data
+from itsc.stats.monitoring.strays import without_strays
+from itsc.stats.national.country import audit_gain, country_sensitivity, starting_threshold
+from itsc.stats.national.lending import Lending
+from itsc.tasks.context import Workplace
+from itsc.tasks.files import keep_privately
+from itsc.tasks.ingest.profiles import key_of
+from itsc.tasks.national.collecting import Collected
+from itsc.tasks.national.identity import Region
+
+_STANDING = TypeAdapter(dict[str, Previous])
+
+
+@dataclass(frozen=True, repr=False)
+class RegionalPart:
+    """One region's part in one version."""
+
+    region: Region
+    shared: SharedVersion
+    inputs: RoundInputs | None  # None in `fix_data`, and with no screenings to go by
+
+    @property
+    def settings(self) -> Settings:
+        return self.region.counts.settings
+
+
+def advise(country: Workplace, collected: Collected) -> CountryResults:
+    """Decide for every region, one CAD version at a time."""
+    kept = store_path(country.folder).with_name("standing-advice.json")
+    standing = _STANDING.validate_json(kept.read_bytes()) if kept.exists() else {}
+    by_version = defaultdict(list)
+    for region in collected.regions:
+        for entry in _entries(region, standing):
+            by_version[key_of(entry.shared.product), key_of(entry.shared.version)].append(entry)
+    versions, by_region, standing = [], defaultdict(list), {}
+    for _, entries in sorted(by_version.items()):
+        version, advised = _one_version(entries)
+        versions.append(version)
+        for entry, own in zip(entries, advised, strict=True):
+            by_region[entry.region.name].append(own)
+            if (new := own.advice.new_threshold) is not None:
+                told = own.advice.decision, own.advice.current_threshold, new
+                standing[_key(entry.region, entry.shared)] = told
+    keep_privately(kept, _STANDING.dump_json(standing).decode())
+    regions = [_results(country, each, by_region[each.name]) for each in collected.regions]
+    return CountryResults(
+        country.settings.name, country.as_of, regions, versions, collected.troubles
+    )
+
+
+def _entries(region: Region, standing: dict[str, Previous]) -> Iterator[RegionalPart]:
+    versions = region.counts.versions
+    started = [each for each in versions if each.cells.height]
+    parts = divided([each.timeline for each in started], region.counts.settings)
+    for shared in versions:
+        if not shared.cells.height:
+            yield RegionalPart(region, shared, None)
+            continue
+        timeline, settings = next(parts)
+        previous = dict(shared.previous)
+        # Advice from here stands as a region's own does, so that it does not wobble.
+        previous |= {ALL: told} if (told := standing.get(_key(region, shared))) else {}
+        inputs = RoundInputs(
+            Counts(np.array(shared.thresholds), shared.cells),
+            timeline,
+            settings,
+            Assumptions.of(settings, zero_threshold=shared.zero_threshold),
+            History(dict(shared.in_force), previous, shared.followed),
+            shared.drifts,
+            shared.audit,
+        )
+        yield RegionalPart(region, shared, None if shared.doubts else inputs)
+
+
+def _one_version(entries: list[RegionalPart]) -> tuple[CountryVersion, list[RegionalVersion]]:
+    spellings = Counter((each.shared.product, each.shared.version) for each in entries)
+    [(spelling, _)] = spellings.most_common(1)
+    lending = Lending([each.inputs.review for each in entries if each.inputs])
+    lenders = {lending.sound[member] for member in lending.lenders}
+    reviews = enumerate(lending.reviews)
+    advised = []
+    for entry in entries:
+        place, review = next(reviews) if entry.inputs else (None, None)
+        own = _regional(entry, review, spelling)
+        start = _start(lending, entry.settings, own.scale)
+        advised.append(replace(own, lends=place in lenders, starting_threshold=start))
+    largest = max(range(len(entries)), key=lambda n: advised[n].totals["screened"])
+    found, false_positives = country_sensitivity(lending)
+    start, scale = advised[largest].starting_threshold, advised[largest].scale
+    return CountryVersion(
+        *spelling, scale, found, len(lending.sound), false_positives, start
+    ), advised
+
+
+def _regional(
+    entry: RegionalPart, review: Review | None, spelling: tuple[str, str]
+) -> RegionalVersion:
+    shared, settings, threshold = entry.shared, entry.settings, dict(entry.shared.in_force)[ALL]
+    totals = shared.timeline.filter(~pl.col("excluded")).select(
+        pl.sum("screened", "verified", "confirmed", "trace")
+    )
+    totals = totals.with_columns(*with_trace_applied(settings.xpert.trace))
+    now = Forecast.unknown(threshold)
+    waiting = Recommendation(
+        "collect", "few_cases", settings.goal, settings.limits, now, cases_needed=MIN_CASES
+    )
+    own = RegionalVersion(
+        *spelling,
+        scale=round(shared.thresholds[-1]),
+        in_use=shared.in_use,
+        totals=totals.drop("trace").row(0, named=True),
+        advice=fix_data(shared.doubts, settings, threshold) if shared.doubts else waiting,
+    )
+    if not (entry.inputs and review):
+        return own
+    decided = calibrate(entry.inputs, review)
+    advice = decided.recommendations[0]
+    below = decided.month.people * advice.now.tests_saved if decided.month else 0
+    return replace(own, advice=advice, notes=decided.notes, audit_gain=audit_gain(advice, below))
+
+
+def _start(lending: Lending, settings: Settings, scale: int) -> float | None:
+    symptoms = settings.algorithm == "symptom_or_cad"
+    share = starting_threshold(lending, settings.goal, settings.limits, symptoms=symptoms)
+    return None if share is None else round(share * scale, 7)
+
+
+def _results(country: Workplace, region: Region, versions: list[RegionalVersion]) -> RegionResults:
+    counts = region.counts
+    latest = max(without_strays(counts.cascade)["month"], default=None)
+    allowed = timedelta(country.settings.alerts.silent_days)
+    silent = latest is None or country.as_of - _end_of(latest) > allowed
+    language = counts.settings.language
+    return RegionResults(
+        region.name, language, region.sources, counts.cascade, versions, latest, silent
+    )
+
+
+def _end_of(month: date) -> date:
+    return (month + timedelta(31)).replace(day=1) - timedelta(1)
+
+
+def _key(region: Region, shared: SharedVersion) -> str:
+    return f"{region.name}\n{shared.name}"
