@@ -20,7 +20,7 @@ _COLUMNS_BY_STYLE = {
     Style(formats.day, "d mmm yyyy", numeric=False): ("as_of from to raised_on"),
     Style(state_name, "General", numeric=False): ("decision strength status"),
     Style(lambda site: formats.printable(level_name(site)), "General", numeric=False): ("site"),
-    Style(formats.month, "mmm yyyy", numeric=False): ("month"),
+    Style(formats.month, "mmm yyyy", numeric=False): ("month latest_month"),
     Style(formats.count, "#,##0"): (
         "screened flagged tested verified confirmed pending cartridges flagged_tested "
         "flagged_verified flagged_confirmed flagged_cartridges flagged_untested audit_tested "
@@ -33,7 +33,7 @@ _COLUMNS_BY_STYLE = {
         "expected_use order order_afterwards order_in_all cost_today planned_cost order_cost"
     ),
     Style(formats.rough, "#,##0.0"): (
-        "cases_found cases_missed missed_today planned_missed missed_in_all"
+        "cases_found cases_missed audit_gain missed_today planned_missed missed_in_all"
     ),
     Style(formats.exact, "General"): (
         "threshold current_threshold recommended_threshold planned_threshold start stop"

@@ -1,5 +1,6 @@
 """The report as one HTML page that needs nothing else, and its short form for notebooks."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
@@ -16,7 +17,7 @@ from itsc.reports.template_files import template
 from itsc.reports.views import cascade, changes, groups, records, sections
 from itsc.reports.views.blocks import Block
 from itsc.reports.views.explorer import everyones_graphs, explorer, key
-from itsc.reports.views.headline import headlines, stamp
+from itsc.reports.views.headline import Headline, headlines, stamp
 from itsc.reports.views.publication import publication
 from itsc.reports.views.results import Results
 from itsc.text.catalogue import say
@@ -34,18 +35,40 @@ _PAGES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "default": var
 
 
 def page(results: Results) -> str:
-    return _PAGES.get_template("page.html").render(
-        results=results,
-        lang=language().tag,
-        stamp=stamp(results),
+    return laid_out(
+        results.name,
+        stamp(results),
+        headlines(results),
+        _sections(results),
         notes=list(map(say, results.notes)),
-        headlines=headlines(results),
         explorers=[explorer(version, results) for version in results.versions],
-        sections=[(say(title), blocks) for title, blocks in _sections(results) if blocks],
+        charts=bool(results.versions),
+    )
+
+
+def laid_out(
+    name: str,
+    stamp: list[str],
+    headlines: list[Headline],
+    sections: Sequence[tuple[str, list[Block]]] = (),
+    *,
+    notes: Sequence[str] = (),
+    explorers: Sequence[object] = (),
+    charts: bool = False,
+) -> str:
+    """Any page in the report's style. A section's title is a code."""
+    return _PAGES.get_template("page.html").render(
+        name=name,
+        lang=language().tag,
+        stamp=stamp,
+        notes=notes,
+        headlines=headlines,
+        explorers=explorers,
+        sections=[(say(title), blocks) for title, blocks in sections if blocks],
         theme=local_theme() | {"background": None},
         on_dark=ON_DARK,
-        assets={name: template(f"page.{name}") for name in ("css", "js")},
-        vega=_vega() if results.versions else "",
+        assets={kind: template(f"page.{kind}") for kind in ("css", "js")},
+        vega=_vega() if charts else "",
     )
 
 

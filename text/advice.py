@@ -271,7 +271,9 @@ def _collect(advice: Recommendation) -> list[str]:
         return [say("advice.few_cases", cases=advice.cases_needed), _keep_and_audit(advice.audit)]
     obstacle = say(advice.raise_bar) if advice.raise_bar else fill(OBSTACLES[advice.ground])
     plan = advice.audit
-    return [_standing(advice), obstacle, _keep_and_audit(plan), *(sooner(plan) if plan else [])]
+    # How long an audit takes is worked out for the region alone.
+    faster = sooner(plan, borrowing=bool(advice.borrowed)) if plan else []
+    return [_standing(advice), obstacle, _keep_and_audit(plan), *faster]
 
 
 def _keep_and_audit(plan: AuditPlan | None) -> str:

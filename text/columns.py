@@ -37,6 +37,12 @@ _GLOSSES = {
     "subgroup": Gloss(N_("Subgroup"), N_("What people are grouped by; all means everyone.")),
     "level": Gloss(N_("Level"), N_("The group within that subgroup.")),
     "group": Gloss(N_("Group"), N_("The subgroup and its level.")),
+    "programme": Gloss(N_("Region"), ""),
+    "goal": Gloss(N_("Goal"), ""),
+    "advice": Gloss(N_("Advice"), ""),
+    "latest_month": Gloss(N_("Latest screening"), ""),
+    "sources": Gloss(N_("Read from"), ""),
+    "audit_gain": Gloss(N_("Range narrows by"), ""),
     "site": Gloss(N_("Site"), N_("Where the X-ray was taken.")),
     "month": Gloss(
         N_("Month"), N_("The month of the X-ray. Results count in the month of their X-ray.")

@@ -14,6 +14,11 @@ _SYMPTOMS = N_("People are also referred on symptoms, and are counted here.")
 _FALSE = N_(
     "These figures take {rate:2%} of Xpert tests on people without TB to be false positives."
 )
+_BORROWED = N_(
+    "These figures also draw on {borrowed:count} people confirmed with TB in regions that use the "
+    "same CAD version."
+)
+_UNLIKE = N_("This region's results are unlike the others', so the figures rest on its own.")
 _PROVISIONAL = {
     "change": N_(
         "This advice is provisional: firm evidence would take over a year. Keep the audit going, "
@@ -40,6 +45,8 @@ def qualifiers(advice: Recommendation) -> tuple[list[str], list[str]]:
         _SYMPTOMS: advice.symptoms_counted,
     }
     after = {
+        _BORROWED: advice.borrowed,
+        _UNLIKE: advice.borrowed == 0,
         _PROVISIONAL.get(advice.decision, ""): advice.strength == "provisional",
         # A note gives the rate with the figure that it changes.
         _FALSE: advice.false_positives and not (advice.recheck and advice.decision == "collect"),
@@ -50,12 +57,13 @@ def qualifiers(advice: Recommendation) -> tuple[list[str], list[str]]:
         "usual": advice.current_threshold,
         "months": RECENT_MONTHS,
         "rate": advice.false_positives,
+        "borrowed": advice.borrowed,
     }
     first, last = ([fill(s, **figures) for s in each if each[s]] for each in (before, after))
     return first, last
 
 
-def sooner(plan: AuditPlan) -> list[str]:
+def sooner(plan: AuditPlan, *, borrowing: bool) -> list[str]:
     """In brief, what would speed a slow audit. The audit plan says the rest."""
     gain, sentences = plan.if_pooled, []
     if gain and gain.months:
@@ -63,7 +71,7 @@ def sooner(plan: AuditPlan) -> list[str]:
         if not plan.settles:
             sentence = N_("That will not settle it, but pools would, in {months:duration}.")
         return [fill(sentence, months=gain.months)]
-    if not plan.settles:
+    if not plan.settles and not borrowing:
         sentence = {
             None: N_("That will not settle it; combining results with other regions could."),
             1.0: N_("That will not settle it; testing everyone would."),

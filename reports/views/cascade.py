@@ -31,9 +31,13 @@ BARS = {
 
 
 def summed(results: Results, *by: str) -> pl.DataFrame:
+    return summed_steps(results.cascade, min_group(results), *by)
+
+
+def summed_steps(cascade: pl.DataFrame, minimum: int, *by: str) -> pl.DataFrame:
     """The cascade for each of these, or for everyone, without the steps that are not recorded."""
-    recorded = results.cascade.select(each for each in results.cascade if not each.has_nulls())
-    counts, minimum = cs.integer().sum(), min_group(results)
+    recorded = cascade.select(each for each in cascade if not each.has_nulls())
+    counts = cs.integer().sum()
     if not by:
         return withhold_small(recorded.select(counts), minimum, ())
     totals = recorded.group_by(by).agg(counts).sort(by)
@@ -53,11 +57,7 @@ def summed(results: Results, *by: str) -> pl.DataFrame:
     )
 
 
-def overall(results: Results, settings: Settings) -> list[Block]:
-    steps = summed(results).row(0, named=True)
-    total = programme_activity(results.versions, settings).row(0, named=True)
-    if steps["too_small"] or not steps["screened"]:
-        return [Text(say("groups.too_small_alone", minimum=min_group(results)))]
+def step_bars(steps: dict[str, int]) -> Bars:
     rows = [
         (
             say(f"cascade.step.{name}"),
@@ -68,6 +68,14 @@ def overall(results: Results, settings: Settings) -> list[Block]:
         for name, of in BARS.items()
         if name in steps
     ]
+    return Bars(rows)
+
+
+def overall(results: Results, settings: Settings) -> list[Block]:
+    steps = summed(results).row(0, named=True)
+    total = programme_activity(results.versions, settings).row(0, named=True)
+    if steps["too_small"] or not steps["screened"]:
+        return [Text(say("groups.too_small_alone", minimum=min_group(results)))]
     others = {name: steps[name] - steps[f"presumptive_{name}"] for name in ("tested", "confirmed")}
     lines = [say(f"cascade.presumptive.{settings.algorithm}"), say("cascade.others", **others)]
     if total["pooled"]:
@@ -81,7 +89,7 @@ def overall(results: Results, settings: Settings) -> list[Block]:
     lines += [say(code, **total) for code, applies in applying.items() if applies]
     if prices := settings.costs:
         lines.append(say("activity.cost", prices=prices, **total))
-    return [Bars(rows), Bullets(lines)]
+    return [step_bars(steps), Bullets(lines)]
 
 
 def breakdown(results: Results, name: str) -> Table:

@@ -1,6 +1,6 @@
 """What the national report is made from."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import date
 
 import polars as pl
@@ -33,7 +33,13 @@ class RegionalVersion:
 
     @property
     def is_new(self) -> bool:
-        return not self.totals["screened"]
+        return not (self.totals["screened"] or self.advice.doubts)
+
+    @property
+    def order(self) -> int | None:
+        """Cartridges a month."""
+        plan = self.advice.plan
+        return plan.order.cartridges if plan and plan.order and self.in_use else None
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,6 +85,13 @@ class CountryResults:
     versions: list[CountryVersion]
     troubles: dict[str, Message]
 
+    @property
+    def public_troubles(self) -> list[Message]:
+        """Without the names of stray files, which may be a patient's."""
+        named = [each for each in self.troubles.values() if each.code != "national.not_shared"]
+        strays = len(self.troubles) - len(named)
+        return named + [Message("national.strays", count=strays)] * bool(strays)
+
     def on(self, version: CountryVersion) -> list[tuple[RegionResults, RegionalVersion]]:
         return [
             (region, each)
@@ -99,19 +112,18 @@ def national_table(results: CountryResults) -> pl.DataFrame:
 
 def _row(region: RegionResults, own: RegionalVersion) -> dict[str, object]:
     advice, start = own.advice, own.starting_threshold
-    order = advice.plan.order if advice.plan and own.in_use else None
     return {
         "programme": region.name,
         "product": own.product,
         "version": own.version,
         **own.totals,
-        **_with_limits(advice.now.sensitivity),
+        **with_limits("sensitivity", advice.now.sensitivity),
         "current_threshold": advice.current_threshold,
         "decision": advice.decision,
         "recommended_threshold": start if own.is_new else advice.recommended_threshold,
         "strength": advice.strength,
         "starting_threshold": start,
-        "order": order and order.cartridges,
+        "order": own.order,
         "audit_gain": own.audit_gain,
         "latest_month": region.latest_month,
         "silent": region.silent,
@@ -145,7 +157,7 @@ def _whole(version: CountryVersion, regions: pl.DataFrame) -> dict[str, object]:
         "product": version.product,
         "version": version.version,
         **regions.select("screened", "verified", "confirmed").sum().row(0, named=True),
-        **_with_limits(version.sensitivity),
+        **with_limits("sensitivity", version.sensitivity),
         "current_threshold": usual(screening, "current_threshold"),
         "decision": decision,
         "recommended_threshold": None if decision == "collect" else recommended,
@@ -159,6 +171,5 @@ def _whole(version: CountryVersion, regions: pl.DataFrame) -> dict[str, object]:
     }
 
 
-def _with_limits(found: Interval) -> dict[str, float | None]:
-    ends = found.estimate, found.low, found.high
-    return {f"sensitivity{end}": each for end, each in zip(LIMIT_ENDINGS, ends, strict=True)}
+def with_limits(name: str, found: Interval) -> dict[str, float | None]:
+    return {name + end: each for end, each in zip(LIMIT_ENDINGS, astuple(found), strict=True)}

@@ -23,7 +23,7 @@ from itsc.reports.views.standing import (
     standing,
 )
 from itsc.schemas.counts import EVERYONE
-from itsc.schemas.recommendation import Decision, Recommendation
+from itsc.schemas.recommendation import AuditPlan, Decision, Recommendation
 from itsc.stats.accuracy.comparison import WHO_SENSITIVITY
 from itsc.text.advice import action, plain_action, reason
 from itsc.text.catalogue import say
@@ -77,14 +77,18 @@ def stamp(results: Results) -> list[str]:
 
 def headline_text(results: Results) -> str:
     """The first screen as plain text. Names in it are the user's own, and are not escaped."""
-    paragraphs = [[results.name, " · ".join(stamp(results))]]
-    for each in headlines(results):
+    return as_text(results.name, stamp(results), headlines(results), list(map(say, results.notes)))
+
+
+def as_text(name: str, stamp: list[str], headlines: list[Headline], notes: list[str]) -> str:
+    paragraphs = [[name, " · ".join(stamp)]]
+    for each in headlines:
         title = say("headline.title", version=each.version, action=each.action)
         paragraphs += [[title if each.version else each.action], [each.reason]]
         paragraphs += as_paragraphs(each.panels)
         for code, lines in ("labels.next_steps", each.steps), ("labels.take_note", each.notes):
             paragraphs += [[say(code), *(f"- {line}" for line in lines)]] if lines else []
-    return as_plain_text([*paragraphs, *([say(note)] for note in results.notes)])
+    return as_plain_text([*paragraphs, *([note] for note in notes)])
 
 
 def _headline(version: VersionResults, results: Results) -> Headline:
@@ -113,7 +117,7 @@ def _headline(version: VersionResults, results: Results) -> Headline:
         reason(advice),
         "change" if advice.by_group else advice.decision,
         [today(version, advice, results, everyone), *monthly],
-        _steps(version, advice, by_id=bool(settings.audit)),
+        next_steps(version.product, advice, audit_plan(version), by_id=bool(settings.audit)),
         [*_groups_over_cap(for_groups), *map(say, version.notes)],
     )
 
@@ -146,9 +150,9 @@ def _for_site(
     aim, found = aims(results)[0], _findings(version, results, everyone)
     meeting = meets_goal(answer, whole.goal, aim, interval(everyone, aim.measure))
     figures, *rest = found.panels
-    steps = _vendor_steps(version, then) if moved else []
+    steps = _vendor_steps(version.product, then) if moved else []
     if others := [move(s) for s in whole.instructions if s.subgroup not in (EVERYONE, "site")]:
-        steps.append(say("headline.ask_vendor_by_group", **_request(version, others)))
+        steps.append(say("headline.ask_vendor_by_group", **_request(version.product, others)))
     if audit := whole.plan.audit:
         bands = [replace(b, stop=min(b.stop, then)) for b in audit.bands if b.start < then]
         steps += [audit_step(bands, after_change=moved)] if bands else []
@@ -184,26 +188,26 @@ def _findings(version: VersionResults, results: Results, everyone: dict[str, Any
     return Headline(version.name, title, " ".join(why), panels=panels, notes=notes)
 
 
-def _steps(version: VersionResults, advice: Recommendation, *, by_id: bool) -> list[str]:
+def next_steps(product: str, advice: Recommendation, audit: AuditPlan | None, *, by_id: bool) -> list[str]:
     steps = []
     if advice.by_group:
-        request = say("headline.ask_vendor_by_group", **_request(version, moves(advice)))
+        request = say("headline.ask_vendor_by_group", **_request(product, moves(advice)))
         steps += [request, say("headline.record_change")]
     elif advice.new_threshold is not None:
-        steps += _vendor_steps(version, advice.new_threshold)
-    if audit := audit_plan(version):
+        steps += _vendor_steps(product, advice.new_threshold)
+    if audit:
         steps += audit_steps(audit, advice)
         steps += [say("headline.mark_audit")] * (not (by_id or advice.now.audit_tests))
     return steps + [say("headline.recheck")] * advice.recheck
 
 
-def _vendor_steps(version: VersionResults, threshold: float) -> list[str]:
-    request = say("headline.ask_vendor", product=version.product, threshold=threshold)
+def _vendor_steps(product: str, threshold: float) -> list[str]:
+    request = say("headline.ask_vendor", product=product, threshold=threshold)
     return [request, say("headline.record_change")]
 
 
-def _request(version: VersionResults, asked: list[str]) -> dict[str, str]:
-    return {"product": version.product, "moves": "; ".join(asked)}
+def _request(product: str, asked: list[str]) -> dict[str, str]:
+    return {"product": product, "moves": "; ".join(asked)}
 
 
 def _groups_over_cap(advice: list[Recommendation]) -> list[str]:
