@@ -2,7 +2,8 @@
 # `itsc serve`, which takes its schedules from each programme.toml instead.
 #
 # ITSC_PROGRAMMES is the full path of one programme, or of a folder of programmes. For a folder,
-# each scheduled run starts one run per programme, which any worker may take.
+# each scheduled run starts one run per programme, which any worker may take, and the national
+# deployment puts their counts together with any shared files there.
 name: itsc
 
 # Workers have itsc installed, so there is no code to fetch.
@@ -39,4 +40,11 @@ deployments:
     entrypoint: itsc.flows.monitor.report
     schedules:
       - cron: "0 8 10 * *"
+        timezone: *timezone
+
+  - <<: *shared
+    name: national
+    entrypoint: itsc.flows.monitor.national
+    schedules:
+      - cron: "0 9 * * *"
         timezone: *timezone

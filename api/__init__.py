@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from itsc._dhis2 import send_dhis2
     from itsc._evaluate import evaluate_missed, evaluate_psi, evaluate_threshold
     from itsc._export import export
+    from itsc._national import national, share
     from itsc._plan import plan_cost, plan_screening, plan_study, plan_trial
     from itsc._pooling import plan_pooling
     from itsc._programme import run
@@ -29,6 +30,7 @@ _HOMES = {
     "itsc._dhis2": ("send_dhis2",),
     "itsc._evaluate": ("evaluate_missed", "evaluate_psi", "evaluate_threshold"),
     "itsc._export": ("export",),
+    "itsc._national": ("national", "share"),
     "itsc._plan": ("plan_cost", "plan_screening", "plan_study", "plan_trial"),
     "itsc._pooling": ("plan_pooling",),
     "itsc._programme": ("run",),
@@ -48,6 +50,7 @@ __all__ = [
     "evaluate_risk",
     "evaluate_threshold",
     "export",
+    "national",
     "plan_audit",
     "plan_cost",
     "plan_pooling",
@@ -57,6 +60,7 @@ __all__ = [
     "rehearse",
     "run",
     "send_dhis2",
+    "share",
 ]
 
 

@@ -21,11 +21,8 @@ def _day(given: object) -> object:
         raise UsageError("arguments.not_a_day") from None
 
 
-AsOf = Annotated[
-    date | str | None,
-    BeforeValidator(_day),
-    Field(description="Count only what is dated up to this day. Default: today."),
-]
+Day = Annotated[date | str | None, BeforeValidator(_day)]
+AsOf = Annotated[Day, Field(description="Count only what is dated up to this day. Default: today.")]
 
 
 @checked

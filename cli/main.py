@@ -34,6 +34,10 @@ SECTIONS = {
         "backups:backup": "Copy the store and the settings into one file.",
         "backups:restore": "Put a backup's store in place, keeping the present one beside it.",
     },
+    "The national picture": {
+        "national:share": "Write one file of counts, to send to the national team.",
+        "national:national": "Put regions' counts together, and advise each with the others' help.",
+    },
     "Study and plan": {
         "analyse:analyse": "Give one file's sensitivity, NNT and tests saved at every threshold.",
         "compare:compare": "Compare two products or versions on the same X-rays.",

@@ -9,6 +9,7 @@ import polars as pl
 from cyclopts import Parameter
 from rich.cells import cell_len
 
+from itsc.reports.delimited import as_csv
 from itsc.schemas.messages import Message
 from itsc.tasks.files import diversions, write_or_divert
 from itsc.text.catalogue import say
@@ -34,7 +35,7 @@ def emit(
     if format is None and output is not None and output.suffix.lower() in (".csv", ".json"):
         format = "csv" if output.suffix.lower() == ".csv" else "json"
     if format == "csv":
-        text = _disarmed(table).write_csv()
+        text = as_csv(table)
     elif format == "json":
         text = table.write_json() + "\n"
     else:
@@ -84,8 +85,3 @@ def _cell(value: object) -> str:
     if isinstance(value, int) and not isinstance(value, bool):
         return f"{value:,}"
     return "" if value is None else " ".join(str(value).split())
-
-
-def _disarmed(table: pl.DataFrame) -> pl.DataFrame:
-    # A spreadsheet would run text that starts like a formula.
-    return table.with_columns(pl.col(pl.String).str.replace(r"^([=+\-@\t\r])", "'$1"))

@@ -8,12 +8,13 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from itsc.cli.arguments import Folder
 from itsc.cli.output import tell, warn
 from itsc.flows.server import local_server
 from itsc.schemas.errors import UsageError
-from itsc.schemas.operation import Schedule
+from itsc.schemas.national import load_national_settings
+from itsc.schemas.operation import NationalSchedule, Schedule
 from itsc.schemas.settings import load_settings
+from itsc.tasks.national.finding import is_national, regions_in
 
 Port = Annotated[
     int,
@@ -26,7 +27,10 @@ Port = Annotated[
 
 
 def serve(
-    folder: Folder, /, *others: Annotated[Path, Parameter(help="More programmes.")], port: Port = 0
+    folder: Annotated[Path, Parameter(help="A programme's folder, or a national one.")],
+    /,
+    *others: Annotated[Path, Parameter(help="More programmes.")],
+    port: Port = 0,
 ) -> None:
     schedules = _schedules([each.resolve() for each in (folder, *others)])
     own_server = not os.environ.get("PREFECT_API_URL")
@@ -42,16 +46,21 @@ def serve(
     tell("serving.stopped")
 
 
-def _schedules(folders: list[Path]) -> dict[Path, Schedule]:
+def _schedules(folders: list[Path]) -> dict[Path, Schedule | NationalSchedule]:
     """Wrong settings in one programme must not keep the others from starting."""
-    schedules, faults = {}, {}
-    for folder in folders:
+    national = list(filter(is_national, folders))
+    within = [path for folder in national for path in regions_in(folder) if path.is_dir()]
+    schedules: dict[Path, Schedule | NationalSchedule] = {}
+    faults = {}
+    for folder in dict.fromkeys(folders + within):
         try:
-            schedules[folder] = load_settings(folder).schedule
+            load = load_national_settings if folder in national else load_settings
+            schedules[folder] = load(folder).schedule
         except UsageError as error:
             faults[folder] = error.message
-    if not schedules:
+            schedules[folder] = NationalSchedule() if folder in national else Schedule()
+    if len(faults) == len(schedules):
         raise UsageError("serving.all_wrong", errors=list(faults.values()))
     for fault in faults.values():
         warn("serving.default_schedule", error=fault)
-    return schedules | dict.fromkeys(faults, Schedule())
+    return schedules

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import polars as pl
 
-from itsc.flows.running import Steps, failure_announced
+from itsc.flows.running import Steps
 from itsc.reports.views.country import national_table
 from itsc.reports.views.headline import as_text
 from itsc.reports.views.national import national_headlines, national_stamp
+from itsc.schemas.errors import ItscError, UsageError
 from itsc.schemas.languages import speaking_for
 from itsc.schemas.messages import Message
 from itsc.schemas.national import load_national_settings
@@ -23,6 +24,7 @@ from itsc.tasks.files import diversions
 from itsc.tasks.national.advising import advise
 from itsc.tasks.national.announcing import announce
 from itsc.tasks.national.collecting import collect
+from itsc.tasks.national.finding import regions_in
 from itsc.tasks.national.publishing import ADVICE, publish_national
 from itsc.text.notices import Notice
 
@@ -50,28 +52,28 @@ def run_national(
 ) -> NationalPicture:
     with speaking_for(folder), announced_without_store(folder):
         settings = load_national_settings(folder)
+        if not regions_in(folder):
+            raise UsageError("national.no_regions", folder=folder)
         with open_store(folder) as store:
             country = Workplace(folder, settings, as_of or date.today(), store, progress)
-            steps, earlier = runner(country), alerts_so_far(country)
-            try:
-                results = steps.run(advise, steps.run(collect))
-                announced = steps.run(announce, results)
-                # Before publishing, so that a reports folder that cannot be written loses no alert.
-                delivered = steps.run(deliver, after=[announced])
-                written = steps.run(publish_national, results)
-            except ItscError as error:
-                failure = error
-            else:
-                note_recovery(country)
-                about = results.name, national_stamp(results), national_headlines(results)
-                return NationalPicture(
-                    table=national_table(results),
-                    headline=as_text(*about, []),
-                    report=written[0],
-                    advice=written[0].with_name(ADVICE),
-                    unread=results.troubles,
-                    alerts=raised_since(country, earlier),
-                    warnings=[*delivered.unsent, *diversions(written)],
-                )
-            steps.run(announce_failure, steps.begun[-1], type(failure).__name__, failure.message)
-    raise failure
+            if not isinstance(done := runner(country).attempt(_national_job), ItscError):
+                return done
+    raise done
+
+
+def _national_job(steps: Steps[Workplace]) -> NationalPicture:
+    earlier = alerts_so_far(steps.programme)
+    results = steps.run(advise, steps.run(collect))
+    announced = steps.run(announce, results)
+    # Before publishing, so that a reports folder that cannot be written loses no alert.
+    delivered = steps.run(deliver, after=[announced])
+    written = steps.run(publish_national, results)
+    return NationalPicture(
+        table=national_table(results),
+        headline=as_text(results.name, national_stamp(results), national_headlines(results), []),
+        report=written[0],
+        advice=written[0].with_name(ADVICE),
+        unread=results.troubles,
+        alerts=raised_since(steps.programme, earlier),
+        warnings=[*delivered.unsent, *diversions(written)],
+    )

@@ -1,4 +1,4 @@
-"""The three jobs, each as its steps in order. Commands, Python calls and flows all run these.
+"""A programme's three jobs, each as its steps in order. Commands, calls and flows all run these.
 
 Nothing here imports Prefect, which would triple the time of a run with nothing new.
 """
@@ -17,7 +17,7 @@ from itsc.tasks.link.episodes import Linked, link
 
 
 def monitor_job(
-    steps: Steps, watch: Callable[[Programme], Watched] = watch_feeds
+    steps: Steps[Programme], watch: Callable[[Programme], Watched] = watch_feeds
 ) -> tuple[Ingested, Delivered]:
     settings, downloaded = steps.programme.settings, []
     if downloads_of(settings):
@@ -36,7 +36,7 @@ def monitor_job(
     return ingested, delivered
 
 
-def _advise(steps: Steps, linked: Linked, watched: object) -> Delivered:
+def _advise(steps: Steps[Programme], linked: Linked, watched: object) -> Delivered:
     """Deliver the alerts and, if anything that they show has changed, renew the reports."""
     if not reports_are_due(steps.programme, linked):
         return steps.run(deliver, after=[watched])
@@ -53,13 +53,13 @@ def _advise(steps: Steps, linked: Linked, watched: object) -> Delivered:
     return delivered
 
 
-def check_job(steps: Steps) -> tuple[Ingested, Delivered]:
+def check_job(steps: Steps[Programme]) -> tuple[Ingested, Delivered]:
     from itsc.tasks.quality.checks import check_quality  # noqa: PLC0415 (Great Expectations)
 
     return monitor_job(steps, watch=check_quality)
 
 
-def report_job(steps: Steps) -> tuple[Ingested, Delivered]:
+def report_job(steps: Steps[Programme]) -> tuple[Ingested, Delivered]:
     ingested, _ = monitor_job(steps)
     return ingested, steps.run(send_report, after=[steps.latest])
 

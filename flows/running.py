@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, Self, TypeVar
 
 import polars as pl
 
@@ -20,7 +20,7 @@ from itsc.tasks.alerts.failures import (
     safe_to_log,
 )
 from itsc.tasks.alerts.outbox import alerts_so_far, raised_since
-from itsc.tasks.context import Programme, open_programme
+from itsc.tasks.context import Programme, Workplace, open_programme
 from itsc.tasks.count.problems import problems
 from itsc.tasks.exchange.troubles import standing_troubles
 from itsc.tasks.files import diversions, newest
@@ -31,13 +31,14 @@ from itsc.tasks.programme.tables import worded_table
 from itsc.text.notices import Notice
 
 Result = TypeVar("Result")
+Place = TypeVar("Place", bound=Workplace)
 MOST_STEPS = 8
 
 
-class Steps:
+class Steps(Generic[Place]):
     """Calls each step with the programme and the results of earlier steps."""
 
-    def __init__(self, programme: Programme) -> None:
+    def __init__(self, programme: Place) -> None:
         self.programme = programme
         self.begun: list[str] = []
         self.latest: object = None  # the result of the last step to finish
@@ -58,13 +59,25 @@ class Steps:
         self.latest = result = self._call(guarded, inputs, after)
         return result
 
+    def attempt(self, job: Callable[[Self], Result]) -> Result | ItscError:
+        """A failure is announced and given back, to be raised once the store is closed."""
+        try:
+            result = job(self)
+        except ItscError as error:
+            failure = error
+        else:
+            note_recovery(self.programme)
+            return result
+        self.run(announce_failure, self.begun[-1], type(failure).__name__, failure.message)
+        return failure
+
     def _call(
         self, step: Callable[..., Result], inputs: Sequence[object], after: Sequence[object]
     ) -> Result:
         return step(*inputs)
 
 
-Job = Callable[[Steps], tuple[Ingested, Delivered]]
+Job = Callable[[Steps[Programme]], tuple[Ingested, Delivered]]
 
 
 @dataclass(frozen=True)
@@ -91,7 +104,7 @@ def run_job(
     as_of: date | None = None,
     *,
     progress: Progress = silent,
-    runner: type[Steps] = Steps,
+    runner: type[Steps[Programme]] = Steps,
 ) -> Outcome:
     """Raises only ItscError, whose text is safe to log, after trying to send run_failed."""
     with (
@@ -100,12 +113,8 @@ def run_job(
         open_programme(folder, as_of, progress) as programme,
     ):
         steps, earlier = runner(programme), alerts_so_far(programme)
-        try:
-            ingested, delivered = job(steps)
-        except ItscError as error:
-            failure = error
-        else:
-            note_recovery(programme)
+        if not isinstance(done := steps.attempt(job), ItscError):
+            ingested, delivered = done
             reports = [newest(folder / "reports" / name) for name in REPORTS]
             dated = [newest(path.with_name(f"{programme.as_of}{path.suffix}")) for path in reports]
             return Outcome(
@@ -120,5 +129,4 @@ def run_job(
                 + sync_warnings(folder)
                 + standing_troubles(programme),
             )
-        steps.run(announce_failure, steps.begun[-1], type(failure).__name__, failure.message)
-    raise failure
+    raise done

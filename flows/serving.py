@@ -5,9 +5,10 @@ import logging
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 from uuid import UUID
 
-from prefect import get_client
+from prefect import Flow, get_client
 from prefect.client.orchestration import PrefectClient
 from prefect.client.schemas.filters import DeploymentFilter, FlowFilter, FlowRunFilter
 from prefect.client.schemas.objects import FlowRun
@@ -19,17 +20,26 @@ from prefect.states import Crashed
 from prefect.types.entrypoint import EntrypointType
 from tzlocal import get_localzone_name
 
-from itsc.flows.monitor import check, monitor, report, require_server
+from itsc.flows.monitor import check, monitor, national, report, require_server
 from itsc.flows.tasks import short_name
 from itsc.schemas.messages import Message
-from itsc.schemas.operation import OFF, Schedule
+from itsc.schemas.operation import OFF, NationalSchedule, Schedule
 from itsc.text.catalogue import say
 
 POLL_SECONDS = 5
+# By their names in [schedule].
+FLOWS: dict[str, Flow[..., Any]] = {
+    "monitor": monitor,
+    "check": check,
+    "report": report,
+    "national": national,
+}
+
+Schedules = Mapping[Path, Schedule | NationalSchedule]
 
 
 def serve_programmes(
-    schedules: Mapping[Path, Schedule], sign_in: Message | None, tell: Callable[[Message], None]
+    schedules: Schedules, sign_in: Message | None, tell: Callable[[Message], None]
 ) -> None:
     require_server()
     tell(Message("serving.dashboard", address=get_current_settings().ui_url))
@@ -40,15 +50,15 @@ def serve_programmes(
     asyncio.run(_serve(schedules, tell))
 
 
-async def _serve(schedules: Mapping[Path, Schedule], tell: Callable[[Message], None]) -> None:
+async def _serve(schedules: Schedules, tell: Callable[[Message], None]) -> None:
     # One run at a time suits a laptop's memory. Schedules are left active at shutdown, so that
     # the server's own record shows what was missed.
     runner = Runner(limit=1, query_seconds=POLL_SECONDS, pause_on_shutdown=False)
     async with get_client() as client:
         for folder, schedule in schedules.items():
             zone = schedule.timezone or get_localzone_name()
-            crons = {monitor: schedule.monitor, check: schedule.check, report: schedule.report}
-            for flow, cron in crons.items():
+            for job, cron in schedule.model_dump(exclude={"timezone"}).items():
+                flow = FLOWS[job]
                 deployment = await flow.ato_deployment(
                     short_name(folder),
                     schedules=[] if cron == OFF else [Cron(cron, timezone=zone)],
@@ -57,7 +67,7 @@ async def _serve(schedules: Mapping[Path, Schedule], tell: Callable[[Message], N
                 )
                 due = await _runs_due(client, flow.name, deployment.name)
                 served = await runner.aadd_deployment(deployment)
-                missed = flow is monitor or not all(map(_completed, due[:1]))
+                missed = job in ("monitor", "national") or not all(map(_completed, due[:1]))
                 await _catch_up(client, served, due, run_now=missed and cron != OFF)
                 tell(
                     Message("serving.schedule", folder=folder, flow=flow.name, cron=cron, zone=zone)

@@ -14,18 +14,18 @@ from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 from prefect.events import emit_event
 
-from itsc.flows.running import Job, Outcome, Result, Steps, run_job
+from itsc.flows.running import Job, Outcome, Place, Result, Steps, run_job
 from itsc.schemas.errors import ItscError
 from itsc.tasks.alerts.outbox import alerts_so_far, raised_since
 from itsc.tasks.context import digest_of
 from itsc.text.catalogue import say
 
 # These wait on files that another program may hold for a moment. The rest would fail again.
-RETRIED = {"ingest", "publish"}
+RETRIED = {"ingest", "publish", "publish_national"}
 RETRY_SECONDS = [3.0, 15.0]
 
 
-class PrefectTasks(Steps):
+class PrefectTasks(Steps[Place]):
     """Each step as a task. Prefect records which results it was given, but not their content."""
 
     def _call(
@@ -62,19 +62,23 @@ def run_as_tasks(job: Job, folder: Path, as_of: date | None) -> Outcome:
     outcome = run_job(job, folder, as_of, runner=PrefectTasks)
     notes = list(map(say, outcome.unsent + outcome.warnings))
     notes += [say("serving.refused", count=len(outcome.refused))] * bool(outcome.refused)
-    for note in notes:
-        get_run_logger().warning("%s", note)
     lines = [
         outcome.headline,
         "",
         say("serving.loaded", count=len(outcome.loaded)),
         say("serving.problems", count=outcome.problems),
         *(say("terminal.alert", title=alert.title) for alert in outcome.alerts),
-        *notes,
     ]
-    # Indented as code, so that a site's name is never read as Markdown.
-    create_markdown_artifact(indent("\n".join(lines), "    "), key=short_name(folder))
+    record(folder, lines, notes)
     return outcome
+
+
+def record(folder: Path, lines: list[str], warnings: list[str]) -> None:
+    """What a run did, in its log and as an artifact."""
+    for warning in warnings:
+        get_run_logger().warning("%s", warning)
+    # Indented as code, so that a site's name is never read as Markdown.
+    create_markdown_artifact(indent("\n".join(lines + warnings), "    "), key=short_name(folder))
 
 
 def short_name(folder: Path) -> str:

@@ -39,8 +39,6 @@ def load_national_settings(folder: Path) -> NationalSettings:
     """The file is optional, and the name is the folder's unless it gives one."""
     if (folder / FILE_NAME).exists():
         raise UsageError("national.one_programme", folder=folder)
-    if not folder.is_dir():
-        raise UsageError("national.no_regions", folder=folder)
     path = folder / NATIONAL_FILE
     text = settings_text(folder, NATIONAL_FILE) if path.exists() else ""
     settings = parse_as(NationalSettings, text, path)

@@ -188,7 +188,9 @@ def _findings(version: VersionResults, results: Results, everyone: dict[str, Any
     return Headline(version.name, title, " ".join(why), panels=panels, notes=notes)
 
 
-def next_steps(product: str, advice: Recommendation, audit: AuditPlan | None, *, by_id: bool) -> list[str]:
+def next_steps(
+    product: str, advice: Recommendation, audit: AuditPlan | None, *, by_id: bool
+) -> list[str]:
     steps = []
     if advice.by_group:
         request = say("headline.ask_vendor_by_group", **_request(product, moves(advice)))

@@ -1,19 +1,19 @@
 """The national report: a first screen for each CAD version, and then the regions."""
 
 from collections import Counter
-from dataclasses import astuple
 
 import polars as pl
 
-from itsc.reports.charts.regions import against_goals
+from itsc.reports.charts.framework import side_by_side
 from itsc.reports.views.blocks import Block, Bullets, Chart, Text, table
 from itsc.reports.views.cascade import step_bars, summed_steps
 from itsc.reports.views.country import CountryResults, CountryVersion, RegionalVersion, with_limits
 from itsc.reports.views.headline import Headline
 from itsc.reports.views.panels import measured
 from itsc.reports.views.regional import regional_action, silence_of
+from itsc.reports.views.standing import Target
 from itsc.schemas.settings import Report
-from itsc.schemas.tables import CASCADE_STEPS, LIMIT_ENDINGS
+from itsc.schemas.tables import CASCADE_STEPS
 from itsc.stats.national.country import FURTHER_TESTS
 from itsc.text import formats
 from itsc.text.catalogue import say
@@ -106,7 +106,9 @@ def _orders(results: CountryResults) -> list[str]:
 def _in_brief(results: CountryResults) -> list[str]:
     silent = [region.name for region in results.regions if region.silent]
     notes = [say("national.some_silent", regions=silent)] * bool(silent)
-    return notes + [say("national.some_unread", count=len(results.troubles))] * bool(results.troubles)
+    return notes + [say("national.some_unread", count=len(results.troubles))] * bool(
+        results.troubles
+    )
 
 
 def _standing(version: CountryVersion, results: CountryResults) -> list[Block]:
@@ -117,7 +119,6 @@ def _standing(version: CountryVersion, results: CountryResults) -> list[Block]:
             "screened": own.totals["screened"],
             **with_limits("sensitivity", own.advice.now.sensitivity),
             "goal": goal_name(own.advice.goal),
-            "aim": own.advice.goal.sensitivity or own.advice.limits.min_sensitivity,
             "order": own.order,
         }
         for region, own in results.on(version)
@@ -125,8 +126,14 @@ def _standing(version: CountryVersion, results: CountryResults) -> list[Block]:
     rows = pl.DataFrame(each, infer_schema_length=None)
     blocks: list[Block] = [Text(version.name, "heading")] * (len(results.versions) > 1)
     if (drawn := rows.drop_nulls("sensitivity_low")).height:
-        title, key = say("headline.measure.sensitivity"), say("national.chart_key")
-        blocks.append(Chart(title, key, against_goals(drawn)))
+        least = (
+            o.advice.goal.sensitivity or o.advice.limits.min_sensitivity
+            for _, o in results.on(version)
+        )
+        [(usual, _)] = Counter(filter(None, least)).most_common(1)
+        lowest_first = drawn.rename({"programme": "group"}).sort("sensitivity", nulls_last=True)
+        chart = side_by_side(lowest_first, Target("sensitivity", usual, usual))
+        blocks.append(Chart(say("headline.measure.sensitivity"), say("national.chart_key"), chart))
     names = ["programme", "advice", "goal", "sensitivity", "screened", "order"]
     return [*blocks, table(say("national.each_region"), rows, names)]
 
@@ -162,14 +169,18 @@ def _audits(results: CountryResults) -> list[Block]:
 
 
 def _cascade(results: CountryResults) -> list[Block]:
-    steps = pl.concat(each.cascade.with_columns(programme=pl.lit(each.name)) for each in results.regions)
+    steps = pl.concat(
+        each.cascade.with_columns(programme=pl.lit(each.name)) for each in results.regions
+    )
     whole = summed_steps(steps, MINIMUM).row(0, named=True)
     if whole["too_small"]:
         return [Text(say("groups.too_small_alone", minimum=MINIMUM))]
     blocks: list[Block] = [step_bars(whole), Bullets([say("cascade.confirmed", **whole)])]
     for by, title in ("programme", "national.by_region"), ("month", "cascade.by.month"):
         rows = summed_steps(steps, MINIMUM, by)
-        blocks.append(table(say(title), rows, [by, *(s for s in CASCADE_STEPS if s in rows)], MINIMUM))
+        blocks.append(
+            table(say(title), rows, [by, *(s for s in CASCADE_STEPS if s in rows)], MINIMUM)
+        )
     return blocks
 
 
@@ -178,7 +189,9 @@ def _sources(results: CountryResults) -> Block:
         {
             "programme": region.name,
             "latest_month": region.latest_month,
-            "sources": say("national.sources", latest=region.sources[0], count=len(region.sources) - 1)
+            "sources": say(
+                "national.sources", latest=region.sources[0], count=len(region.sources) - 1
+            )
             if region.sources[1:]
             else region.sources[0],
         }

@@ -38,13 +38,19 @@ def _headline(own: RegionalVersion, region: RegionResults) -> Headline:
     advice, title = own.advice, regional_action(own)
     if advice.doubts:
         why, steps = " ".join(map(cause, advice.doubts)), remedies(advice.doubts)
-        return Headline(own.name, title, why, "fix_data", steps=[*steps, say("national.send_again")])
+        return Headline(
+            own.name, title, why, "fix_data", steps=[*steps, say("national.send_again")]
+        )
     if own.is_new or not advice.plan:
         return Headline(own.name, title, say(reason_for(own)))
     goal = say("headline.goal", goal=goal_name(advice.goal))
     today = [
         Fact(say("headline.in_force"), formats.exact(advice.current_threshold), goal),
-        measured("sensitivity", advice.now.sensitivity, "corrected" if advice.false_positives else "xpert"),
+        measured(
+            "sensitivity",
+            advice.now.sensitivity,
+            "corrected" if advice.false_positives else "xpert",
+        ),
         Fact(say("headline.screened"), formats.count(own.totals["screened"])),
     ]
     notes = list(map(say, own.notes))

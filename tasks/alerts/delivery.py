@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from itsc.schemas.messages import Message
 from itsc.sql.store import as_columns, from_columns
-from itsc.tasks.context import Programme
+from itsc.tasks.context import Programme, Workplace
 from itsc.tasks.files import newest
 from itsc.tasks.freshness import kept_figures
 from itsc.text.notices import Notice
@@ -20,7 +20,7 @@ class Delivered:
     unsent: tuple[Message, ...]  # one for each recipient who could not be reached
 
 
-def deliver(programme: Programme) -> Delivered:
+def deliver(programme: Workplace) -> Delivered:
     """Send each recipient what they are owed."""
     store, addresses = programme.store, programme.settings.alerts.to
     waiting = store.rows("outbox.waiting", recent=programme.as_of - RECENT) if addresses else []

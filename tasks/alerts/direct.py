@@ -7,9 +7,9 @@ from pathlib import Path
 
 from itsc.schemas.alerts import Alert
 from itsc.schemas.errors import ItscError, UsageError
+from itsc.schemas.languages import settings_file
 from itsc.schemas.messages import Message
 from itsc.schemas.operation import Alerts
-from itsc.schemas.settings import FILE_NAME
 from itsc.tasks.alerts.recipients import recipients_of
 from itsc.tasks.files import keep_privately
 from itsc.text.notices import Notice
@@ -30,6 +30,6 @@ def tell_directly(folder: Path, error: ItscError, told: Path) -> None:
 
 def _addresses(folder: Path) -> tuple[str, ...]:
     """Reads the [alerts] table alone, as the fault may be anywhere else in the file."""
-    text = (folder / FILE_NAME).read_text(encoding="utf-8-sig", errors="replace")
+    text = settings_file(folder).read_text(encoding="utf-8-sig", errors="replace")
     table = re.search(r"^\s*\[alerts\](.*?)(?=^\s*\[|\Z)", text, re.MULTILINE | re.DOTALL)
     return Alerts(to=tomllib.loads(table[1]).get("to", ())).to if table else ()

@@ -14,7 +14,7 @@ from itsc.sql.faults import FILE_FAULTS
 from itsc.sql.opening import store_path
 from itsc.tasks.alerts.delivery import Delivered, deliver
 from itsc.tasks.alerts.outbox import raise_alert
-from itsc.tasks.context import Programme
+from itsc.tasks.context import Workplace
 from itsc.tasks.files import keep_privately
 
 
@@ -33,7 +33,7 @@ def safe_to_log(folder: Path) -> Iterator[None]:
             safe.__context__ = None  # which a logger could still follow to the original
 
 
-def announce_failure(programme: Programme, step: str, kind: str, cause: Message) -> Delivered:
+def announce_failure(programme: Workplace, step: str, kind: str, cause: Message) -> Delivered:
     """Raise run_failed for this kind of error, and send it with whatever else is waiting."""
     since = programme.store.value("checkpoints.failing_since", as_of=programme.as_of)
     # Not keyed on the cause, which may name today's report.
@@ -42,7 +42,7 @@ def announce_failure(programme: Programme, step: str, kind: str, cause: Message)
     return deliver(programme)
 
 
-def note_recovery(programme: Programme) -> None:
+def note_recovery(programme: Workplace) -> None:
     programme.store.run("checkpoints.recovered")
 
 

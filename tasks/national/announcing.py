@@ -22,11 +22,17 @@ def announce(country: Workplace, results: CountryResults) -> None:
         for own in region.in_use:
             advice, about = own.advice, (region.name, own.name)
             if advice.doubts:
-                subject = *about, *((doubt.cause, doubt.first) for doubt in advice.doubts)
-                unusable[subject] = Message("national.must_fix", region=region.name, version=own.name)
+                causes = ((doubt.cause, doubt.first) for doubt in advice.doubts)
+                unusable[*about, *causes] = Message(
+                    "national.must_fix", region=region.name, version=own.name
+                )
             elif advice.instructions:
                 subject = *about, advice.current_threshold, advice.lowers
-                figures = {"region": region.name, "version": own.name, "action": regional_action(own)}
+                figures = {
+                    "region": region.name,
+                    "version": own.name,
+                    "action": regional_action(own),
+                }
                 changes[subject] = Message("national.change", **figures)
     # A reminder each month, which also tells of a fault that was mended and has come back.
     month = country.as_of.replace(day=1)

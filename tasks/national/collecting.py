@@ -8,7 +8,7 @@ from pathlib import Path
 from polars.exceptions import PanicException
 
 from itsc.readers.shared import parse_shared, read_shared
-from itsc.schemas.errors import ItscError, UsageError
+from itsc.schemas.errors import ItscError
 from itsc.schemas.messages import Message
 from itsc.schemas.settings import FILE_NAME
 from itsc.schemas.shared import SharedCounts
@@ -32,12 +32,10 @@ class Collected:
 def collect(country: Workplace) -> Collected:
     """Read every region's folder or files."""
     paths = regions_in(country.folder)
-    if not paths:
-        raise UsageError("national.no_regions", folder=country.folder)
     with ThreadPoolExecutor(THREADS) as pool:
         read = list(pool.map(partial(_read, country.folder), paths))
     wanted = {_kept_path(country.folder, path) for path in paths}
-    for outdated in set(_kept_path(country.folder, paths[0]).parent.glob("*.json")) - wanted:
+    for outdated in set(_kept_folder(country.folder).glob("*.json")) - wanted:
         outdated.unlink()
     return Collected(
         one_for_each_region([arrival for _, arrival, _ in read if arrival]),
@@ -85,11 +83,12 @@ def _is_busy(folder: Path) -> bool:
         return True
 
 
+def _kept_folder(country: Path) -> Path:
+    return store_path(country).with_name("regions")
+
+
 def _kept_path(country: Path, path: Path) -> Path:
-    return (
-        store_path(country).with_name("regions")
-        / f"{digest_of(path.relative_to(country).parts)}.json"
-    )
+    return _kept_folder(country) / f"{digest_of(path.relative_to(country).parts)}.json"
 
 
 def _trouble(error: BaseException, name: str, *, is_folder: bool) -> Message:

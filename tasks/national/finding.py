@@ -3,10 +3,17 @@
 import os
 from pathlib import Path
 
+from itsc.schemas.languages import NATIONAL_FILE
 from itsc.schemas.settings import FILE_NAME
 
 # The national team's own output.
 OWN_FOLDERS = ("reports", "store")
+
+
+def is_national(folder: Path) -> bool:
+    if (folder / FILE_NAME).exists():
+        return False
+    return (folder / NATIONAL_FILE).exists() or bool(regions_in(folder))
 
 
 def regions_in(folder: Path) -> list[Path]:

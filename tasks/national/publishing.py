@@ -3,11 +3,11 @@
 from contextlib import suppress
 from pathlib import Path
 
+from itsc.reports.delimited import as_csv
 from itsc.reports.national import national_page, regional_page
 from itsc.reports.views.country import CountryResults, national_table
 from itsc.tasks.context import Workplace, digest_of
 from itsc.tasks.files import file_word, write_outputs
-from itsc.text.formats import as_csv
 
 REPORT, TABLE, ADVICE = "national.html", "national.csv", "regions"
 
@@ -15,7 +15,10 @@ REPORT, TABLE, ADVICE = "national.html", "national.csv", "regions"
 def publish_national(country: Workplace, results: CountryResults) -> list[Path]:
     """Write the report, the table, and a page of advice for each region."""
     folder = country.folder / "reports"
-    files = {folder / REPORT: national_page(results), folder / TABLE: as_csv(national_table(results))}
+    files = {
+        folder / REPORT: national_page(results),
+        folder / TABLE: as_csv(national_table(results)),
+    }
     stems: set[str] = set()
     for region in results.regions:
         stem = file_word(region.name)
