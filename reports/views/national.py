@@ -72,6 +72,8 @@ def _headline(version: CountryVersion, results: CountryResults) -> Headline:
     groups = {kind: regions for kind, regions in names.items() if regions}
     first = next(iter(groups))
     title = say(f"national.told.{first}", count=len(groups[first]), of=len(pairs))
+    if first == "start":
+        return Headline(version.name, title, say("national.no_start_yet"))
     reference: Reference = "corrected" if version.false_positives else "xpert"
     totals = sum((Counter(own.totals) for _, own in results.on(version)), Counter[str]())
     country = [
@@ -91,7 +93,7 @@ def _headline(version: CountryVersion, results: CountryResults) -> Headline:
     steps = [say("national.forward")]
     steps += [say("national.recheck")] * any(own.advice.recheck for _, own in pairs)
     panels = [Panel(say("national.country"), country), Panel(say("national.by_advice"), advice)]
-    tone = {"lower": "change", "raise": "change", "start": "plain"}.get(first, first)
+    tone = {"lower": "change", "raise": "change"}.get(first, first)
     return Headline(version.name, title, " ".join(why), tone, panels, steps)
 
 

@@ -33,8 +33,6 @@ class Loan(NamedTuple):
     # Of the coefficients on `curve_terms`, and then of those for each answer.
     mean: Floats
     covariance: Floats
-    # The sum of the squares of the lenders' shares: one lender is itself only a sample of one.
-    concentration: float
     false_rate: float
     rechecked: bool  # second samples have measured that rate
     detected: Floats  # at each step
@@ -60,13 +58,12 @@ def borrowed_prior(loan: Loan, others: Floats, thresholds: Floats, size: int) ->
     mean, covariance = np.zeros(size), np.eye(size)
     mean[lent] = transfer @ loan.mean + np.pad(shift, (0, answers))
     covariance[np.ix_(lent, lent)] = transfer @ loan.covariance @ transfer.T
-    spread = 1 + loan.concentration
-    covariance[lent, lent] += spread * SHAPE_VARIANCE
+    covariance[lent, lent] += SHAPE_VARIANCE
     # Prevalence is the programme's own.
     level = priors.LEVEL_SD * priors.coefficients(np.ones(knots))
     covariance[:knots, :knots] += np.outer(level, level) + np.outer(doubt, doubt)
     covariances = np.array([covariance, covariance])
-    covariances[:, knots, knots] = (BELOW_SD / priors.JUMP_SD) ** 2 * [spread, 1]
+    covariances[:, knots, knots] = (BELOW_SD / priors.JUMP_SD) ** 2
     return Mixture(
         np.array([ALIKE, ALIKE_ABOVE, *(UNRELATED * generic.weights)]),
         np.vstack([mean, mean, generic.means]),

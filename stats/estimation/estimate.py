@@ -149,21 +149,21 @@ def _estimate(
     cells: Tallies, thresholds: Floats, assumptions: Assumptions, start: Start, absent: int
 ) -> tuple[Estimate, Curve | None]:
     evidence = gather(cells.take(cells.screened > 0), len(thresholds), assumptions)
-    return from_evidence(evidence, thresholds, assumptions, start, absent)
+    false_rate = false_rate_of(evidence, assumptions)
+    if isinstance(start, Borrowing) and assumptions.fit_false_positives:
+        false_rate = FalseRate(start.loan.false_rate, BETWEEN_LABS_SD)
+    return from_evidence(evidence, thresholds, false_rate, start, absent)
 
 
 def from_evidence(
     evidence: Evidence,
     thresholds: Floats,
-    assumptions: Assumptions,
+    false_rate: FalseRate,
     start: Start = None,
     absent: int = 0,
 ) -> tuple[Estimate, Curve | None]:
     """`absent` is the step under which people seem to be missing from the data."""
     loan = start.loan if isinstance(start, Borrowing) else None
-    false_rate = false_rate_of(evidence, assumptions)
-    if loan and assumptions.fit_false_positives:
-        false_rate = FalseRate(loan.false_rate, BETWEEN_LABS_SD)
     basis: Basis
     gaps = (evidence.verified < evidence.screened).any() or evidence.diluted.any()
     alike, lent = None, np.zeros(len(thresholds))

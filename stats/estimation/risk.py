@@ -73,7 +73,7 @@ def fit_curve(evidence: Evidence, start: Start, false_rate: FalseRate) -> Curve:
     return Curve(design, fit(terms, offset, outcomes, prior, false_rate))
 
 
-def as_loan(evidence: Evidence, false_rate: FalseRate, concentration: float) -> Loan:
+def as_loan(evidence: Evidence, false_rate: FalseRate, detected: Floats) -> Loan:
     """The curve that several programmes' evidence has in common."""
     design, posterior = fit_curve(evidence, None, false_rate)
     size, answers = len(posterior.mean), len(design.answers)
@@ -85,10 +85,9 @@ def as_loan(evidence: Evidence, false_rate: FalseRate, concentration: float) -> 
         design.answers,
         posterior.mean[lent],
         posterior.covariance[np.ix_(lent, lent)],
-        concentration,
         float(_false_rate(posterior, false_rate).best),
         settled_by_rechecks(evidence),
-        evidence.by_step(evidence.detected),
+        detected,
     )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from itsc.schemas.scores import GRID_STEPS
 from itsc.stats.arrays import Floats, Ints, total_by
 from itsc.stats.estimation.borrowing import regular_steps
-from itsc.stats.estimation.evidence import ROUTINE, SECOND_READ, Evidence
+from itsc.stats.estimation.evidence import ROUTINE, SAMPLED, SECOND_READ, Evidence
 
 STEPS = GRID_STEPS + 1
 KINDS = ("stratum", "symptoms", "route", "on_symptoms", "flagged_today", "by_id", "step")
@@ -21,6 +21,9 @@ TALLIED = (
 )
 # Cases, at the usual prevalence, that steady a small programme's own.
 STEADYING = 10
+USUAL = 3  # the stratum of that prevalence
+# The log odds of being missed differ between programmes by about this.
+BETWEEN_SD = 0.3
 
 
 @dataclass(frozen=True)
@@ -48,20 +51,41 @@ class Combined:
         detected, answered, referred = totals.T
         return np.asarray(detected * referred / np.maximum(answered, 1))
 
-    def evidence(self, members: Collection[int]) -> Evidence:
+    @cached_property
+    def weights(self) -> Floats:
+        """As in a random-effects meta-analysis, so that no large programme speaks for all.
+
+        weight = 1 / (1 + sd^2 * the cases that its audit would find at the usual sensitivity)
+        """
+        sampled = [(each, each.route == SAMPLED) for each, _ in self.parts]
+        found = sum(each.sample_confirmed[rows].sum() for each, rows in sampled)
+        shares = [
+            each.sample[rows].sum() / max(each.screened[rows].sum(), 1) for each, rows in sampled
+        ]
+        exposure = self.cases * shares
+        return np.asarray(1 / (1 + BETWEEN_SD**2 * found * exposure / max(exposure.sum(), 1e-9)))
+
+    def least_affected(self, members: Collection[int]) -> list[int]:
+        """Those of no more than the usual prevalence, or else the lowest."""
+        highest = max(USUAL, min(self._strata[member] for member in members))
+        return [member for member in members if self._strata[member] <= highest]
+
+    def evidence(self, members: Collection[int], *, weighted: bool = False) -> Evidence:
         owner, keys, row, tallies = self._rows
-        taken = np.isin(np.arange(len(self.parts)), list(members))
+        taken = np.isin(np.arange(len(self.parts)), list(members)) * (
+            self.weights if weighted else 1
+        )
         totals = np.array([total_by(row, each * taken[owner], len(keys)) for each in tallies])
         present = totals[0] > 0
         kinds = dict(zip(KINDS, np.unravel_index(keys[present], SHAPE), strict=True))
         own = [self.parts[member][0] for member in members]
-        weights = [each.screened.sum() for each in own]
+        people = [each.screened.sum() for each in own]
         return Evidence(
             steps=STEPS,
             **kinds | {name: kinds[name] == 1 for name in FLAGS},
             **dict(zip(TALLIED, totals[:, present], strict=True)),
             pool_sensitivity=min(each.pool_sensitivity for each in own),
-            audit_absent=float(np.average([each.audit_absent for each in own], weights=weights)),
+            audit_absent=float(np.average([each.audit_absent for each in own], weights=people)),
             cartridges=sum(each.cartridges for each in own),
         )
 
@@ -87,4 +111,4 @@ class Combined:
         people = np.array([each.screened.sum() for each, _ in self.parts])
         usual = np.median(self.cases / people) * people
         doublings = np.log2((self.cases + STEADYING) / (usual + STEADYING))
-        return np.asarray((np.rint(doublings).astype(int) + 3).clip(0, SECOND_READ - 1))
+        return np.asarray((np.rint(doublings).astype(int) + USUAL).clip(0, SECOND_READ - 1))

@@ -13,7 +13,7 @@ from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.decision.posterior import Posterior, highest
 from itsc.stats.decision.provisional import FEWEST_FOUND, RESIDUAL_CHANCE
 from itsc.stats.decision.readings import MINOR_SHARE
-from itsc.stats.national.lending import CORRECTED, Lending, Members
+from itsc.stats.national.lending import CORRECTED, Lending
 
 # The size of the further audit by which regions are compared.
 FURTHER_TESTS = 1000
@@ -23,7 +23,7 @@ def country_sensitivity(lending: Lending) -> tuple[Interval, float | None]:
     """Each region at its own thresholds, and the rate of false positives taken out, if any."""
     if not lending.everyone:
         return Interval(None, None, None), None
-    posterior = _read(lending, lending.everyone)
+    posterior = _read(lending, country=True)
     found = AsRun(posterior, TypicalMonth(people=1), usual=0).forecast().sensitivity
     return found, posterior.estimate.false_rate or None
 
@@ -37,7 +37,7 @@ def starting_threshold(
     """
     if not lending.everyone:
         return None
-    posterior = _read(lending, lending.lenders)
+    posterior = _read(lending, country=False)
     if posterior.extrapolated or posterior.estimate.confirmed < FEWEST_FOUND:
         return None
     if not symptoms:
@@ -63,11 +63,15 @@ def audit_gain(advice: Recommendation, below: float) -> float | None:
     return width * (1 - float(np.sqrt(mean / (mean + FURTHER_TESTS * variance or 1))))
 
 
-def _read(lending: Lending, members: Members) -> Posterior:
+def _read(lending: Lending, *, country: bool) -> Posterior:
     """As for one programme: against Xpert, unless much of what it detects may be false."""
     stated = {each.assumptions.xpert_specificity for each in lending.alone}
     if len(stated) == 1 and (specificity := stated.pop()) < 1:
-        return Posterior(lending.together(members, Assumptions(xpert_specificity=specificity)))
-    face, corrected = (Posterior(lending.together(members, a)) for a in (Assumptions(), CORRECTED))
+        return Posterior(
+            lending.together(Assumptions(xpert_specificity=specificity), country=country)
+        )
+    face, corrected = (
+        Posterior(lending.together(a, country=country)) for a in (Assumptions(), CORRECTED)
+    )
     minor = corrected.yields.found[0] >= (1 - MINOR_SHARE) * face.yields.found[0]
     return face if minor or face.extrapolated else corrected

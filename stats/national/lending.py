@@ -12,6 +12,7 @@ from itsc.stats.estimation.absence import absent_below
 from itsc.stats.estimation.borrowing import Loan
 from itsc.stats.estimation.estimate import UNLIKE, Estimate, estimate, false_rate_of, from_evidence
 from itsc.stats.estimation.evidence import SECOND_READ, gather, unsupported_steps
+from itsc.stats.estimation.logistic import FalseRate
 from itsc.stats.estimation.risk import as_loan
 from itsc.stats.estimation.tallies import Tallies
 from itsc.stats.monitoring.decline import has_declined
@@ -33,7 +34,7 @@ class Lending:
 
     alone: Sequence[Review]
     _loans: dict[tuple[Members, bool, float], Loan | None] = field(default_factory=dict)
-    _estimates: dict[tuple[Members, bool, float], Estimate] = field(default_factory=dict)
+    _estimates: dict[tuple[bool, bool, float], Estimate] = field(default_factory=dict)
 
     @cached_property
     def reviews(self) -> list[Review]:
@@ -87,25 +88,31 @@ class Lending:
         """None if they have too few cases, or no audit."""
         key = members, assumptions.fit_false_positives, assumptions.xpert_specificity
         if key not in self._loans:
-            self._loans[key] = self._fitted(members, assumptions)
+            self._loans[key] = self._fitted(members, assumptions) if members else None
         return self._loans[key]
 
-    def together(self, members: Members, assumptions: Assumptions) -> Estimate:
-        """These as one programme, with thresholds as shares of the scale."""
-        key = members, assumptions.fit_false_positives, assumptions.xpert_specificity
+    def together(self, assumptions: Assumptions, *, country: bool = False) -> Estimate:
+        """The typical lender, or else the whole country. Thresholds are shares of the scale."""
+        key = country, assumptions.fit_false_positives, assumptions.xpert_specificity
         if key not in self._estimates:
-            evidence = self.combined.evidence(members)
-            self._estimates[key] = from_evidence(evidence, np.linspace(0, 1, STEPS), assumptions)[0]
+            members = self.everyone if country else self.lenders
+            evidence = self.combined.evidence(members, weighted=not country)
+            false_rate = self._false_rate(self.lenders, assumptions)
+            self._estimates[key] = from_evidence(evidence, np.linspace(0, 1, STEPS), false_rate)[0]
         return self._estimates[key]
 
     def _fitted(self, members: Members, assumptions: Assumptions) -> Loan | None:
-        if not members:
+        counted = self.combined.evidence(members)
+        if counted.confirmed.sum() < FEWEST_LENT or unsupported_steps(counted):
             return None
-        evidence, cases = self.combined.evidence(members), self.combined.cases[list(members)]
-        if min(evidence.confirmed.sum(), cases.sum()) < FEWEST_LENT or unsupported_steps(evidence):
-            return None
-        concentration = float(((cases / cases.sum()) ** 2).sum())
-        return as_loan(evidence, false_rate_of(evidence, assumptions), concentration)
+        weighted = self.combined.evidence(members, weighted=True)
+        false_rate = self._false_rate(members, assumptions)
+        return as_loan(weighted, false_rate, counted.by_step(counted.detected))
+
+    def _false_rate(self, members: Members, assumptions: Assumptions) -> FalseRate:
+        """Where TB is commoner, more of the floor is TB, so it is read from the rest."""
+        rarer = self.combined.evidence(self.combined.least_affected(members))
+        return false_rate_of(rarer, assumptions)
 
     def _for(self, place: int, members: Members) -> Members:
         """Its own results must not count twice."""
@@ -145,7 +152,7 @@ class Borrowed:
         return self.lending.loan(self.members, assumptions)
 
     def together(self, assumptions: Assumptions) -> Estimate:
-        return self.lending.together(self.lending.lenders, assumptions)
+        return self.lending.together(assumptions)
 
 
 def _is_sound(review: Review) -> bool:
