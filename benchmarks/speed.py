@@ -1,6 +1,6 @@
 """Times itsc beside the baselines, as whole processes on synthetic data. Needs Linux or macOS.
 
-python benchmarks/speed.py SCRATCH_FOLDER [analyse] [run] [saves] [shapes] [national]
+python benchmarks/speed.py SCRATCH_FOLDER [analyse] [run] [saves] [shapes] [huge] [regions]
 """
 
 import os
@@ -18,6 +18,9 @@ import numpy as np
 import polars as pl
 
 import itsc
+from itsc.tasks.context import open_programme
+from itsc.tasks.ingest.step import ingest
+from itsc.tasks.link.episodes import link
 from itsc.tasks.programme.synthetic import cohort, exports
 from itsc.text.settings_files import settings_file
 
@@ -70,8 +73,10 @@ def people(size: int, sites: int, rng: np.random.Generator) -> pl.DataFrame:
     return cohort(size, rng).with_columns(site=site)
 
 
-def write_month(folder: Path, number: int, size: int, sites: int = 20, files: int = 1) -> None:
-    rng = np.random.default_rng(number)
+def write_month(
+    folder: Path, number: int, size: int, sites: int = 20, files: int = 1, region: int = 0
+) -> None:
+    rng = np.random.default_rng(number + 1000 * region)
     month = date(2024 + number // 12, number % 12 + 1, 1)
     tables = exports(people(size, sites, rng), month, rng)
     for kind, table in zip(("cad", "xpert"), tables, strict=True):
@@ -172,7 +177,7 @@ def shapes(scratch: Path) -> None:
     show("run, a workbook of 200,000 rows", measure(command, repeats=1))
 
 
-def national(scratch: Path) -> None:
+def huge(scratch: Path) -> None:
     folder = scratch / "programme"
     command = write_programme(folder, 25, 2_000_000)
     show("run, first load of 50M", measure(command, repeats=1))
@@ -180,8 +185,27 @@ def national(scratch: Path) -> None:
     show("run, 20,000 more", measure(command, repeats=1))
 
 
+def regions(scratch: Path) -> None:
+    """Each has screened 2,000 a month for a year, at five sites."""
+    folders, files = scratch / "folders", scratch / "files"
+    for each in folders, files:
+        shutil.rmtree(each, ignore_errors=True)
+        each.mkdir()
+    for number in range(200):
+        folder = folders / f"region {number}"
+        write_programme(folder, 12, 2000, sites=5, region=number)
+        with open_programme(folder, date.fromisoformat(AS_OF)) as programme:
+            ingest(programme)
+            link(programme)
+    show("national, 200 folders", measure([*ITSC, "national", folders], repeats=1))
+    show("national, the same folders again", measure([*ITSC, "national", folders], repeats=1))
+    for folder in folders.glob("region *"):
+        itsc.share(folder, files)
+    show("national, 200 files", measure([*ITSC, "national", files], repeats=1))
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (analyse, run, saves, shapes, national)}
+    parts = {part.__name__: part for part in (analyse, run, saves, shapes, huge, regions)}
     Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
     for name in sys.argv[2:] or parts:
         parts[name](Path(sys.argv[1]))

@@ -71,6 +71,12 @@ def consequences(
     return [Panel(title, today), planned, *options]
 
 
+def unpriced(panels: list[Panel]) -> list[Panel]:
+    """For a reader who was never asked for prices."""
+    unknown = _priced(0, None)
+    return [Panel(each.title, [fact for fact in each.facts if fact != unknown]) for each in panels]
+
+
 def as_paragraphs(panels: list[Panel]) -> list[list[str]]:
     line = N_("- {label}: {value}. {detail}")
     return [[p.title, *(fill(line, **vars(fact)).strip() for fact in p.facts)] for p in panels]

@@ -12,6 +12,7 @@ from itsc.reports.views.headline import Headline
 from itsc.reports.views.panels import measured
 from itsc.reports.views.regional import regional_action, silence_of
 from itsc.reports.views.standing import Target
+from itsc.schemas.goals import Goal
 from itsc.schemas.settings import Report
 from itsc.schemas.tables import CASCADE_STEPS
 from itsc.stats.national.country import FURTHER_TESTS
@@ -34,7 +35,6 @@ def national_stamp(results: CountryResults) -> list[str]:
 
 def national_headlines(results: CountryResults) -> list[Headline]:
     used = [each for each in results.versions if any(own.in_use for _, own in results.on(each))]
-    used.sort(key=lambda each: -sum(own.totals["screened"] for _, own in results.on(each)))
     found = [_headline(each, results) for each in used]
     found = found or [Headline("", say("headline.no_screenings"), say("national.nothing_read"))]
     found[0].steps.extend(_orders(results))
@@ -120,7 +120,7 @@ def _standing(version: CountryVersion, results: CountryResults) -> list[Block]:
             "advice": regional_action(own) if own.in_use else say("national.not_in_use"),
             "screened": own.totals["screened"],
             **with_limits("sensitivity", own.advice.now.sensitivity),
-            "goal": goal_name(own.advice.goal),
+            "goal": _brief(own.advice.goal),
             "order": own.order,
         }
         for region, own in results.on(version)
@@ -138,6 +138,10 @@ def _standing(version: CountryVersion, results: CountryResults) -> list[Block]:
         blocks.append(Chart(say("headline.measure.sensitivity"), say("national.chart_key"), chart))
     names = ["programme", "advice", "goal", "sensitivity", "screened", "order"]
     return [*blocks, table(say("national.each_region"), rows, names)]
+
+
+def _brief(goal: Goal) -> str:
+    return formats.target(goal.sensitivity) if goal.sensitivity else goal_name(goal)
 
 
 def _attention(results: CountryResults) -> list[Block]:

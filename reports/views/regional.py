@@ -9,7 +9,7 @@ from itsc.schemas.messages import Message
 from itsc.text import formats
 from itsc.text.advice import action
 from itsc.text.catalogue import say
-from itsc.text.consequences import Fact, Panel, consequences
+from itsc.text.consequences import Fact, Panel, consequences, unpriced
 from itsc.text.doubts import cause, remedies
 from itsc.text.names import goal_name
 from itsc.text.plan import order_steps
@@ -56,7 +56,7 @@ def _headline(own: RegionalVersion, region: RegionResults) -> Headline:
     notes = list(map(say, own.notes))
     if advice.ground == "few_cases" and own.starting_threshold is not None:
         notes.insert(0, say("national.start_why", threshold=own.starting_threshold))
-    monthly = consequences(advice, None, shared=len(region.in_use) > 1)
+    monthly = unpriced(consequences(advice, None, shared=len(region.in_use) > 1))
     return Headline(
         own.name,
         title,

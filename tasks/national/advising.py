@@ -59,17 +59,17 @@ def advise(country: Workplace, collected: Collected) -> CountryResults:
     standing = _STANDING.validate_json(kept.read_bytes()) if kept.exists() else {}
     by_version = defaultdict(list)
     for region in collected.regions:
-        for entry in _entries(region, standing):
-            by_version[key_of(entry.shared.product), key_of(entry.shared.version)].append(entry)
+        for part in _parts(region, standing):
+            by_version[key_of(part.shared.product), key_of(part.shared.version)].append(part)
     versions, by_region, standing = [], defaultdict(list), {}
-    for _, entries in sorted(by_version.items()):
-        version, advised = _one_version(entries)
+    for _, parts in sorted(by_version.items(), key=_largest_first):
+        version, advised = _one_version(parts)
         versions.append(version)
-        for entry, own in zip(entries, advised, strict=True):
-            by_region[entry.region.name].append(own)
+        for part, own in zip(parts, advised, strict=True):
+            by_region[part.region.name].append(own)
             if (new := own.advice.new_threshold) is not None:
                 told = own.advice.decision, own.advice.current_threshold, new
-                standing[_key(entry.region, entry.shared)] = told
+                standing[_key(part.region, part.shared)] = told
     keep_privately(kept, _STANDING.dump_json(standing).decode())
     regions = [_results(country, each, by_region[each.name]) for each in collected.regions]
     return CountryResults(
@@ -77,15 +77,20 @@ def advise(country: Workplace, collected: Collected) -> CountryResults:
     )
 
 
-def _entries(region: Region, standing: dict[str, Previous]) -> Iterator[RegionalPart]:
+def _largest_first(version: tuple[tuple[str, str], list[RegionalPart]]) -> tuple[object, ...]:
+    name, parts = version
+    return -sum(each.shared.timeline["screened"].sum() for each in parts), name
+
+
+def _parts(region: Region, standing: dict[str, Previous]) -> Iterator[RegionalPart]:
     versions = region.counts.versions
     started = [each for each in versions if each.cells.height]
-    parts = divided([each.timeline for each in started], region.counts.settings)
+    portions = divided([each.timeline for each in started], region.counts.settings)
     for shared in versions:
         if not shared.cells.height:
             yield RegionalPart(region, shared, None)
             continue
-        timeline, settings = next(parts)
+        timeline, settings = next(portions)
         previous = dict(shared.previous)
         # Advice from here stands as a region's own does, so that it does not wobble.
         previous |= {ALL: told} if (told := standing.get(_key(region, shared))) else {}
@@ -101,19 +106,19 @@ def _entries(region: Region, standing: dict[str, Previous]) -> Iterator[Regional
         yield RegionalPart(region, shared, None if shared.doubts else inputs)
 
 
-def _one_version(entries: list[RegionalPart]) -> tuple[CountryVersion, list[RegionalVersion]]:
-    spellings = Counter((each.shared.product, each.shared.version) for each in entries)
+def _one_version(parts: list[RegionalPart]) -> tuple[CountryVersion, list[RegionalVersion]]:
+    spellings = Counter((each.shared.product, each.shared.version) for each in parts)
     [(spelling, _)] = spellings.most_common(1)
-    lending = Lending([each.inputs.review for each in entries if each.inputs])
+    lending = Lending([each.inputs.review for each in parts if each.inputs])
     lenders = {lending.sound[member] for member in lending.lenders}
     reviews = enumerate(lending.reviews)
     advised = []
-    for entry in entries:
-        place, review = next(reviews) if entry.inputs else (None, None)
-        own = _regional(entry, review, spelling)
-        start = _start(lending, entry.settings, own.scale)
+    for part in parts:
+        place, review = next(reviews) if part.inputs else (None, None)
+        own = _regional(part, review, spelling)
+        start = _start(lending, part.settings, own.scale)
         advised.append(replace(own, lends=place in lenders, starting_threshold=start))
-    largest = max(range(len(entries)), key=lambda n: advised[n].totals["screened"])
+    largest = max(range(len(parts)), key=lambda n: advised[n].totals["screened"])
     found, false_positives = country_sensitivity(lending)
     start, scale = advised[largest].starting_threshold, advised[largest].scale
     return CountryVersion(
@@ -122,9 +127,9 @@ def _one_version(entries: list[RegionalPart]) -> tuple[CountryVersion, list[Regi
 
 
 def _regional(
-    entry: RegionalPart, review: Review | None, spelling: tuple[str, str]
+    part: RegionalPart, review: Review | None, spelling: tuple[str, str]
 ) -> RegionalVersion:
-    shared, settings, threshold = entry.shared, entry.settings, dict(entry.shared.in_force)[ALL]
+    shared, settings, threshold = part.shared, part.settings, dict(part.shared.in_force)[ALL]
     totals = shared.timeline.filter(~pl.col("excluded")).select(
         pl.sum("screened", "verified", "confirmed", "trace")
     )
@@ -140,9 +145,9 @@ def _regional(
         totals=totals.drop("trace").row(0, named=True),
         advice=fix_data(shared.doubts, settings, threshold) if shared.doubts else waiting,
     )
-    if not (entry.inputs and review):
+    if not (part.inputs and review):
         return own
-    decided = calibrate(entry.inputs, review)
+    decided = calibrate(part.inputs, review)
     advice = decided.recommendations[0]
     below = decided.month.people * advice.now.tests_saved if decided.month else 0
     return replace(own, advice=advice, notes=decided.notes, audit_gain=audit_gain(advice, below))

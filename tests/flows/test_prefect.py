@@ -22,6 +22,7 @@ from operated import (
 )
 from programmes import Programme
 from pypdf import PdfReader
+from regions import send
 from served import Machine, wait_for
 
 from itsc import ItscError
@@ -208,9 +209,10 @@ def test_a_step_is_retried_only_while_that_can_help_and_its_error_leaks_nothing(
 def test_two_workers_run_three_programmes_although_a_fourth_fails(world, mail):
     machine, nation = world.machine, world.machine.home / "nation"
     mail.start()
-    for name in "abcd":
+    for seed, name in enumerate("abcd"):
         settings = alerting(mail.url(f"{name}@example.org"), more=NEVER_SILENT)
-        too_high(Programme(nation / name, settings if name != "a" else f"oops\n{settings}"))
+        programme = Programme(nation / name, settings if name != "a" else f"oops\n{settings}")
+        programme.screen(3, people=20_000, seed=seed)
     start = ("-m", "prefect", "worker", "start", "--pool", "itsc", "--type", "process")
     workers = []
     for _ in range(2):
@@ -220,8 +222,8 @@ def test_two_workers_run_three_programmes_although_a_fourth_fails(world, mail):
     shutil.copy(Path(__file__).parents[2] / "prefect.yaml", machine.home)
     deploy = machine.start("-m", "prefect", "deploy", "--all", ITSC_PROGRAMMES=str(nation))
     assert deploy.finish() == 0, deploy.output
-    for flow, name in (("itsc-check", "weekly"), ("itsc-report", "monthly")):
-        other = machine.deployment(flow, name)
+    for flow, name in {"check": "weekly", "report": "monthly", "national": "national"}.items():
+        other = machine.deployment(f"itsc-{flow}", name)
         assert other["schedules"][0]["active"]
         machine.ask(f"/deployments/{other['id']}/pause_deployment")
 
@@ -235,6 +237,12 @@ def test_two_workers_run_three_programmes_although_a_fourth_fails(world, mail):
     assert states == dict.fromkeys(["nation", *"bcd"], "COMPLETED") | {"a": "FAILED"}
     kinds = [[key.partition(":")[0] for key in mail.keys(f"{name}@example.org")] for name in "abcd"]
     assert kinds == [["run_failed"], *[["threshold_change"]] * 3]
+
+    national = machine.deployment("itsc-national", "national")
+    machine.ask(f"/deployments/{national['id']}/create_flow_run", state={"type": "SCHEDULED"})
+    [run] = wait_for(lambda: machine.runs(national, "COMPLETED", "FAILED", "CRASHED"))
+    assert run["state_type"] == "COMPLETED"
+    assert "a could not be read" in (nation / "reports" / "national.html").read_text("utf-8")
     for worker in workers:
         assert "Beginning flow run" in worker.output
         worker.stop()
@@ -266,6 +274,21 @@ def test_serve_uses_an_existing_server_and_makes_up_once_for_what_it_missed(worl
     assert webhook.kinds("laptop") == ["report"]
     assert webhook.received[-1]["attachments"][0]["filename"] == "latest.pdf"
     assert not (folder / "store" / "prefect").exists()
+
+
+def test_serve_runs_a_national_folder_and_sends_its_alerts(world):
+    machine, webhook, folder = world.machine, world.webhook, world.machine.home / "ministry"
+    for seed in range(3):
+        send(folder, f"Region {seed}", 70, seed, people=5000)
+    schedule = '[schedule]\nnational = "0 5 29 2 *"\n'
+    (folder / "national.toml").write_text(f'{schedule}[alerts]\nto = "{webhook.url("ntp")}"')
+    server, served = machine.serve(folder), machine.deployment("itsc-national", "ministry")
+    assert served["schedules"][0]["schedule"]["cron"] == "0 5 29 2 *"
+    [run] = wait_for(lambda: machine.runs(served, "COMPLETED"))
+    assert server.interrupt() == 0
+    assert webhook.kinds("ntp") == ["threshold_change", "feed_silent"]
+    [artifact] = (a for a in machine.ask("/artifacts/filter") if a["flow_run_id"] == run["id"])
+    assert "3 regions of 3 should lower" in artifact["data"]
 
 
 def test_ctrl_c_stops_the_server_cleanly(world):
