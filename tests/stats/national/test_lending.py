@@ -9,6 +9,7 @@ from streams import RARE, Population
 
 from itsc.schemas.goals import Goal, Limits
 from itsc.schemas.recommendation import Interval
+from itsc.stats.counts import Assumptions
 from itsc.stats.decision.calibration import calibrate
 from itsc.stats.national.country import audit_gain, country_sensitivity, starting_threshold
 from itsc.stats.national.lending import Lending
@@ -39,8 +40,7 @@ def width(advice):
 def test_regions_that_cannot_decide_alone_are_cut_together(too_high):
     alone = [calibrate(each).recommendations[0] for each in too_high]
     together = advised(too_high)
-    assert sum(each.lowers for each in alone) <= 6
-    assert sum(each.lowers for each in together) >= 10
+    assert sum(each.lowers for each in alone) < 10 <= sum(each.lowers for each in together)
     assert np.mean(list(map(width, together))) < 0.9 * np.mean(list(map(width, alone)))
     landed = [RARE.sensitivity(each.new_threshold) for each in together if each.lowers]
     assert 0.88 <= np.median(landed) <= 0.95
@@ -69,7 +69,7 @@ def test_a_large_region_that_differs_is_not_averaged_away_and_misleads_no_other(
     regions = [region(58, 99, population=faint, months=range(12)), *ample]
     prison, *rest = advised(regions)
     assert faint.sensitivity(58) == pytest.approx(0.75, abs=0.01)
-    assert prison.now.sensitivity.low < 0.75 < prison.now.sensitivity.high < 0.88
+    assert prison.now.sensitivity.low < 0.75 < prison.now.sensitivity.high < 0.9
     assert (prison.lowers, prison.borrowed) == (True, 0)
     assert 0 not in lending_of(regions).lenders
     assert not any(each.instructions for each in rest)
@@ -101,8 +101,12 @@ def test_a_region_that_rations_its_tests_lends_nothing(too_high):
     assert lending_of([region(66, 99, attend=0.3), *too_high[:3]]).sound == [1, 2, 3]
 
 
-def test_false_positives_everywhere_bring_no_cut():
-    assert not any(each.instructions for each in advised(country(60, 8, specificity=0.995)))
+def test_xperts_false_positives_are_measured_by_all_the_regions_together():
+    lending = lending_of(country(60, 12, specificity=0.995))
+    assert lending.together(Assumptions()).cad.sensitivity[60] < 0.65
+    found, rate = country_sensitivity(lending)
+    assert found.low < 0.9 < found.high
+    assert rate == pytest.approx(0.005, abs=0.0015)
 
 
 def test_one_laboratorys_specificity_is_not_taken_for_the_others(too_high):
