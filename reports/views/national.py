@@ -84,7 +84,7 @@ def _headline(version: CountryVersion, results: CountryResults) -> Headline:
     if (start := version.starting_threshold) is not None:
         country.append(Fact(say("national.for_a_new_region"), formats.exact(start)))
     advice = [
-        Fact(say(f"national.advice.{kind}"), formats.count(len(regions)), formats.listed(regions))
+        Fact(say(f"national.to.{kind}"), formats.count(len(regions)), formats.listed(regions))
         for kind, regions in groups.items()
     ]
     why = [say("national.rests_on", count=version.regions_counted)]

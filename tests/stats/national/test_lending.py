@@ -66,7 +66,7 @@ def test_the_order_of_the_regions_changes_nothing(too_high):
 
 def test_a_large_region_that_differs_is_not_averaged_away_and_misleads_no_other(ample):
     faint = Population(prevalence=0.03, cases_at=68)
-    regions = [region(58, 99, population=faint, months=range(12)), *ample]
+    regions = [region(58, 98, population=faint, months=range(12)), *ample]
     prison, *rest = advised(regions)
     assert faint.sensitivity(58) == pytest.approx(0.75, abs=0.01)
     assert prison.now.sensitivity.low < 0.75 < prison.now.sensitivity.high < 0.9
