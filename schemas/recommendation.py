@@ -48,6 +48,11 @@ class Interval:
     low: float | None
     high: float | None
 
+    def spanning(self, other: "Interval") -> "Interval":
+        """The same estimate, with limits that hold the other's too."""
+        ends = [end for end in (self.low, self.high, other.low, other.high) if end is not None]
+        return self if self.low is None else Interval(self.estimate, min(ends), max(ends))
+
 
 @dataclass(frozen=True)
 class Forecast:

@@ -1,7 +1,7 @@
 """The programme as it is run, where sites or groups have thresholds of their own."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -89,6 +89,18 @@ class AsRun:
         return len(posterior.thresholds) - 1 if step is None else step
 
     def forecast(self) -> Forecast:
+        own = self._forecast()
+        if self.posterior.face_value is None:
+            return own
+        other = replace(self, posterior=self.posterior.face_value).forecast()
+        return replace(
+            own,
+            sensitivity=own.sensitivity.spanning(other.sensitivity),
+            found=own.found.spanning(other.found),
+            missed=own.missed.spanning(other.missed),
+        )
+
+    def _forecast(self) -> Forecast:
         completed, scale = self.posterior.estimate.completed, self.month.scale(self.posterior)
         found, missed = self.found, self._cases(~self.referred)
         finds, misses = completed.total(self.referred, 0), completed.total(~self.referred, 1)

@@ -43,6 +43,8 @@ class Posterior:
     """What is known of one group, referred as the programme refers."""
 
     estimate: Estimate
+    # While nothing shows whether the floor is false, the limits shown must allow for its being TB.
+    face_value: "Posterior | None" = None
 
     @property
     def thresholds(self) -> Floats:
@@ -87,7 +89,8 @@ class Posterior:
 
     def sensitivity_at(self, step: int) -> Interval:
         best, low, high = (float(each[step]) for each in self.reported)
-        return self.shown(best, low, high, guessed=self.extrapolated)
+        found = self.shown(best, low, high, guessed=self.extrapolated)
+        return found.spanning(self.face_value.sensitivity_at(step)) if self.face_value else found
 
     def cases_between(self, start: int, stop: int | None, scale: float) -> Interval:
         """People with TB whom the first step refers and the second does not, times `scale`."""
@@ -98,7 +101,9 @@ class Posterior:
         # Until a case has been seen there, there may be none.
         ends = [*np.quantile(draws, [TAIL, 1 - TAIL]), best, best if seen else 0]
         guessed = self.estimate.extrapolated[start if stop is None else min(start, stop)]
-        return self.shown(float(best), float(min(ends)), float(max(ends)), guessed=guessed)
+        found = self.shown(float(best), float(min(ends)), float(max(ends)), guessed=guessed)
+        other = self.face_value
+        return found.spanning(other.cases_between(start, stop, scale)) if other else found
 
     def shown(self, best: float, low: float, high: float, *, guessed: bool) -> Interval:
         if not self.estimate.confirmed:

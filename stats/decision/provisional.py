@@ -28,7 +28,9 @@ FEWEST_FOUND = 50
 # sooner. A cut then needs only so many cases, and this chance in the first year.
 FULL_AUDIT, FEWEST_WITH_FULL_AUDIT, FIRST_YEAR_WITH_FULL_AUDIT = 0.25, 25, 0.65
 # A shortfall that similar regions have in common calls for a cut in each where it has this chance.
-WITH_THE_OTHERS = 0.4
+# One that they do not share needs this much more than the usual chance.
+WITH_THE_OTHERS, AGAINST_THE_OTHERS = 0.4, 0.1
+SUREST = 0.95
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,11 @@ class Provisional:
     def short(self, posterior: Posterior, current: int, least: float) -> bool:
         # A model must not condemn a threshold that has missed no known case.
         seen = posterior.yields.seen[current] < posterior.yields.seen[0]
-        likely = posterior.sensitivity.lower(self.chance)[current] < least
-        if self.common and self.common.lower(self.chance)[current] < least:
-            likely = posterior.sensitivity.lower(WITH_THE_OTHERS)[current] < least
+        chance = self.chance
+        if self.common:
+            shared = self.common.lower(chance)[current] < least
+            chance = WITH_THE_OTHERS if shared else min(chance + AGAINST_THE_OTHERS, SUREST)
+        likely = posterior.sensitivity.lower(chance)[current] < least
         fewest = FEWEST_WITH_FULL_AUDIT if self.month.audited >= FULL_AUDIT else FEWEST_FOUND
         lent = posterior.estimate.completed.lent[current]
         return bool(seen and likely and self._established(posterior, current, fewest - lent))

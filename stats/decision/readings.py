@@ -55,9 +55,10 @@ class Readings:
     @cached_property
     def finding(self) -> Finding:
         """It moves the threshold only in a direction that the corrected reading does."""
-        corrected, face = self.corrected, self.face_value
-        if face is corrected:
+        face = self.face_value
+        if face is self.corrected:
             return Finding(face, face.verdict)
+        corrected = self.corrected.in_doubt(face.posterior)
         # With no results among the lowest scores there is no floor to take as false.
         unjudged = face.posterior.extrapolated or face.verdict.ground == "few_cases"
         minor = unjudged or self._false_share <= MINOR_SHARE

@@ -13,12 +13,14 @@ from itsc.stats.arrays import Floats, Ints, at_or_above
 from itsc.stats.estimation import priors
 from itsc.stats.estimation.logistic import Mixture
 
-# The chances that a programme is like the others; that it looks so above its threshold, but misses
-# more or fewer cases below it; and that they say nothing of it.
-ALIKE, ALIKE_ABOVE, UNRELATED = 0.7, 0.2, 0.1
-# In the first two, log odds below its threshold differ from theirs by this much.
-BELOW_SD = np.array([0.2, 1.0])
-# And its curve's shape by this share of the variance that there is with nothing to borrow.
+# The chances that a programme is like the others; that more of its cases look healthy, or that it
+# misses fewer, neither of which shows above its threshold; and that they say nothing of it.
+ALIKE, HIDES_MORE, MISSES_FEWER, UNRELATED = 0.6, 0.15, 0.15, 0.1
+# In the first three, its log odds below the threshold differ from theirs by this mean and SD.
+BELOW, BELOW_SD = np.array([0, 0, -0.8]), np.array([0.2, 0.5, 0.5])
+# In the second, for each case like theirs, this many score as healthy people do.
+HIDDEN = 1 / 3
+# In each, its curve's shape differs by this share of the usual prior's variance.
 SHAPE_VARIANCE = 0.1
 # People without TB are at most this many times as common at a score in one place as in another.
 MOST_CROWDED = 5
@@ -62,13 +64,21 @@ def borrowed_prior(loan: Loan, others: Floats, thresholds: Floats, size: int) ->
     # Prevalence is the programme's own.
     level = priors.LEVEL_SD * priors.coefficients(np.ones(knots))
     covariance[:knots, :knots] += np.outer(level, level) + np.outer(doubt, doubt)
-    covariances = np.array([covariance, covariance])
+    means, covariances = np.array([mean] * 3), np.array([covariance] * 3)
+    means[:, knots] = BELOW / priors.JUMP_SD
     covariances[:, knots, knots] = (BELOW_SD / priors.JUMP_SD) ** 2
+    means[1, :knots] += _with_hidden_cases(mean[:knots])
     return Mixture(
-        np.array([ALIKE, ALIKE_ABOVE, *(UNRELATED * generic.weights)]),
-        np.vstack([mean, mean, generic.means]),
+        np.array([ALIKE, HIDES_MORE, MISSES_FEWER, *(UNRELATED * generic.weights)]),
+        np.vstack([means, generic.means]),
         np.concatenate([covariances, generic.covariances]),
     )
+
+
+def _with_hidden_cases(curve: Floats) -> Floats:
+    """What is added to a curve's coefficients by the same further odds at every score."""
+    odds = np.exp(priors.log_odds(curve))
+    return priors.coefficients(np.log1p(HIDDEN * np.trapezoid(odds, priors.KNOTS) / odds))
 
 
 def _onto_own_ranks(

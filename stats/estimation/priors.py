@@ -51,9 +51,14 @@ def typical(ranks: Floats) -> Floats:
     return np.asarray(np.interp(ranks, KNOTS, TYPICAL))
 
 
-def coefficients(log_odds: Floats) -> Floats:
+def log_odds(coefficients: Floats) -> Floats:
+    """At the knots."""
+    return np.asarray(LEVEL + TYPICAL + _knot_terms() @ coefficients)
+
+
+def coefficients(added: Floats) -> Floats:
     """Those on `curve_terms` that add these log odds at the knots."""
-    return np.asarray(np.linalg.solve(_knot_terms(), log_odds))
+    return np.asarray(np.linalg.solve(_knot_terms(), added))
 
 
 @cache

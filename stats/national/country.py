@@ -13,6 +13,7 @@ from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.decision.posterior import Posterior, highest
 from itsc.stats.decision.provisional import FEWEST_FOUND, RESIDUAL_CHANCE
 from itsc.stats.decision.readings import MINOR_SHARE
+from itsc.stats.estimation.false_positives import settled_by_rechecks
 from itsc.stats.national.lending import CORRECTED, Lending
 
 # The size of the further audit by which regions are compared.
@@ -74,4 +75,6 @@ def _read(lending: Lending, *, country: bool) -> Posterior:
         Posterior(lending.together(a, country=country)) for a in (Assumptions(), CORRECTED)
     )
     minor = corrected.yields.found[0] >= (1 - MINOR_SHARE) * face.yields.found[0]
-    return face if minor or face.extrapolated else corrected
+    if settled_by_rechecks(corrected.estimate.evidence):
+        return corrected
+    return face if minor or face.extrapolated else replace(corrected, face_value=face)
