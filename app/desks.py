@@ -21,17 +21,23 @@ class Desk:
         self.folder, self.key = folder, digest_of(str(folder))
         self.acting = Lock()  # held by one form at a time
         self.notices: list[Message] = []  # not yet shown
-        self.faults: list[Message] = []  # of the last run
         self.progress = STARTING
         self._idle, self._again, self._turn = Event(), False, Lock()
         self._idle.set()
         self._looking = Lock()
+        self._faults: tuple[object, list[Message]] = None, []
         self._state: object = None
         self._look: Look | None = None
 
     @property
     def is_running(self) -> bool:
         return not self._idle.is_set()
+
+    @property
+    def faults(self) -> list[Message]:
+        """Those of the last run, until the programme has changed."""
+        state, faults = self._faults
+        return faults if faults and not self.is_running and state == state_of(self.folder) else []
 
     def look(self) -> tuple[Look | None, bool]:
         """The latest look, and whether a run is keeping a newer one from being taken."""
@@ -67,13 +73,14 @@ class Desk:
         while self._is_wanted():
             try:
                 outcome = run_job(monitor_job, self.folder, progress=self._note)
-                self.faults = outcome.unsent + outcome.warnings
+                faults = outcome.unsent + outcome.warnings
                 self._renewed()
             except ItscError as error:
-                self.faults = [error.message]
+                faults = [error.message]
             except BaseException:
                 self._idle.set()
                 raise
+            self._faults = state_of(self.folder), faults
 
     def _is_wanted(self) -> bool:
         with self._turn:

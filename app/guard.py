@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from itsc.schemas.languages import LanguageCode, speaking
 from itsc.text.catalogue import say
 
-HOST, COOKIE = "127.0.0.1", "itsc"
+HOST = "127.0.0.1"
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
     "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -28,14 +28,18 @@ HEADERS = {
 class Launch:
     """One launch's secrets.
 
-    A browser sends a cookie to every port of its host. So the cookie is tied to a path that no
-    other local site can guess, which also keeps two apps from replacing each other's.
+    A browser sends a cookie to every port of its host. So the cookie has a path and a name that no
+    other local site can guess, and neither that site nor a second app can get it or replace it.
     """
 
     port: int
-    root: str = field(default_factory=lambda: f"/{secrets.token_hex(12)}")
+    name: str = field(default_factory=lambda: secrets.token_hex(12))
     token: str = field(default_factory=lambda: secrets.token_hex(20))
     cookie: str = field(default_factory=lambda: secrets.token_hex(20))
+
+    @property
+    def root(self) -> str:
+        return f"/{self.name}"
 
     @property
     def origin(self) -> str:
@@ -79,11 +83,11 @@ class Guard:
         ):
             entry = RedirectResponse(f"{launch.root}/", 303)
             entry.set_cookie(
-                COOKIE, launch.cookie, path=f"{launch.root}/", httponly=True, samesite="strict"
+                launch.name, launch.cookie, path=f"{launch.root}/", httponly=True, samesite="strict"
             )
             return entry
         is_inside = _is(path[: len(launch.root) + 1], f"{launch.root}/")
-        if is_ours and is_inside and _is(request.cookies.get(COOKIE), launch.cookie):
+        if is_ours and is_inside and _is(request.cookies.get(launch.name), launch.cookie):
             return None
         with speaking(self.language):
             return PlainTextResponse(say("app.no_link"), 403)

@@ -35,7 +35,7 @@ PLACES = {
 }
 # These are typed alike in every language. "In programme.toml" goes with the heading before it.
 _NAMED = re.compile(
-    r'(?:[`"]|«\s)(?P<command>itsc [a-z -]+?)(?:[`"]|\s»)'
+    r'(?:[`"]|«\s?)(?P<command>itsc [a-z -]+?)(?:[`"]|\s?»)'
     r"|\[?(?P<heading>\[[a-z]+(?:\.\w+)*)\]\]?(?:,? \w{2,4} programme\.toml)?"
     r"|(?<![/\\])(?P<file>programme\.toml)"
 )

@@ -28,6 +28,7 @@ from itsc.app.visits import Done, Screen, Visit
 from itsc.schemas.errors import ItscError, UsageError
 from itsc.schemas.languages import LanguageCode, speaking, speaking_for
 from itsc.schemas.settings import FILE_NAME
+from itsc.sql.opening import store_path
 from itsc.tasks.alerts.failures import safe_to_log
 from itsc.tasks.programme.looking import is_in_use
 from itsc.tasks.programme.syncing import sync_warnings
@@ -89,7 +90,7 @@ def routes(root: str, desks: Desks) -> Starlette:
 def _first_screen(desks: Desks, desk: Desk) -> str:
     if desk is desks.home:
         return "start"
-    return "decide" if (desk.folder / "reports").exists() else "setup"
+    return "decide" if store_path(desk.folder).exists() else "setup"
 
 
 def _language(request: Request, desk: Desk) -> AbstractContextManager[None]:
@@ -122,12 +123,12 @@ def _act(name: str, visit: Visit, request: Request) -> Response:
 
 def _show(name: str, visit: Visit, error: ItscError | None = None) -> Response:
     screen, desk = SCREENS[name], visit.desk
-    faults, look, busy = [*sync_warnings(desk.folder), *desk.faults], None, desk.is_running
+    faults, look, busy = sync_warnings(desk.folder), None, desk.is_running
     try:
         look, busy = desk.look() if screen.looks else (None, busy)
     except ItscError as fault:
         faults.append(fault.message)
-    visit = replace(visit, look=look)
+    visit, faults = replace(visit, look=look), faults + desk.faults
     state = {"notices": desk.notices, "faults": faults, "busy": busy, "tab": screen.tab or name}
     try:
         with safe_to_log(desk.folder):

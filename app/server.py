@@ -2,7 +2,6 @@
 
 import mimetypes
 import socket
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,16 +13,19 @@ from itsc.app.routes import routes
 from itsc.schemas.languages import speaking_for, spoken
 
 
-def serve_app(folder: Path | None, announce: Callable[[str], None]) -> None:
-    """`announce` is given the launch link, once it can be opened."""
-    # Windows takes these from its registry, where a wrong one would have browsers refuse the file.
-    mimetypes.add_type("text/javascript", ".js")
-    mimetypes.add_type("text/css", ".css")
-    desks = Desks(folder)
-    with socket.create_server((HOST, 0)) as listener, speaking_for(desks.latest.folder):
-        launch = Launch(listener.getsockname()[1])
+class AppServer(uvicorn.Server):
+    """Its link can be opened as soon as it is made."""
+
+    def __init__(self, folder: Path | None) -> None:
+        # Windows takes these from its registry, where a wrong one would have browsers refuse them.
+        mimetypes.add_type("text/javascript", ".js")
+        mimetypes.add_type("text/css", ".css")
+        self.desks, self.listener = Desks(folder), socket.create_server((HOST, 0))
+        self.launch = Launch(self.listener.getsockname()[1])
+        with speaking_for(self.desks.latest.folder):
+            guarded = Guard(routes(self.launch.root, self.desks), self.launch, spoken())
         config = uvicorn.Config(
-            Guard(routes(launch.root, desks), launch, spoken()),
+            guarded,
             # A request's address may hold the token, and a traceback a cell.
             log_level="critical",
             access_log=False,
@@ -34,8 +36,10 @@ def serve_app(folder: Path | None, announce: Callable[[str], None]) -> None:
             server_header=False,
             timeout_graceful_shutdown=3,
         )
-        with suppress(KeyboardInterrupt):
-            announce(launch.link)
-            uvicorn.Server(config).run([listener])
-    # Python's own shutdown would make a run fail, and that would be sent as an alert.
-    desks.finish()
+        super().__init__(config)
+
+    def serve_until_stopped(self) -> None:
+        with self.listener, suppress(KeyboardInterrupt):
+            self.run([self.listener])
+        # Python's own shutdown would make a run fail, and that would be sent as an alert.
+        self.desks.finish()

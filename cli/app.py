@@ -2,14 +2,16 @@
 
 import signal
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from itsc.app.server import serve_app
+from itsc.app.server import AppServer
 from itsc.cli.output import tell
+from itsc.schemas.languages import speaking_for
 
 
 def app(
@@ -20,13 +22,14 @@ def app(
     *,
     no_browser: Annotated[bool, Parameter(help="Only print the link.")] = False,
 ) -> None:
-    def announce(link: str) -> None:
-        print(link, flush=True)
-        tell("app.serving")
-        if not no_browser:
-            # Opening some browsers waits until they are closed.
-            Thread(target=webbrowser.open, args=[link], daemon=True).start()
-
     for request in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request, signal.default_int_handler)
-    serve_app(folder, announce)
+    with suppress(KeyboardInterrupt):
+        server = AppServer(folder)
+        print(server.launch.link, flush=True)
+        with speaking_for(server.desks.latest.folder):
+            tell("app.serving")
+        if not no_browser:
+            # Opening some browsers waits until they are closed.
+            Thread(target=webbrowser.open, args=[server.launch.link], daemon=True).start()
+        server.serve_until_stopped()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -12,7 +12,7 @@ from itsc.readers.fields.values import word_of
 from itsc.readers.formats.tables import RawTable
 from itsc.schemas import vocabulary as words
 from itsc.schemas.assays import assay_of
-from itsc.schemas.results import outcome_of
+from itsc.schemas.results import outcome_of, rifampicin_of
 from itsc.schemas.rows import CARE
 from itsc.schemas.statuses import standing_of
 
@@ -21,6 +21,8 @@ _YES_OR_NO = {"yes": "yes", "no": "no", "unknown": "unknown"}
 MEANINGS = {
     "result": {
         "detected": "MTB detected",
+        "sensitive": "MTB detected, rifampicin sensitive",
+        "resistant": "MTB detected, rifampicin resistant",
         "trace": "MTB trace detected",
         "not_detected": "MTB not detected",
         "failed": "Error",
@@ -34,7 +36,7 @@ MEANINGS = {
     "status": {"stands": "final", "void": "rejected", "failed": "error"},
     **dict.fromkeys(("symptoms", "prior_tb", *CARE), _YES_OR_NO),
 }
-MOST_CODES, FEW_CODES = 30, 8
+MOST_CODES, FEW_CODES, COMMON = 30, 8, 0.05
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,7 @@ class Code:
     rows: int
     usual: str | None  # what it is read as with no help, if that is safe
     meaning: str | None  # with the source's values
-
-    @property
-    def needs_meaning(self) -> bool:
-        """An unknown word is reported on its row, but a bare digit could be misread."""
-        return self.meaning is None and _is_digit(self.cell)
+    needs_meaning: bool = False
 
 
 def codes_in(
@@ -78,6 +76,12 @@ def codes_in(
         usual = None if is_unsafe else _meaning(role, cell, header, wording)
         meaning = _meaning(role, values[word], header, wording) if word in values else usual
         codes.append(Code(role, cell, count, usual, meaning))
+    # A stray wording is reported on its row. A digit could be misread, and a column of codes lost.
+    is_coded = 2 * sum(code.rows for code in codes if not code.usual) > rows.total()
+    for place, code in enumerate(codes):
+        is_common = is_coded and code.rows >= COMMON * rows.total()
+        if not code.meaning and (is_common or _is_digit(code.cell)):
+            codes[place] = replace(code, needs_meaning=True)
     if len(codes) > FEW_CODES:
         codes = [code for code in codes if code.usual is None or code.meaning != code.usual]
     return codes[:MOST_CODES]
@@ -93,6 +97,7 @@ def _meaning(role: str, cell: str, header: str, wording: Mapping[str, str]) -> s
     match role:
         case "result":
             found = outcome_of(cell, wording)
+            found = (rifampicin_of(cell) or found) if found == "detected" else found
         case "sex":
             found = written.get(word_of(words.SEXES.get(word, "")))
         case "referral":

@@ -24,6 +24,14 @@ def shared_data():
     return folder
 
 
+@pytest.fixture(scope="module")
+def browser():
+    from chromium import chromium  # noqa: PLC0415 (Playwright)
+
+    with chromium() as launched:
+        yield launched
+
+
 @pytest.fixture
 def cli(capsys):
     """Calls the command line, and gives back its exit code and both streams."""

@@ -8,7 +8,7 @@ LANGUAGES = {"en": "English", "fr": "Français", "pt": "Português"}
 
 WORDING: dict[str, Entry] = {
     "serving": N_(
-        "itsc is open in your browser. If it is not, paste the link above into it. Keep this "
+        "If your browser has not opened itsc, paste the link above into it. Keep this "
         "window open while you work, and close it to stop."
     ),
     "no_link": N_(

@@ -15,7 +15,7 @@ from itsc.text.language import N_, Plural
 
 WORDING: dict[str, Entry] = {
     "files.not_recognised": N_(
-        "itsc does not know this file's columns yet. Match them once, and the next file like it "
+        "This file's columns are not known yet. Match them once, and the next file like it "
         "will load by itself."
     ),
     "files.same_name": N_('two columns are named "{name}". Say which to use.'),
@@ -105,7 +105,7 @@ WORDING: dict[str, Entry] = {
         "or give each version its days under [[cad]]."
     ),
     "rows.near_miss": N_(
-        "Not linked: someone was screened under nearly the same ID. See the near matches."
+        "Not linked: someone was screened under nearly the same ID. See `itsc correct`."
     ),
     "rows.other_site": N_(
         "Not linked: this ID was screened at another site. Correct the site or, if no two sites "

@@ -38,6 +38,8 @@ WORDING: dict[str, Entry] = {
     "role.error_status": N_("Error status"),
     "role.pool": N_("Pool's ID"),
     "means.detected": N_("TB detected"),
+    "means.sensitive": N_("TB, rifampicin sensitive"),
+    "means.resistant": N_("TB, rifampicin resistant"),
     "means.trace": N_("Trace"),
     "means.not_detected": N_("TB not detected"),
     "means.failed": N_("Error or invalid"),

@@ -10,11 +10,11 @@ from starlette.responses import Response
 
 from itsc.app.screens import files, setup
 from itsc.app.visits import Done, Screen, Visit, attachment
-from itsc.readers.codes import MEANINGS
 from itsc.reports.lists import private_workbook
 from itsc.schemas.errors import UsageError
 from itsc.schemas.faults import UNLINKED, Fault
 from itsc.schemas.messages import Message
+from itsc.schemas.sources import Wording
 from itsc.tasks.context import digest_of
 from itsc.tasks.programme import corrections, remedies
 from itsc.tasks.programme.editing import change_settings
@@ -69,9 +69,9 @@ def _show(visit: Visit) -> dict[str, Any]:
         "explained": [
             (t, reading) for reading, texts in visit.settings.xpert.wording for t in texts
         ],
-        "readings": MEANINGS["result"],
+        "readings": list(Wording.model_fields),
         "near": _paged(visit, "near", _list(look, "near_matches")),
-        "unlinked": _paged(visit, "unlinked", rows.filter(unlinked)),
+        "unlinked": _paged(visit, "unlinked", rows.filter(unlinked, pl.col("candidate").is_null())),
         "rows": _paged(visit, "rows", rows.filter(~unlinked)),
         "others": _paged(visit, "others", _list(look, "not_screened")),
         "made": _paged(visit, "made", made),
@@ -89,7 +89,7 @@ def _made(messages: list[Message]) -> Done:
 
 
 def _accept(visit: Visit) -> Done:
-    pairs = [(id_, xray, _day(day), site) for id_, xray, day, site in visit.form.rows("pair", 4)]
+    pairs = [(id_, xray, _day(day), site) for id_, xray, day, site in visit.form.rows("record", 4)]
     return _made(corrections.match_each(visit.folder, pairs))
 
 
@@ -100,7 +100,7 @@ def _match(visit: Visit) -> Done:
 
 
 def _dismiss(visit: Visit) -> Done:
-    results = dict.fromkeys((id_, _day(day)) for id_, day in visit.form.rows("result", 2))
+    results = dict.fromkeys((id_, _day(day)) for id_, _, day, _ in visit.form.rows("record", 4))
     return _made(corrections.not_ours_each(visit.folder, results))
 
 

@@ -47,14 +47,13 @@ def _show(visit: Visit) -> dict[str, Any]:
         "own_roles": [name for name in preview.settings.subgroups if name not in COLUMNS],
         "calendars": get_args(Calendar),
         "meanings": MEANINGS,
-        **dict.fromkeys(["codes", "trial", "obstacle", "pattern"]),
+        **dict.fromkeys(["codes", "trial", "obstacle"]),
     }
     if visit.form.text("do") in ("check", "save"):
         chosen = _matching(visit, preview)
         try:
             shown["codes"] = matching.codes_of(preview, chosen)
             shown["trial"] = matching.try_matching(visit.folder, preview, chosen)
-            shown["pattern"] = matching.pattern_for(visit.folder, preview, chosen)
         except ItscError as error:
             shown["obstacle"] = cause_of(error.message)
     return shown

@@ -13,6 +13,7 @@ from itsc.schemas.goals import GOAL_KINDS
 from itsc.schemas.messages import Message
 from itsc.schemas.settings import FILE_NAME, Linkage, Settings, settings_text
 from itsc.schemas.sources import Xpert
+from itsc.sql.opening import store_path
 from itsc.tasks.context import digest_of
 from itsc.tasks.programme.editing import Changes, change_settings, replace_settings
 from itsc.tasks.programme.starting import start_programme
@@ -69,7 +70,7 @@ def _save(visit: Visit) -> Done:
     _check_unchanged(visit)
     with _beside_fields():
         change_settings(visit.folder, _changes(visit.form, visit.settings))
-    return Done([SAVED], run=(visit.folder / "reports").exists())
+    return Done([SAVED], run=store_path(visit.folder).exists())
 
 
 def _changes(form: Form, settings: Settings | None) -> Changes:
@@ -165,7 +166,7 @@ def _show_text(visit: Visit) -> dict[str, Any]:
 def _save_text(visit: Visit) -> Done:
     _check_unchanged(visit)
     replace_settings(visit.folder, visit.form.needed("text").replace("\r\n", "\n") + "\n")
-    return Done([SAVED], run=(visit.folder / "reports").exists(), to="setup")
+    return Done([SAVED], run=store_path(visit.folder).exists(), to="setup")
 
 
 SCREENS = {

@@ -11,7 +11,7 @@ async function followRun() {
   if (run.busy) {
     one("#doing").textContent = run.doing ?? "";
     if (run.part) one("progress").value = run.part;
-    setTimeout(followRun, 300);
+    setTimeout(followRun, 200);
   } else if (inUse || "posted" in one("#progress").dataset) {
     one("#progress").hidden = true;
     one("#finished").hidden = false;

@@ -1,6 +1,7 @@
 """Changes programme.toml and keeps its comments. Wrong settings never replace the old ones."""
 
 from collections import Counter
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -41,12 +42,16 @@ def edited(text: str, changes: Changes, folder: Path) -> str:
         document = tomlkit.parse(text)
     except tomlkit.exceptions.TOMLKitError as error:
         raise UsageError("settings.not_toml", path=folder / FILE_NAME, cause=str(error)) from None
+    meant = document.unwrap()
     for place, value in changes.items():
         try:
-            _put(document, place, value, is_default=value == _default(place))
+            for each in (meant, document):
+                _put(each, place, deepcopy(value), is_default=value == _default(place))
         except (TypeError, IndexError, AttributeError):
             raise UsageError("editing.no_such_place", place=".".join(map(str, place))) from None
-    written = tomlkit.dumps(document)
+    # Among dotted keys, tomlkit may start a table in the midst of another's keys.
+    if tomlkit.parse(written := tomlkit.dumps(document)).unwrap() != meant:
+        written = tomlkit.dumps(meant)
     # A table that is taken out would take with it the comments above the next.
     lost = _comments(text) - _comments(written)
     return "\n".join([written.rstrip("\n"), *lost.elements()]) + "\n"

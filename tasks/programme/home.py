@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from itsc.schemas.errors import UsageError
 from itsc.schemas.languages import LanguageCode
@@ -63,8 +64,12 @@ def new_folder(name: str) -> Path:
 
 
 def demo_programme(today: date, language: LanguageCode) -> Path:
-    if not ((folder := home_folder() / DEMO) / FILE_NAME).exists():
-        build_demo(folder, today)
+    if not (folder := home_folder() / DEMO).exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        # Half a demo would stand in the way of the next try.
+        with TemporaryDirectory(prefix=".", dir=folder.parent) as drafts:
+            build_demo(draft := Path(drafts, DEMO), today)
+            draft.rename(folder)
     set_language(folder, language)
     return folder
 

@@ -62,6 +62,8 @@ def state_of(folder: Path) -> list[str]:
 
 
 def is_in_use(folder: Path) -> bool:
+    if not store_path(folder).exists():
+        return False
     try:
         with _if_free(folder):
             return False

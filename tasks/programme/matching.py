@@ -45,6 +45,7 @@ class Matching:
 class TrialRead:
     """What the sheets would give, for a person to hold against what they know."""
 
+    pattern: str  # of the files that would be read this way
     rows: int
     xrays: int
     register_lines: int
@@ -66,7 +67,7 @@ def codes_of(preview: Preview, matching: Matching) -> list[Code]:
     return codes
 
 
-def pattern_for(folder: Path, preview: Preview, matching: Matching) -> str:
+def _pattern(folder: Path, preview: Preview, matching: Matching) -> str:
     """The widest that takes in no inbox file with other headers, nor another site's."""
     path, named = preview.path, Source(columns=_named(preview, matching))
     is_particular = any(matching.options.get(key) for key in ("site", "version"))
@@ -79,24 +80,28 @@ def pattern_for(folder: Path, preview: Preview, matching: Matching) -> str:
 
 def try_matching(folder: Path, preview: Preview, matching: Matching) -> TrialRead:
     """Reads the sheets as the matching says, and changes nothing."""
-    return _read(preview, tried(folder, _changes(folder, preview, matching)))
+    pattern = _pattern(folder, preview, matching)
+    return _read(preview, tried(folder, _changes(preview, matching, pattern)), pattern)
 
 
 def save_matching(folder: Path, preview: Preview, matching: Matching) -> Message:
-    changes = _changes(folder, preview, matching)
-    _read(preview, tried(folder, changes))
+    changes = _changes(preview, matching, pattern := _pattern(folder, preview, matching))
+    _read(preview, tried(folder, changes), pattern)
     change_settings(folder, changes)
     return Message("matching.saved", name=preview.path.name)
 
 
 def skip_sheets(folder: Path, preview: Preview) -> Message:
-    keys: dict[str, Any] = {"skip": True}
-    sheets = [literal(table.sheet or "") for table in preview.tables]
-    change_settings(folder, _tables(preview, literal(preview.path.name), sheets, keys))
-    return Message("matching.skipped", sheets=[table.sheet for table in preview.tables])
+    names = [table.sheet or "" for table in preview.tables]
+    # Next month's Summary is a summary too, but another file's Sheet1 could be anything.
+    is_numbered = any(map(str.isdigit, "".join(names)))
+    pattern = literal(preview.path.name) if is_numbered else wide_pattern(preview.path)
+    labels = _labels(preview, pattern, list(map(literal, names)))
+    change_settings(folder, _tables(labels, {"pattern": pattern, "skip": True}))
+    return Message("matching.skipped", sheets=names)
 
 
-def _changes(folder: Path, preview: Preview, matching: Matching) -> Changes:
+def _changes(preview: Preview, matching: Matching, pattern: str) -> Changes:
     codes = codes_of(preview, matching)
     if unexplained := [code.cell for code in codes if code.needs_meaning]:
         raise UsageError("matching.codes_unexplained", codes=[*dict.fromkeys(unexplained)])
@@ -106,33 +111,44 @@ def _changes(folder: Path, preview: Preview, matching: Matching) -> Changes:
         earlier = [cell for cell in own if word_of(cell) == word_of(code.cell)]
         if code.meaning and (code.meaning != code.usual or earlier):
             own[earlier[0] if earlier else code.cell] = MEANINGS[code.role][code.meaning]
-    columns, ignore = _mapping(preview, matching)
-    keys = {
-        **matching.options,
-        "skip": False if preview.own_source.skip else None,
-        "ignore": ignore or None,
-        "columns": {
-            role: names[0] if len(names) == 1 else list(names) for role, names in columns.items()
-        },
-        "values": {role: each for role, each in values.items() if each} or None,
-    }
     is_all = preview.is_the_only_data
     sheets = ["*"] if is_all else [literal(table.sheet or "") for table in preview.tables]
-    return _tables(preview, pattern_for(folder, preview, matching), sheets, keys)
+    labels, settings = _labels(preview, pattern, sheets), preview.settings
+    others = {label: each for label, each in settings.sources.items() if label not in labels}
+    wider = source_for(
+        preview.path, preview.table.sheet, settings.model_copy(update={"sources": others})
+    )
+    columns, ignore = _mapping(preview, matching, wider)
+    keys = {
+        "pattern": pattern,
+        **matching.options,
+        "skip": False if wider.skip else None,
+        "ignore": ignore or None,
+        "columns": {role: list(each) if each[1:] else each[0] for role, each in columns.items()},
+        "values": {role: each for role, each in values.items() if each} or None,
+    }
+    return _tables(labels, keys)
 
 
-def _tables(preview: Preview, pattern: str, sheets: list[str], keys: dict[str, Any]) -> Changes:
-    """A table for each sheet. One that was made for this very file is written over."""
-    sources, path = preview.settings.sources, preview.path
-    changes: Changes = {}
-    labels = set(sources)
+def _labels(preview: Preview, pattern: str, sheets: list[str]) -> dict[str, str]:
+    """The tables to write, each with its sheet. One that was made for this file is written over."""
+    sources, own = preview.settings.sources, (pattern, literal(preview.path.name))
+    taken, labels = set(sources), {}
     for sheet in sheets:
-        own = (pattern, literal(path.name))
-        found = [n for n, each in sources.items() if each.pattern in own and each.sheet == sheet]
-        for label in found or [new_label(f"{pattern.rpartition('.')[0]} {sheet}", labels)]:
-            table = {"pattern": pattern, "sheet": None if sheet == "*" else sheet, **keys}
-            changes |= {("sources", label, key): value for key, value in table.items()}
-    return changes
+        found = [
+            n for n, s in sources.items() if s.pattern in own and s.sheet == sheet and not s.url
+        ]
+        for label in found or [new_label(f"{pattern.rpartition('.')[0]} {sheet}", taken)]:
+            labels[label] = sheet
+    return labels
+
+
+def _tables(labels: dict[str, str], keys: dict[str, Any]) -> Changes:
+    return {
+        ("sources", label, key): value
+        for label, sheet in labels.items()
+        for key, value in (keys | {"sheet": None if sheet == "*" else sheet}).items()
+    }
 
 
 def _named(preview: Preview, matching: Matching) -> dict[str, tuple[str, ...]]:
@@ -143,7 +159,9 @@ def _named(preview: Preview, matching: Matching) -> dict[str, tuple[str, ...]]:
     }
 
 
-def _mapping(preview: Preview, matching: Matching) -> tuple[dict[str, tuple[str, ...]], list[str]]:
+def _mapping(
+    preview: Preview, matching: Matching, wider: Source
+) -> tuple[dict[str, tuple[str, ...]], list[str]]:
     """The columns to map, and those to ignore that would otherwise be read or queried."""
     columns, table, found = _named(preview, matching), preview.table, roles_in(preview.layout)
     for role, names in list(columns.items()):
@@ -153,12 +171,12 @@ def _mapping(preview: Preview, matching: Matching) -> tuple[dict[str, tuple[str,
             if not is_as_found:
                 raise UsageError("matching.one_column", columns=names)
             del columns[role]
-    # What an earlier or wider table maps must be declined outright.
-    columns |= {role: ("",) for role in preview.own_source.columns if role not in columns}
+    # What a wider table maps must be declined outright.
+    columns |= {role: ("",) for role in wider.columns if role not in columns}
     unused = {each.index: each.name for each in preview.columns if each.index not in matching.roles}
     ignore = [n for i, n in unused.items() if len(columns_named(table.header, table.header[i])) > 1]
     while True:
-        source = preview.own_source.model_copy(update={"columns": columns, "ignore": tuple(ignore)})
+        source = wider.model_copy(update={"columns": columns, "ignore": tuple(ignore)})
         layout = lay_out(table, source, preview.settings)
         noticed = {*roles_in(layout), *layout.doubts}
         if stray := [name for i, name in unused.items() if i in noticed and name not in ignore]:
@@ -183,7 +201,7 @@ def _is_alike(path: Path, source: Source, settings: Settings) -> bool:
     return False
 
 
-def _read(preview: Preview, settings: Settings) -> TrialRead:
+def _read(preview: Preview, settings: Settings, pattern: str) -> TrialRead:
     parts = [reader.read() for reader in _readers(preview, settings)]
 
     def stacked(frames: list[pl.DataFrame | None], *names: str) -> pl.DataFrame:
@@ -199,6 +217,7 @@ def _read(preview: Preview, settings: Settings) -> TrialRead:
     problems = stacked([part.problems for part in parts], "column", "code")
     counted = problems.group_by("column", "code", maintain_order=True).len()
     return TrialRead(
+        pattern,
         rows=sum(part.read for part in parts),
         xrays=people["score"].count(),
         register_lines=people["score"].null_count(),

@@ -19,7 +19,9 @@ from itsc.schemas.rows import TRAIT
 from itsc.schemas.settings import Settings
 from itsc.schemas.sources import Source
 
-CELLS_SHOWN = 4
+CELLS_SHOWN, MIDNIGHT = 4, " 00:00:00"
+# A sheet of notes or totals has no more rows than this.
+FEW_ROWS = 30
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,9 @@ class Preview:
             PreviewColumn(
                 index,
                 header_name(table, index),
-                [*dict.fromkeys(table.sample(index))][:CELLS_SHOWN],
+                [cell.removesuffix(MIDNIGHT) for cell in dict.fromkeys(table.sample(index))][
+                    :CELLS_SHOWN
+                ],
                 roles.get(index, ""),
                 self.layout.doubts.get(index),
             )
@@ -93,10 +97,15 @@ class Preview:
 
     @property
     def is_the_only_data(self) -> bool:
-        """Whether any other sheets are notes."""
-        is_header = headers.header_test(self.settings)
-        others = (kind[0] for kind in self.kinds if kind is not self.tables)
-        return all(len(names_found(table, is_header)) < 2 for table in others)
+        """Whether any other sheets are notes or totals, which its mapping could do no harm."""
+        return not any(self._is_data(kind[0]) for kind in self.kinds if kind is not self.tables)
+
+    def _is_data(self, table: RawTable) -> bool:
+        source = source_for(self.path, table.sheet, self.settings)
+        layout = _layout(table, source, self.settings)
+        is_dated = {"screened_on", "tested_on"} & {*layout.columns, *guess_columns(table, layout)}
+        is_long = table.cells.head(FEW_ROWS + 1).collect().height > FEW_ROWS
+        return not source.skip and bool(is_dated or is_long or not layout.missing)
 
 
 def preview_of(path: Path, settings: Settings, chosen: int | None = None) -> Preview:
@@ -109,11 +118,12 @@ def preview_of(path: Path, settings: Settings, chosen: int | None = None) -> Pre
         alike.setdefault(tuple(map(str.strip, table.header)), []).append(table)
     kinds = list(alike.values())
 
-    def need(number: int) -> tuple[bool, bool]:
+    def need(number: int) -> tuple[bool, bool, int]:
         table = kinds[number][0]
         source = source_for(path, table.sheet, settings)
+        rows = table.cells.head(FEW_ROWS + 1).collect().height
         is_data = len(names_found(table, is_header)) > 1 and not source.skip
-        return is_data, bool(_layout(table, source, settings).missing)
+        return is_data, bool(_layout(table, source, settings).missing), rows
 
     if chosen is None or chosen >= len(kinds):
         chosen = max(range(len(kinds)), key=need)

@@ -41,7 +41,7 @@ CODES = {
     LAB: {
         "Test result: N": "TB not detected",
         "Test result: T": "TB detected",
-        "Test result: RR": "TB detected",
+        "Test result: RR": "TB, rifampicin resistant",
         "Test result: I": "Error or invalid",
     },
 }

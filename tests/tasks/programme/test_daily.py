@@ -7,6 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from crontabs import stand_in_for_crontab
 from operated import alerting
 
 from itsc import ItscError
@@ -15,13 +16,6 @@ from itsc.tasks.programme import daily, schedulers
 
 SUNDAY = datetime(2025, 3, 9, 12, tzinfo=UTC)
 IN_UTC = '[schedule]\ntimezone = "UTC"\n'
-CRONTAB = """#!/bin/sh
-table="$0.table"
-if [ -e "$0.broken" ]; then echo "cannot read" >&2; exit 1; fi
-if [ "$1" = - ]; then exec /bin/cat >"$table"; fi
-if [ -e "$table" ]; then exec /bin/cat "$table"; fi
-echo "no crontab for you" >&2; exit 1
-"""
 
 
 @pytest.fixture
@@ -29,8 +23,7 @@ def table(tmp_path, monkeypatch):
     """The file behind a stand-in for crontab, which is the only program on the PATH."""
     if os.name == "nt":
         pytest.skip("there is no cron")
-    (tmp_path / "crontab").write_text(CRONTAB)
-    (tmp_path / "crontab").chmod(0o700)
+    stand_in_for_crontab(tmp_path)
     monkeypatch.setenv("PATH", str(tmp_path))
     return tmp_path / "crontab.table"
 

@@ -1,0 +1,78 @@
+"""Each `fix_data` that a setting can cure is cured with a button."""
+
+from typing import get_args
+
+import polars as pl
+import pytest
+from mistakes import Exports, results, screened, screenings
+from programmes import CAD, GOAL
+
+from itsc.app.pointers import PLACES, pointing
+from itsc.app.routes import SCREENS
+from itsc.schemas.doubts import Cause
+from itsc.schemas.languages import speaking
+from itsc.schemas.messages import Message
+from itsc.text import app_remedies
+from itsc.text.catalogue import entry_for, say
+
+PEOPLE = screened(months=1, each=3000)
+FIX_DATA = "Fix the data before judging the threshold"
+
+
+@pytest.mark.usefixtures("no_reports")
+def test_one_cause_after_another_is_cured(tmp_path, open_app):
+    exports = Exports(tmp_path / "programme", f'algorithm = "symptom_or_cad"\n{GOAL}{CAD}')
+    lab = results(PEOPLE.filter("tb"), pl.lit("Central lab").alias("site"))
+    exports.put(cad=screenings(PEOPLE), lab=lab.with_columns(result=pl.lit("<T>")))
+    (exports.folder / "reports").mkdir()
+    (exports.folder / "reports" / "latest.html").touch()
+    exports.run()
+    officer = open_app(exports.folder)
+    officer.go("See what to fix")
+    cures = {
+        "Everything is back in": {},
+        "Save the meanings": {"<T>": "TB detected"},
+        "No two sites use the same ID": {},
+        "Negative results are never recorded": {},
+        "The score alone decides": {},
+    }
+    while cures:
+        assert FIX_DATA in officer.text
+        button = next(name for name in cures if name in officer.text)
+        officer.fill(cures.pop(button))
+        officer.press(button)
+    officer.go("Decide")
+    assert FIX_DATA not in officer.text
+    assert exports.run().at_70["sensitivity"] == pytest.approx(0.8, abs=0.1)
+
+
+@pytest.mark.usefixtures("no_reports")
+def test_a_study_is_declared_and_taken_back(tmp_path, open_app):
+    people = PEOPLE.with_columns(tested=True, referral=None)
+    exports = Exports(tmp_path / "programme").put(cad=screenings(people), lab=results(people)).run()
+    before, officer = (exports.folder / "programme.toml").read_text(), open_app(exports.folder)
+    officer.go("See what to fix")
+    officer.press("Everyone was meant to be tested")
+    assert FIX_DATA not in officer.text
+    officer.go("Set up")
+    assert "1 Jan 2025 – 31 Jan 2025" in officer.text
+    officer.press("Remove")
+    assert (exports.folder / "programme.toml").read_text().split() == before.split()
+
+
+def test_every_cause_has_a_remedy_and_every_stand_in_an_original():
+    assert all(say(f"app_fix.remedy.{cause}") for cause in get_args(Cause))
+    assert all(map(entry_for, app_remedies.WORDING))
+    assert {address.partition("#")[0] for address, _ in PLACES.values()} <= set(SCREENS)
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "pt"])
+def test_commands_and_settings_become_links(language):
+    with speaking(language):
+        step, row = (pointing(say(code)) for code in ("headline.record_change", "rows.other_site"))
+        name = pointing(Message("programme.reinstated", name="<i>"))
+    assert '<a href="decide#record">' in step
+    assert '<a href="setup#more">' in row
+    assert "itsc" not in step
+    assert "person_id" not in row
+    assert "&lt;i&gt;" in name
