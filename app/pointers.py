@@ -20,6 +20,7 @@ PLACES = {
     "itsc init": ("setup", "app.tab.setup"),
     "itsc apply": ("decide#record", "app_decide.record"),
     "itsc plan audit": ("decide#audit", "app_decide.card"),
+    "itsc share": ("keep#share", "app_keep.share"),
     "itsc backup": ("keep#backups", "app.backups"),
     "itsc restore": ("keep#backups", "app.backups"),
     "[sources": ("files", "app.match_columns"),

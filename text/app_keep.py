@@ -15,6 +15,12 @@ WORDING: dict[str, Entry] = {
     "turn_off": N_("Turn off"),
     "is_on": N_("The daily run is on."),
     "is_off": N_("The daily run is off."),
+    "share": N_("For the national team"),
+    "share_about": N_(
+        "One file of counts, with nobody's ID or name in it. Send it to the national team alone, "
+        "as some of its counts are small."
+    ),
+    "share_button": N_("Download the file"),
     "backups_about": N_(
         "A backup holds people's IDs. Keep a copy on a drive that is locked away, in case this "
         "computer is lost."

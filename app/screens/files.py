@@ -1,5 +1,6 @@
 """Add files: what became of each, and of its rows."""
 
+import re
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -17,10 +18,9 @@ from itsc.tasks.programme.looking import Look
 
 COUNTS = ("read", "kept", "repeated", "set_aside")
 # The refusals that matching may cure, and the notes that ask what a save meant.
-MATCHABLE = (
-    *("files.not_recognised", "files.same_name", "files.two_score", "files.result_or_reading"),
-    *("files.mapping", "files.coded", "files.dates", "files.scores", "files.levels"),
-    *("files.too_many_levels", "files.not_text_or", "files.uncalculated"),
+MATCHABLE = re.compile(
+    r"files\.(not_recognised|same_name|two_score|result_or|mapping|coded|dates|scores|levels"
+    r"|too_many_levels|not_text_or|uncalculated)"
 )
 QUERIES = ("saves.many", "saves.cut_short", "saves.misdated")
 
@@ -59,7 +59,7 @@ def listed_files(folder: Path, look: Look | None) -> list[dict[str, Any]]:
                 "note": note,
                 "reasons": [] if problems is None else problems.to_dicts(),
                 "is_present": name in present,
-                "is_matchable": is_refused and note.code.startswith(MATCHABLE),
+                "is_matchable": is_refused and bool(MATCHABLE.match(note.code)),
                 "is_queried": row["code"] in QUERIES,
                 "added": present[name].stat().st_mtime // 60 if name in present else 0,
             }

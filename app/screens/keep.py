@@ -101,7 +101,15 @@ def _download(visit: Visit) -> Response:
     return FileResponse(path, filename=path.name)
 
 
+def _share(visit: Visit) -> Response:
+    from itsc.tasks.national.share import write_share  # noqa: PLC0415 (the statistics)
+
+    path = write_share(visit.folder)
+    return FileResponse(path, filename=path.name)
+
+
 ACTIONS = {
+    "share": _share,
     "mail": _add_mail,
     "address": _add_address,
     "remove": _remove_address,

@@ -205,9 +205,14 @@ def test_keep_tests_addresses_without_showing_them(programme, open_app, mail, we
     assert (mail.keys("b@example.org"), webhook.keys("SECRET")) == (["test"], ["test"])
 
 
-def test_keep_backs_up_and_restores_here_and_elsewhere(folder, open_app, cli, home, tmp_path):
+def test_keep_shares_backs_up_and_restores_here_and_elsewhere(
+    folder, open_app, cli, home, tmp_path
+):
     officer, before = open_app(folder), tables(folder)
     officer.go("Keep")
+    shared = officer.download("Download the file", tmp_path).read_bytes()
+    assert cli("share", folder, "--output", tmp_path / "typed.json").code == 0
+    assert shared == (tmp_path / "typed.json").read_bytes()
     officer.press("Back up now")
     backup = officer.download("Download a copy", tmp_path)
     assert ZipFile(backup).namelist() == ["itsc.duckdb", "programme.toml"]
