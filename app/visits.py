@@ -42,13 +42,16 @@ class Done:
     desk: Desk | None = None  # another programme
 
 
+# None shows the screen again, with what was typed.
+Actions = Mapping[str, Callable[[Visit], Done | Response | None]]
+
+
 @dataclass(frozen=True)
 class Screen:
     """Its template has its name. Its forms post to it, with `do` naming one of the actions."""
 
     show: Callable[[Visit], Mapping[str, Any] | Response]
-    # None shows the screen again, with what was typed.
-    actions: Mapping[str, Callable[[Visit], Done | Response | None]] = field(default_factory=dict)
+    actions: Actions = field(default_factory=dict)
     tab: str | None = None  # if it belongs to another screen
     looks: bool = True
 

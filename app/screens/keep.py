@@ -8,7 +8,7 @@ from typing import Any
 from starlette.responses import FileResponse, Response
 
 from itsc.app.screens.setup import SAVED
-from itsc.app.visits import Done, Screen, Visit
+from itsc.app.visits import Actions, Done, Screen, Visit
 from itsc.schemas.errors import ItscError, UsageError
 from itsc.schemas.messages import Message
 from itsc.sql.opening import store_path
@@ -108,7 +108,7 @@ def _share(visit: Visit) -> Response:
     return FileResponse(path, filename=path.name)
 
 
-ACTIONS = {
+ACTIONS: Actions = {
     "share": _share,
     "mail": _add_mail,
     "address": _add_address,
