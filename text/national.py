@@ -29,7 +29,7 @@ WORDING: dict[str, Entry] = {
     "too_new": N_("{file:name} comes from a later release of itsc. Upgrade itsc here to read it."),
     "too_large": N_("{file:name} is over the limit of {megabytes:count} MB, and is left out."),
     "unreadable": N_("{source:name} could not be read. {cause}"),
-    "unexpected": N_("itsc met an unexpected {kind}. Try `itsc share` on it."),
+    "unexpected": N_("itsc met an unexpected {kind}."),
     "last_counts_used": N_("{trouble} The counts last read from it are used."),
     # The first screen.
     "regions": Plural("{count:count} region", "{count:count} regions"),

@@ -18,7 +18,6 @@ from itsc.text.catalogue import say
 class RegionalVersion:
     product: str  # as most regions spell it
     version: str
-    scale: int
     in_use: bool
     totals: dict[str, int]  # screened, verified and confirmed
     advice: Recommendation
@@ -66,7 +65,6 @@ class RegionResults:
 class CountryVersion:
     product: str
     version: str
-    scale: int
     sensitivity: Interval  # over the regions whose results are a fair sample
     regions_counted: int
     false_positives: float | None

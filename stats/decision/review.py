@@ -18,7 +18,7 @@ from itsc.stats.decision.provisional import provisional_terms
 from itsc.stats.decision.readings import Finding, Readings
 from itsc.stats.decision.rule import TOLERANCE_ALPHA, Rule, Verdict
 from itsc.stats.estimation.borrowing import Loan, regular_steps
-from itsc.stats.estimation.estimate import Estimate, estimate
+from itsc.stats.estimation.estimate import estimate
 from itsc.stats.estimation.evidence import unsupported_steps
 from itsc.stats.estimation.tallies import Tallies
 from itsc.stats.monitoring.decline import has_declined
@@ -33,7 +33,7 @@ class Lenders(Protocol):
 
     def loan(self, assumptions: Assumptions) -> Loan | None: ...
 
-    def together(self, assumptions: Assumptions) -> Estimate: ...
+    def typical(self, assumptions: Assumptions) -> Posterior | None: ...
 
 
 @dataclass(frozen=True)
@@ -152,12 +152,14 @@ class Review:
 
     def _in_common(self, posterior: Posterior, assumptions: Assumptions) -> PosteriorShare | None:
         """Sensitivity among all that it is like, at its own thresholds and by its own algorithm."""
-        if not (self.lenders and posterior.estimate.borrows):
+        typical = self.lenders and posterior.estimate.borrows and self.lenders.typical(assumptions)
+        if not typical:
             return None
-        together = self.lenders.together(assumptions)
-        rule = together.algorithm if posterior.yields.on_symptoms else together.cad
-        steps = regular_steps(self.counts.thresholds, len(together.thresholds))
-        return PosteriorShare(rule.sensitivity[steps], rule.sensitivity_draws[steps])
+        steps, found = (
+            regular_steps(self.counts.thresholds, len(typical.thresholds)),
+            typical.yields,
+        )
+        return PosteriorShare(found.sensitivity[steps], found.sensitivity_draws[steps])
 
     def _borrows_its_audit(self, posterior: Posterior) -> bool:
         """Others' audits may call for a cut. Only its own can show that it misses few cases."""

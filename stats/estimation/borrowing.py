@@ -50,12 +50,13 @@ def regular_steps(thresholds: Floats, steps: int) -> Ints:
     return np.asarray((thresholds / thresholds[-1] * (steps - 1)).round(6).astype(int))
 
 
-def borrowed_prior(loan: Loan, others: Floats, thresholds: Floats, size: int) -> Mixture:
-    """For `size` coefficients: the curve's first, then the answers', then the false rate's."""
+def borrowed_prior(
+    loan: Loan, others: Floats, thresholds: Floats, size: int, for_answers: Ints
+) -> Mixture:
+    """For `size` coefficients, the curve's first. `for_answers` says which others are lent."""
     generic, knots = priors.prior(size), len(priors.KNOTS)
     transfer, shift, doubt = _onto_own_ranks(loan, others, thresholds)
-    answers = len(loan.mean) - knots - 1
-    lent = np.r_[:knots, size - 1 - answers : size - 1]
+    answers, lent = len(for_answers), np.r_[:knots, for_answers]
     transfer = block_diag(transfer, np.eye(answers))
     mean, covariance = np.zeros(size), np.eye(size)
     mean[lent] = transfer @ loan.mean + np.pad(shift, (0, answers))

@@ -62,11 +62,17 @@ def fit_curve(evidence: Evidence, start: Start, false_rate: FalseRate) -> Curve:
         steadied = others + RANK_BORROWING * start.design.others / max(start.design.others.sum(), 1)
         design = start.design._replace(others=steadied)
     elif start:
-        design = design._replace(answers=start.loan.answers)
+        design = design._replace(answers=np.union1d(design.answers, start.loan.answers))
     terms, offset = _terms(evidence, design)
     size = terms.shape[1]
     if isinstance(start, Borrowing):
-        prior = borrowed_prior(start.loan, others, start.thresholds, size)
+        prior = borrowed_prior(
+            start.loan,
+            others,
+            start.thresholds,
+            size,
+            _lent_terms(design, start.loan.answers, size),
+        )
     else:
         prior = _prior(size, start, others.sum())
     outcomes = _outcomes(evidence, evidence.route != CHOSEN)
@@ -76,9 +82,7 @@ def fit_curve(evidence: Evidence, start: Start, false_rate: FalseRate) -> Curve:
 def as_loan(evidence: Evidence, false_rate: FalseRate, detected: Floats) -> Loan:
     """The curve that several programmes' evidence has in common."""
     design, posterior = fit_curve(evidence, None, false_rate)
-    size, answers = len(posterior.mean), len(design.answers)
-    for_answers = len(KIND_SD) * answers * (answers > 1)
-    lent = np.r_[: len(priors.KNOTS) + 1, size - 1 - for_answers : size - 1]
+    lent = np.r_[: len(priors.KNOTS) + 1, _lent_terms(design, design.answers, len(posterior.mean))]
     return Loan(
         design.others,
         int(evidence.step[evidence.route == SAMPLED].max(initial=-1)),
@@ -89,6 +93,14 @@ def as_loan(evidence: Evidence, false_rate: FalseRate, detected: Floats) -> Loan
         settled_by_rechecks(evidence),
         detected,
     )
+
+
+def _lent_terms(design: Design, answers: Ints, size: int) -> Ints:
+    """The columns for these answers on symptoms. With only one answer there are none to lend."""
+    each = len(KIND_SD)
+    first = size - 1 - each * len(design.answers)
+    places = np.flatnonzero(np.isin(design.answers, answers) & (len(answers) > 1))
+    return np.asarray((first + each * places[:, None] + np.arange(each)).ravel())
 
 
 def impute(evidence: Evidence, curve: Curve, false_rate: FalseRate) -> Imputation:

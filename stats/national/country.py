@@ -1,10 +1,12 @@
 """What the regions on one CAD version say together: of the country, and of a new region."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from itsc.schemas.goals import Goal, Limits
+from itsc.schemas.protocol import Algorithm
 from itsc.schemas.recommendation import Interval, Recommendation
 from itsc.stats.accuracy.intervals import Z
 from itsc.stats.counts import Assumptions
@@ -24,13 +26,15 @@ def country_sensitivity(lending: Lending) -> tuple[Interval, float | None]:
     """Each region at its own thresholds, and the rate of false positives taken out, if any."""
     if not lending.everyone:
         return Interval(None, None, None), None
-    posterior = _read(lending, country=True)
+    posterior = _read(
+        lending, lambda read: Posterior(lending.together(lending.everyone, read, weighted=False))
+    )
     found = AsRun(posterior, TypicalMonth(people=1), usual=0).forecast().sensitivity
     return found, posterior.estimate.false_rate or None
 
 
 def starting_threshold(
-    lending: Lending, goal: Goal, limits: Limits, *, symptoms: bool
+    lending: Lending, goal: Goal, limits: Limits, algorithm: Algorithm
 ) -> float | None:
     """As a share of the scale: the highest that probably gives the regions their sensitivity.
 
@@ -38,11 +42,16 @@ def starting_threshold(
     """
     if not lending.everyone:
         return None
-    posterior = _read(lending, country=False)
+
+    def typical(read: Assumptions) -> Posterior:
+        # With no lender that refers on symptoms, CAD alone errs toward finding more.
+        found = lending.typical(replace(read, algorithm=algorithm)) or lending.typical(read)
+        assert found
+        return found
+
+    posterior = _read(lending, typical)
     if posterior.extrapolated or posterior.estimate.confirmed < FEWEST_FOUND:
         return None
-    if not symptoms:
-        posterior = Posterior(replace(posterior.estimate, algorithm=posterior.estimate.cad))
     aim = max(goal.sensitivity or 0, limits.min_sensitivity or 0)
     found = posterior.sensitivity
     probably = found.lower(RESIDUAL_CHANCE) >= aim - goal.tolerance
@@ -64,16 +73,12 @@ def audit_gain(advice: Recommendation, below: float) -> float | None:
     return width * (1 - float(np.sqrt(mean / (mean + FURTHER_TESTS * variance or 1))))
 
 
-def _read(lending: Lending, *, country: bool) -> Posterior:
+def _read(lending: Lending, under: Callable[[Assumptions], Posterior]) -> Posterior:
     """As for one programme: against Xpert, unless much of what it detects may be false."""
     stated = {each.assumptions.xpert_specificity for each in lending.alone}
     if len(stated) == 1 and (specificity := stated.pop()) < 1:
-        return Posterior(
-            lending.together(Assumptions(xpert_specificity=specificity), country=country)
-        )
-    face, corrected = (
-        Posterior(lending.together(a, country=country)) for a in (Assumptions(), CORRECTED)
-    )
+        return under(Assumptions(xpert_specificity=specificity))
+    face, corrected = under(Assumptions()), under(CORRECTED)
     minor = corrected.yields.found[0] >= (1 - MINOR_SHARE) * face.yields.found[0]
     if settled_by_rechecks(corrected.estimate.evidence):
         return corrected

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from itsc.stats.counts import Assumptions
+from itsc.stats.decision.posterior import Posterior
 from itsc.stats.decision.review import Review
 from itsc.stats.estimation.absence import absent_below
 from itsc.stats.estimation.borrowing import Loan
@@ -34,7 +35,7 @@ class Lending:
 
     alone: Sequence[Review]
     _loans: dict[tuple[Members, bool, float], Loan | None] = field(default_factory=dict)
-    _estimates: dict[tuple[bool, bool, float], Estimate] = field(default_factory=dict)
+    _estimates: dict[tuple[Members, bool, float, bool], Estimate] = field(default_factory=dict)
 
     @cached_property
     def reviews(self) -> list[Review]:
@@ -91,15 +92,24 @@ class Lending:
             self._loans[key] = self._fitted(members, assumptions) if members else None
         return self._loans[key]
 
-    def together(self, assumptions: Assumptions, *, country: bool = False) -> Estimate:
-        """The typical lender, or else the whole country. Thresholds are shares of the scale."""
-        key = country, assumptions.fit_false_positives, assumptions.xpert_specificity
+    def together(self, members: Members, assumptions: Assumptions, *, weighted: bool) -> Estimate:
+        """These as one programme, or else as a typical one. Thresholds are shares of the scale."""
+        key = members, assumptions.fit_false_positives, assumptions.xpert_specificity, weighted
         if key not in self._estimates:
-            members = self.everyone if country else self.lenders
-            evidence = self.combined.evidence(members, weighted=not country)
+            evidence = self.combined.evidence(members, weighted=weighted)
             false_rate = self._false_rate(self.lenders, assumptions)
             self._estimates[key] = from_evidence(evidence, np.linspace(0, 1, STEPS), false_rate)[0]
         return self._estimates[key]
+
+    def typical(self, assumptions: Assumptions) -> Posterior | None:
+        """A lender that refers as these assumptions say. Any can speak for CAD alone."""
+        if assumptions.algorithm == "cad":
+            found = self.together(self.lenders, assumptions, weighted=True)
+            return Posterior(replace(found, algorithm=found.cad))
+        asking = frozenset(
+            member for member in self.lenders if self.combined.parts[member][0].on_symptoms.any()
+        )
+        return Posterior(self.together(asking, assumptions, weighted=True)) if asking else None
 
     def _fitted(self, members: Members, assumptions: Assumptions) -> Loan | None:
         counted = self.combined.evidence(members)
@@ -151,8 +161,8 @@ class Borrowed:
     def loan(self, assumptions: Assumptions) -> Loan | None:
         return self.lending.loan(self.members, assumptions)
 
-    def together(self, assumptions: Assumptions) -> Estimate:
-        return self.lending.together(assumptions)
+    def typical(self, assumptions: Assumptions) -> Posterior | None:
+        return self.lending.typical(assumptions)
 
 
 def _is_sound(review: Review) -> bool:

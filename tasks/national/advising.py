@@ -7,6 +7,7 @@ from datetime import date, timedelta
 
 import numpy as np
 import polars as pl
+from polars.exceptions import PanicException
 from pydantic import TypeAdapter
 
 from itsc.reports.views.country import (
@@ -16,6 +17,7 @@ from itsc.reports.views.country import (
     RegionResults,
 )
 from itsc.schemas.counts import ALL
+from itsc.schemas.messages import Message
 from itsc.schemas.protocol import with_trace_applied
 from itsc.schemas.recommendation import Forecast, Recommendation
 from itsc.schemas.settings import Settings
@@ -31,10 +33,10 @@ from itsc.stats.decision.unbelievable import fix_data
 from itsc.stats.monitoring.strays import without_strays
 from itsc.stats.national.country import audit_gain, country_sensitivity, starting_threshold
 from itsc.stats.national.lending import Lending
-from itsc.tasks.context import Workplace
+from itsc.tasks.context import Workplace, digest_of
 from itsc.tasks.files import keep_privately
 from itsc.tasks.ingest.profiles import key_of
-from itsc.tasks.national.collecting import Collected
+from itsc.tasks.national.collecting import Collected, trouble_with
 from itsc.tasks.national.identity import Region
 
 _STANDING = TypeAdapter(dict[str, Previous])
@@ -57,24 +59,50 @@ def advise(country: Workplace, collected: Collected) -> CountryResults:
     """Decide for every region, one CAD version at a time."""
     kept = store_path(country.folder).with_name("standing-advice.json")
     standing = _STANDING.validate_json(kept.read_bytes()) if kept.exists() else {}
+    regions, troubles = collected.regions, collected.troubles
+    try:
+        results = _together(country, regions, standing)
+    except (Exception, PanicException):
+        # Only now is it worth deciding each alone, to learn whose counts are at fault.
+        troubles = troubles | dict(filter(None, (_fault(country, each) for each in regions)))
+        results = _together(country, [r for r in regions if r.sources[0] not in troubles], standing)
+    told: dict[str, Previous] = {
+        _key(region.name, own.product, own.version): (
+            own.advice.decision,
+            own.advice.current_threshold,
+            new,
+        )
+        for region in results.regions
+        for own in region.versions
+        if (new := own.advice.new_threshold) is not None
+    }
+    keep_privately(kept, _STANDING.dump_json(told).decode())
+    return replace(results, troubles=troubles)
+
+
+def _together(
+    country: Workplace, regions: list[Region], standing: dict[str, Previous]
+) -> CountryResults:
     by_version = defaultdict(list)
-    for region in collected.regions:
+    for region in regions:
         for part in _parts(region, standing):
             by_version[key_of(part.shared.product), key_of(part.shared.version)].append(part)
-    versions, by_region, standing = [], defaultdict(list), {}
+    versions, by_region = [], defaultdict(list)
     for _, parts in sorted(by_version.items(), key=_largest_first):
         version, advised = _one_version(parts)
         versions.append(version)
         for part, own in zip(parts, advised, strict=True):
             by_region[part.region.name].append(own)
-            if (new := own.advice.new_threshold) is not None:
-                told = own.advice.decision, own.advice.current_threshold, new
-                standing[_key(part.region, part.shared)] = told
-    keep_privately(kept, _STANDING.dump_json(standing).decode())
-    regions = [_results(country, each, by_region[each.name]) for each in collected.regions]
-    return CountryResults(
-        country.settings.name, country.as_of, regions, versions, collected.troubles
-    )
+    each = [_results(country, region, by_region[region.name]) for region in regions]
+    return CountryResults(country.settings.name, country.as_of, each, versions, {})
+
+
+def _fault(country: Workplace, region: Region) -> tuple[str, Message] | None:
+    try:
+        _together(country, [region], {})
+    except (Exception, PanicException) as error:
+        return region.sources[0], trouble_with(region.sources[0], error)
+    return None
 
 
 def _largest_first(version: tuple[tuple[str, str], list[RegionalPart]]) -> tuple[object, ...]:
@@ -93,7 +121,11 @@ def _parts(region: Region, standing: dict[str, Previous]) -> Iterator[RegionalPa
         timeline, settings = next(portions)
         previous = dict(shared.previous)
         # Advice from here stands as a region's own does, so that it does not wobble.
-        previous |= {ALL: told} if (told := standing.get(_key(region, shared))) else {}
+        previous |= (
+            {ALL: told}
+            if (told := standing.get(_key(region.name, shared.product, shared.version)))
+            else {}
+        )
         inputs = RoundInputs(
             Counts(np.array(shared.thresholds), shared.cells),
             timeline,
@@ -116,14 +148,13 @@ def _one_version(parts: list[RegionalPart]) -> tuple[CountryVersion, list[Region
     for part in parts:
         place, review = next(reviews) if part.inputs else (None, None)
         own = _regional(part, review, spelling)
-        start = _start(lending, part.settings, own.scale)
+        start = _start(lending, part.settings, part.shared.thresholds[-1])
         advised.append(replace(own, lends=place in lenders, starting_threshold=start))
     largest = max(range(len(parts)), key=lambda n: advised[n].totals["screened"])
     found, false_positives = country_sensitivity(lending)
-    start, scale = advised[largest].starting_threshold, advised[largest].scale
-    return CountryVersion(
-        *spelling, scale, found, len(lending.sound), false_positives, start
-    ), advised
+    start = advised[largest].starting_threshold
+    whole = CountryVersion(*spelling, found, len(lending.sound), false_positives, start)
+    return whole, advised
 
 
 def _regional(
@@ -140,7 +171,6 @@ def _regional(
     )
     own = RegionalVersion(
         *spelling,
-        scale=round(shared.thresholds[-1]),
         in_use=shared.in_use,
         totals=totals.drop("trace").row(0, named=True),
         advice=fix_data(shared.doubts, settings, threshold) if shared.doubts else waiting,
@@ -153,9 +183,8 @@ def _regional(
     return replace(own, advice=advice, notes=decided.notes, audit_gain=audit_gain(advice, below))
 
 
-def _start(lending: Lending, settings: Settings, scale: int) -> float | None:
-    symptoms = settings.algorithm == "symptom_or_cad"
-    share = starting_threshold(lending, settings.goal, settings.limits, symptoms=symptoms)
+def _start(lending: Lending, settings: Settings, scale: float) -> float | None:
+    share = starting_threshold(lending, settings.goal, settings.limits, settings.algorithm)
     return None if share is None else round(share * scale, 7)
 
 
@@ -174,5 +203,5 @@ def _end_of(month: date) -> date:
     return (month + timedelta(31)).replace(day=1) - timedelta(1)
 
 
-def _key(region: Region, shared: SharedVersion) -> str:
-    return f"{region.name}\n{shared.name}"
+def _key(region: str, product: str, version: str) -> str:
+    return digest_of(region, key_of(product), key_of(version))

@@ -51,7 +51,7 @@ def _read(country: Path, path: Path) -> tuple[str, Arrival | None, Message | Non
             return name, Arrival(name, _counted(path, kept, name), float("inf")), None
         return name, Arrival(name, read_shared(path, name), path.stat().st_mtime), None
     except (Exception, PanicException) as error:
-        trouble = _trouble(error, name, is_folder=path.is_dir())
+        trouble = trouble_with(name, error)
     if not kept.exists():
         return name, None, trouble
     last = parse_shared(kept.read_bytes().partition(b"\n")[2], name)
@@ -91,9 +91,9 @@ def _kept_path(country: Path, path: Path) -> Path:
     return _kept_folder(country) / f"{digest_of(path.relative_to(country).parts)}.json"
 
 
-def _trouble(error: BaseException, name: str, *, is_folder: bool) -> Message:
-    """Another kind of error may quote a cell."""
-    if isinstance(error, ItscError) and not is_folder:
+def trouble_with(name: str, error: BaseException) -> Message:
+    """In words that quote no cell, as an error of an unforeseen kind may."""
+    if isinstance(error, ItscError) and error.message.figures.get("file") == name:
         return error.message
     cause = Message("national.unexpected", kind=type(error).__name__)
     if isinstance(error, ItscError):

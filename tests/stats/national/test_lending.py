@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from regions import advised, region
-from streams import RARE, Population
+from streams import RARE, THRESHOLDS, Population
 
 from itsc.schemas.goals import Goal, Limits
 from itsc.schemas.recommendation import Interval
@@ -13,6 +13,8 @@ from itsc.stats.counts import Assumptions
 from itsc.stats.decision.calibration import calibrate
 from itsc.stats.national.country import audit_gain, country_sensitivity, starting_threshold
 from itsc.stats.national.lending import Lending
+from itsc.stats.planning.register import Register
+from itsc.stats.planning.simulation import Rehearsal, Trajectory
 
 
 def country(threshold, size=11, **given):
@@ -103,7 +105,7 @@ def test_a_region_that_rations_its_tests_lends_nothing(too_high):
 
 def test_xperts_false_positives_are_measured_by_all_the_regions_together():
     lending = lending_of(country(60, 12, specificity=0.995))
-    assert lending.together(Assumptions()).cad.sensitivity[60] < 0.65
+    assert lending.typical(Assumptions()).sensitivity.best[60] < 0.65
     found, rate = country_sensitivity(lending)
     assert found.low < 0.9 < found.high
     assert rate == pytest.approx(0.005, abs=0.0015)
@@ -120,7 +122,7 @@ def test_the_country_counts_each_region_at_its_own_threshold():
     lending = lending_of(regions)
     truth = np.mean([RARE.sensitivity(t) for t in (52, 60, 70)])
     assert country_sensitivity(lending)[0].estimate == pytest.approx(truth, abs=0.02)
-    start = starting_threshold(lending, Goal(sensitivity=0.9), Limits(), symptoms=False)
+    start = starting_threshold(lending, Goal(sensitivity=0.9), Limits(), "cad")
     assert 0.89 <= RARE.sensitivity(round(100 * start)) <= 0.94
 
 
@@ -135,3 +137,25 @@ def test_an_audit_teaches_most_where_the_missed_are_least_known(too_high):
     # halve its variance.
     assert gain(0.08, 7.92) == pytest.approx(7.84 * (1 - 0.5**0.5), abs=0.01)
     assert gain(3, 5) < gain(0.08, 7.92) / 10
+
+
+@pytest.mark.parametrize("lenders_ask", [True, False])
+def test_a_region_that_refers_on_symptoms_borrows_from_any_others(lenders_ask):
+    cohort, rng = np.array([RARE.cases, RARE.others]), np.random.default_rng(1)
+    plain = Rehearsal(THRESHOLDS, cohort, 70, Goal(sensitivity=0.9), 1, 400_000, audit=0.1)
+    asking = replace(plain, symptomatic=np.array([[0.5], [0.05]]))
+    reviews = []
+    for each in replace(asking, per_round=60_000), *[asking if lenders_ask else plain] * 2:
+        register, [people] = Register(Trajectory(each)), each.stream(rng)
+        register.add(people, register.trajectory.audit(people, rng), rng)
+        reviews.append(register.review())
+    lending = Lending(reviews)
+    found = lending.reviews[0].finding.assessment
+    assert found.posterior.estimate.borrows
+    assert found.sensitivity.estimate == pytest.approx(asking.sensitivity[70], abs=0.04)
+    # Where CAD alone refers, 73% are found, and that says nothing of this region's shortfall.
+    typical = lending.typical(reviews[0].assumptions)
+    if lenders_ask:
+        assert typical.sensitivity.best[70] == pytest.approx(0.865, abs=0.04)
+    else:
+        assert typical.estimate.screened < 60_001

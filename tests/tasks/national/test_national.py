@@ -176,3 +176,13 @@ def test_wrong_settings_are_announced(country, webhook):
     with pytest.raises(itsc.UsageError, match=r"national\.toml"):
         itsc.national(country)
     assert webhook.kinds() == ["run_failed"]
+
+
+def test_counts_that_read_well_but_cannot_be_worked_on_hold_up_nothing(country):
+    path = send(country, "Odd", 70, 9)
+    edited = json.loads(path.read_text("utf-8"))
+    edited["versions"][0]["cells"]["columns"]["subgroup"] = "sex"
+    path.write_text(json.dumps(edited))
+    picture = itsc.national(country, OCTOBER)
+    assert list(picture.unread) == ["9.json"]
+    assert list(rows(picture)) == ["all", "East", "North", "South", "West"]
