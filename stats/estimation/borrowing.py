@@ -11,7 +11,7 @@ from scipy.linalg import block_diag
 
 from itsc.stats.arrays import Floats, Ints, at_or_above
 from itsc.stats.estimation import priors
-from itsc.stats.estimation.logistic import Mixture
+from itsc.stats.estimation.logistic import FalseRate, Mixture
 
 # The chances that a programme is like the others; that more of its cases look healthy, or that it
 # misses fewer, neither of which shows above its threshold; and that they say nothing of it.
@@ -35,7 +35,7 @@ class Loan(NamedTuple):
     # Of the coefficients on `curve_terms`, and then of those for each answer.
     mean: Floats
     covariance: Floats
-    false_rate: float
+    false_rate: FalseRate
     rechecked: bool  # second samples have measured that rate
     detected: Floats  # at each step
 

@@ -24,8 +24,6 @@ from itsc.stats.estimation.yields import CompletedCounts, Yield
 Basis = Literal["measured", "estimated", "extrapolated"]
 # A programme is unlike its lenders once the chance that it is like them falls under this.
 UNLIKE = 0.2
-# The log of one laboratory's false-positive rate differs from the others' by this.
-BETWEEN_LABS_SD = 0.3
 
 
 @dataclass(frozen=True)
@@ -151,7 +149,7 @@ def _estimate(
     evidence = gather(cells.take(cells.screened > 0), len(thresholds), assumptions)
     false_rate = false_rate_of(evidence, assumptions)
     if isinstance(start, Borrowing) and assumptions.fit_false_positives:
-        false_rate = FalseRate(start.loan.false_rate, BETWEEN_LABS_SD)
+        false_rate = start.loan.false_rate
     return from_evidence(evidence, thresholds, false_rate, start, absent)
 
 
@@ -171,7 +169,7 @@ def from_evidence(
         curve = fit_curve(evidence, start, false_rate)
         imputation = impute(evidence, curve, false_rate)
         basis, unsupported = "estimated", unsupported_steps(evidence)
-        if loan and (alike := float(curve.posterior.weights[0])) >= UNLIKE:
+        if loan and (alike := curve.alike) >= UNLIKE:
             lent, unsupported = loan.detected_at(thresholds), 0
     else:
         imputation = Imputation.as_counted(evidence)

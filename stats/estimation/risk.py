@@ -25,6 +25,8 @@ SYMPTOM_EFFECT = 0.7
 SECOND_READ_STEEPNESS, SECOND_READ_SD = 0.2, np.array([1.5, 0.3])
 # The share of the prior's variance that a small subgroup has in common with everyone.
 SHARED_VARIANCE = 0.25
+# The log of one laboratory's false-positive rate differs from the others' by this.
+BETWEEN_LABS_SD = 0.3
 RANK_BORROWING = 20  # people, spread as everyone is, who steady a small subgroup's ranks
 
 
@@ -41,6 +43,11 @@ class Curve(NamedTuple):
 
     design: Design
     posterior: Mixture
+
+    @property
+    def alike(self) -> float:
+        """After borrowing, the chance that it is like the lenders'."""
+        return float(self.posterior.weights[0])
 
 
 class Borrowing(NamedTuple):
@@ -89,7 +96,7 @@ def as_loan(evidence: Evidence, false_rate: FalseRate, detected: Floats) -> Loan
         design.answers,
         posterior.mean[lent],
         posterior.covariance[np.ix_(lent, lent)],
-        float(_false_rate(posterior, false_rate).best),
+        FalseRate(float(_false_rate(posterior, false_rate).best), BETWEEN_LABS_SD),
         settled_by_rechecks(evidence),
         detected,
     )

@@ -11,10 +11,10 @@ from itsc.stats.decision.posterior import Posterior
 from itsc.stats.decision.review import Review
 from itsc.stats.estimation.absence import absent_below
 from itsc.stats.estimation.borrowing import Loan
-from itsc.stats.estimation.estimate import UNLIKE, Estimate, estimate, false_rate_of, from_evidence
+from itsc.stats.estimation.estimate import UNLIKE, Estimate, false_rate_of, from_evidence
 from itsc.stats.estimation.evidence import SECOND_READ, gather, unsupported_steps
 from itsc.stats.estimation.logistic import FalseRate
-from itsc.stats.estimation.risk import as_loan
+from itsc.stats.estimation.risk import Borrowing, as_loan, fit_curve
 from itsc.stats.estimation.tallies import Tallies
 from itsc.stats.monitoring.decline import has_declined
 from itsc.stats.national.combining import STEPS, Combined
@@ -133,13 +133,11 @@ class Lending:
         return members if negligible else members - {member}
 
     def _chance_alike(self, member: int, members: Members) -> float:
-        place = self.sound[member]
-        review, loan = self.alone[place], self.loan(self._for(place, members), CORRECTED)
+        loan = self.loan(self._for(self.sound[member], members), CORRECTED)
         if loan is None:
             return 1.0
-        assumptions = replace(review.assumptions, xpert_specificity=1.0, fit_false_positives=True)
-        alike = estimate(self._cells(review), review.counts.thresholds, assumptions, loan).alike
-        return 1.0 if alike is None else alike
+        evidence, thresholds = self.combined.parts[member]
+        return fit_curve(evidence, Borrowing(loan, thresholds), loan.false_rate).alike
 
     def _cells(self, review: Review) -> Tallies:
         cells = review.as_flagged_today
