@@ -52,7 +52,7 @@ class Form:
     def number(self, name: str) -> float:
         """With a point or a comma for decimals. In English, 1,500 is fifteen hundred."""
         text = "".join(self.needed(name).split()).removesuffix("%")
-        if spoken() == "en" and "." not in text and _IN_THOUSANDS.fullmatch(text):
+        if spoken() == "en" and _IN_THOUSANDS.fullmatch(text.partition(".")[0]):
             text = text.replace(",", "")
         if not re.fullmatch(r"\d{0,12}[.,]?\d{1,12}", text):
             raise UsageError("app.not_a_number", field=name)

@@ -50,7 +50,7 @@ def render(template: str, visit: Visit, error: ItscError | None, **shown: Any) -
     context = {
         "desk": visit.desk,
         "at_home": visit.desk is visit.desks.home,
-        "home_address": f"../{visit.desks.home.key}/start",
+        "home_address": f"../{visit.desks.home.key}/",
         "programme_name": "" if visit.desk is visit.desks.home else name_of(visit.folder),
         "look": visit.look,
         "form": visit.form,

@@ -36,7 +36,9 @@ MEANINGS = {
     "status": {"stands": "final", "void": "rejected", "failed": "error"},
     **dict.fromkeys(("symptoms", "prior_tb", *CARE), _YES_OR_NO),
 }
-MOST_CODES, FEW_CODES, COMMON = 30, 8, 0.05
+MOST_CODES, FEW_CODES = 30, 8
+# In a column of codes, a value is one of them if it is this short, or on this share of the rows.
+LONGEST_CODE, COMMON = 3, 0.05
 
 
 @dataclass(frozen=True)
@@ -79,8 +81,8 @@ def codes_in(
     # A stray wording is reported on its row. A digit could be misread, and a column of codes lost.
     is_coded = 2 * sum(code.rows for code in codes if not code.usual) > rows.total()
     for place, code in enumerate(codes):
-        is_common = is_coded and code.rows >= COMMON * rows.total()
-        if not code.meaning and (is_common or _is_digit(code.cell)):
+        is_code = len(code.cell) <= LONGEST_CODE or code.rows >= COMMON * rows.total()
+        if not code.meaning and ((is_coded and is_code) or _is_digit(code.cell)):
             codes[place] = replace(code, needs_meaning=True)
     if len(codes) > FEW_CODES:
         codes = [code for code in codes if code.usual is None or code.meaning != code.usual]

@@ -9,6 +9,7 @@ WORDING: dict[str, Entry] = {
         "CAD exports, laboratory results and registers, as Excel or CSV. Add the same file "
         "again whenever it has changed."
     ),
+    "not_the_demo": N_("This is the demo. Your own files would be mixed with made-up people here."),
     "see_plan": N_("See today's plan"),
     "file": N_("File"),
     "read": N_("Rows"),

@@ -14,6 +14,7 @@ from itsc.sql.store import from_columns
 from itsc.tasks.context import digest_of
 from itsc.tasks.ingest.inbox import inbox_files
 from itsc.tasks.programme import inboxes, saves
+from itsc.tasks.programme.demo import is_demo
 from itsc.tasks.programme.looking import Look
 
 COUNTS = ("read", "kept", "repeated", "set_aside")
@@ -78,6 +79,7 @@ def _show(visit: Visit) -> dict[str, Any]:
     return {
         "files": files,
         "totals": totals,
+        "is_demo": is_demo(visit.folder),
         "limit": FILE_BYTES,
         "too_large": too_large(FILE_BYTES),
     }

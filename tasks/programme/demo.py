@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from itsc.schemas.errors import UsageError
+from itsc.schemas.settings import FILE_NAME
 from itsc.tasks.programme.synthetic import COMMUNITY, cohort, exports, with_register
 from itsc.text.settings_files import settings_file
 
@@ -15,9 +16,7 @@ PEOPLE_A_MONTH, AUDIT_SHARE = 5_000, 0.1
 
 def build_demo(folder: Path, as_of: date) -> None:
     """Twelve months of exports up to `as_of`, and a fully tested study beside them."""
-    settings = folder / "programme.toml"
-    written = settings_file("demo")
-    if settings.is_file() and settings.read_bytes().startswith(written.splitlines()[0].encode()):
+    if is_demo(folder):
         return
     if folder.exists() and any(folder.iterdir()):
         raise UsageError("programme.not_empty", folder=folder)
@@ -31,7 +30,12 @@ def build_demo(folder: Path, as_of: date) -> None:
         for kind, rows in (_with_slips(files) if number == len(months) - 1 else files).items():
             rows.write_csv(inbox / f"{kind}_{month:%Y-%m}.csv")
     cohort(6_000, rng).drop("age").write_csv(folder / "study.csv")
-    settings.write_text(written, encoding="utf-8")
+    (folder / FILE_NAME).write_text(settings_file("demo"), encoding="utf-8")
+
+
+def is_demo(folder: Path) -> bool:
+    settings, first_line = folder / FILE_NAME, settings_file("demo").splitlines()[0]
+    return settings.is_file() and settings.read_bytes().startswith(first_line.encode())
 
 
 def _with_slips(files: dict[str, pl.DataFrame]) -> dict[str, pl.DataFrame]:

@@ -5,8 +5,8 @@ from typing import get_args
 import polars as pl
 import pytest
 from mistakes import Exports, results, screened, screenings
-from programmes import CAD, GOAL
 
+import itsc
 from itsc.app.pointers import PLACES, pointing
 from itsc.app.routes import SCREENS
 from itsc.schemas.doubts import Cause
@@ -21,43 +21,39 @@ FIX_DATA = "Fix the data before judging the threshold"
 
 @pytest.mark.usefixtures("no_reports")
 def test_one_cause_after_another_is_cured(tmp_path, open_app):
-    exports = Exports(tmp_path / "programme", f'algorithm = "symptom_or_cad"\n{GOAL}{CAD}')
-    lab = results(PEOPLE.filter("tb"), pl.lit("Central lab").alias("site"))
-    exports.put(cad=screenings(PEOPLE), lab=lab.with_columns(result=pl.lit("<T>")))
+    lab = results(PEOPLE.filter("tb")).with_columns(result=pl.lit("<T>"))
+    exports = Exports(tmp_path / "programme").put(cad=screenings(PEOPLE), lab=lab)
     (exports.folder / "reports").mkdir()
     (exports.folder / "reports" / "latest.html").touch()
-    exports.run()
     officer = open_app(exports.folder)
+    officer.go("Add files")
+    officer.press("Read that folder")
     officer.go("See what to fix")
     cures = {
         "Everything is back in": {},
         "Save the meanings": {"<T>": "TB detected"},
-        "No two sites use the same ID": {},
         "Negative results are never recorded": {},
-        "The score alone decides": {},
     }
-    while cures:
+    for button, choices in cures.items():
         assert FIX_DATA in officer.text
-        button = next(name for name in cures if name in officer.text)
-        officer.fill(cures.pop(button))
+        officer.fill(choices)
         officer.press(button)
     officer.go("Decide")
     assert FIX_DATA not in officer.text
-    assert exports.run().at_70["sensitivity"] == pytest.approx(0.8, abs=0.1)
+    at_70 = itsc.export(exports.folder, "indicators").filter(subgroup="all", threshold=70)
+    assert at_70["sensitivity"].item() == pytest.approx(0.8, abs=0.1)
 
 
 @pytest.mark.usefixtures("no_reports")
-def test_a_study_is_declared_and_taken_back(tmp_path, open_app):
+def test_a_study_is_declared(tmp_path, open_app):
     people = PEOPLE.with_columns(tested=True, referral=None)
     exports = Exports(tmp_path / "programme").put(cad=screenings(people), lab=results(people)).run()
-    before, officer = (exports.folder / "programme.toml").read_text(), open_app(exports.folder)
+    officer = open_app(exports.folder)
     officer.go("See what to fix")
     officer.press("Everyone was meant to be tested")
     assert FIX_DATA not in officer.text
     officer.go("Set up")
     assert "1 Jan 2025 – 31 Jan 2025" in officer.text
-    officer.press("Remove")
-    assert (exports.folder / "programme.toml").read_text().split() == before.split()
 
 
 def test_every_cause_has_a_remedy_and_every_stand_in_an_original():

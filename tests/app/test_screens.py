@@ -49,6 +49,15 @@ def test_set_up_keeps_comments_and_text_and_refuses_slips(programme, open_app):
         assert officer.tab.input_value("[aria-invalid]") == wrong
         assert path.read_text() == before
         officer.fill({label: right})
+    officer.press("Save")
+    officer.unfold("Stock-outs")
+    before = path.read_text()
+    for last in ("2025-02-01", "2025-03-20"):
+        officer.fill({"First day": "2025-03-01", "Last day": last})
+        officer.press("Add")
+    assert [span.end.day for span in load_settings(programme.folder).exclude] == [20]
+    officer.press("Remove")
+    assert path.read_text().split() == before.split()
     name = '</script>"\\ [alerts] {0} # x'
     officer.fill({"Name of": name, "Language": "pt"})
     officer.tab.keyboard.press("Enter")
@@ -125,7 +134,6 @@ def test_fix_makes_the_corrections_of_the_commands(folder, open_app, same_as, tm
     assert "Records with no X-ray (1)" in officer.text
     same_as(
         "correct match DIR 25030007 2503-0007",
-        "run DIR",
         "correct not-ours DIR OPD-1",
         "correct not-ours DIR OPD-2",
         "correct wrong DIR slip.csv 2",

@@ -8,6 +8,7 @@ from playwright.sync_api import sync_playwright
 
 QUIET = [
     "--disable-gpu",
+    "--disable-lcd-text",
     "--disable-quic",
     "--no-first-run",
     "--disable-background-networking",

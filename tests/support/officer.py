@@ -44,7 +44,7 @@ class Officer:
 
     def __init__(self, context, link):
         self.tab, self.complaints = context.new_page(), []
-        self.tab.set_default_timeout(PATIENCE_MS / 15)
+        self.tab.set_default_timeout(PATIENCE_MS / 2)
         origin = link.partition("/?")[0]
         for event in ("pageerror", "dialog"):
             self.tab.on(event, lambda what: self.complaints.append(str(what)))

@@ -11,6 +11,8 @@ from programmes import CAD, GOAL
 
 import itsc
 from itsc.schemas.errors import UsageError
+from itsc.tasks.programme.editing import change_settings
+from itsc.tasks.programme.remedies import SETTINGS_FOR
 
 PEOPLE = screened()
 FLAGGED = pl.col("score") >= 70
@@ -169,7 +171,7 @@ def test_a_pools_result_listed_for_each_member(exports, cli, prevalence):
 def test_the_laboratory_in_the_site_column(exports):
     lab = results(PEOPLE, pl.lit("Central lab").alias("site"))
     assert_refused(exports.put(cad=screenings(PEOPLE), lab=lab), "lab_as_site")
-    exports.add_settings('[linkage]\nkey = ["person_id"]\n')
+    change_settings(exports.folder, SETTINGS_FOR["lab_as_site"])
     assert_right(exports)
 
 

@@ -107,3 +107,12 @@ def test_each_kind_of_sheet_is_matched_alone(programme):
     skip_sheets(programme.folder, preview(programme, "all.xlsx", 2))
     rows = read(programme, "all.xlsx").screenings
     assert (rows.height, rows["score"].count(), rows["symptoms"].sum()) == (6, 3, 3)
+
+
+def test_a_rare_code_must_be_explained_but_not_a_stray_remark(programme):
+    cells = ["N"] * 98 + ["T", "see notes"]
+    programme.save(
+        "lab.csv", "Who,When,What", *(f"P{n},2026-03-14,{c}" for n, c in enumerate(cells))
+    )
+    with pytest.raises(ItscError, match=r"codes mean: N and T\."):
+        match(programme, "lab.csv", LAB)
