@@ -55,7 +55,7 @@ def add_period(visit: Visit) -> Done:
         raise UsageError("app_setup.ends_first", field="to")
     period |= {"sites": sites} if (sites := form.texts("sites")) else {}
     change_settings(visit.folder, {(kind, len(getattr(visit.settings, kind))): period})
-    return Done([SAVED])
+    return _saved(visit)
 
 
 def _show(visit: Visit) -> dict[str, Any]:
@@ -70,7 +70,7 @@ def _save(visit: Visit) -> Done:
     _check_unchanged(visit)
     with _beside_fields():
         change_settings(visit.folder, _changes(visit.form, visit.settings))
-    return Done([SAVED], run=store_path(visit.folder).exists())
+    return _saved(visit)
 
 
 def _changes(form: Form, settings: Settings | None) -> Changes:
@@ -122,13 +122,13 @@ def _add_cad(visit: Visit) -> Done:
     cad |= {"sites": sites} if (sites := form.texts("sites")) else {}
     with _beside_fields():
         change_settings(visit.folder, {("cad", len(visit.settings.cad)): cad})
-    return Done([SAVED])
+    return _saved(visit)
 
 
 def _remove(visit: Visit) -> Done:
     _check_unchanged(visit)
     change_settings(visit.folder, {(visit.form.needed("kind"), visit.form.whole("number")): None})
-    return Done([SAVED])
+    return _saved(visit)
 
 
 @contextmanager
@@ -149,6 +149,10 @@ def _beside_fields() -> Iterator[None]:
         raise UsageError(cause.code, **cause.figures, field=name) from None
 
 
+def _saved(visit: Visit, to: str | None = None) -> Done:
+    return Done([SAVED], run=store_path(visit.folder).exists(), to=to)
+
+
 def _seen(visit: Visit) -> str:
     return digest_of(settings_text(visit.folder))
 
@@ -166,7 +170,7 @@ def _show_text(visit: Visit) -> dict[str, Any]:
 def _save_text(visit: Visit) -> Done:
     _check_unchanged(visit)
     replace_settings(visit.folder, visit.form.needed("text").replace("\r\n", "\n") + "\n")
-    return Done([SAVED], run=store_path(visit.folder).exists(), to="setup")
+    return _saved(visit, to="setup")
 
 
 SCREENS = {

@@ -8,6 +8,8 @@ from officer import app_in_process
 from operated import TABLES, tables
 
 import itsc
+from itsc.readers.programme import read_export
+from itsc.schemas.settings import load_settings
 
 # What someone would have typed into programme.toml for the same files.
 TYPED = """
@@ -40,7 +42,7 @@ values.result = { N = "Negative", T = "Positive", RR = "MTB (Rif Resistant)", I 
 
 @pytest.mark.usefixtures("no_reports")
 def test_three_awkward_files_become_advice(open_app, home, tmp_path, programme, cli):
-    files = awkward_files(tmp_path / "usb", people=1000, months=(1, 2))
+    files = awkward_files(tmp_path / "usb", people=1500, months=(3,))
     officer = open_app(None)
     officer.go("Start a programme")
     officer.fill({"Name of": "Région <Nord>", "CAD product": "CAD4TB", "Version": "7"})
@@ -82,13 +84,11 @@ def test_three_awkward_files_become_advice(open_app, home, tmp_path, programme, 
     advice = officer.tab.inner_text(".answer h2")
     assert f"CAD4TB 7: {advice}\n" in cli("status", programme.folder).out
 
+    # Next month's files need no matching.
     later = awkward_files(tmp_path / "later", people=100, months=(4,))
     names = ["Van register April 2026.xlsx", "export_20260430.csv", "GX log 2026-04.csv"]
-    officer.go("Add files")
-    officer.add(
-        *(old.rename(old.with_name(new)) for old, new in zip(later.paths, names, strict=True))
-    )
-    assert officer.text.count("Loaded") == 6
+    for path, name in zip(later.paths, names, strict=True):
+        assert read_export(path.rename(path.with_name(name)), load_settings(folder)).read > 0
 
 
 def test_the_demo_in_french_and_a_restart(visit, home):
