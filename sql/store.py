@@ -16,6 +16,9 @@ from itsc.schemas.messages import Message
 
 Record = TypeVar("Record")
 ROW_TABLES = ("screening_rows", "result_rows", "row_problems")
+Call = tuple[duckdb.Statement, dict[str, object]]
+
+_parsed: dict[str, list[duckdb.Statement]] = {}
 
 
 class Store:
@@ -23,11 +26,11 @@ class Store:
         self._connection = connection
         self._defined: set[str] = set()
 
-    def define(self, *queries: str) -> None:
+    def define(self, *queries: str, **arguments: object) -> None:
         """Run each of these, which make temporary macros and views, unless it has been."""
         for query in queries:
             if query not in self._defined:
-                self.run(query)
+                self.run(query, **arguments)
                 self._defined.add(query)
 
     def run(self, query: str, /, **arguments: object) -> None:
@@ -35,12 +38,11 @@ class Store:
 
         Where the query has `{rows}`, the argument `rows` says which of ROW_TABLES that is.
         """
-        with self._executed(query, arguments):
-            pass
+        self.rows(query, **arguments)
 
     def rows(self, query: str, /, **arguments: object) -> list[tuple[Any, ...]]:
-        with self._executed(query, arguments) as result:
-            return result.fetchall()
+        with self._up_to_last(query, arguments) as (last, parameters):
+            return self._connection.execute(last, parameters).fetchall()
 
     def value(self, query: str, /, **arguments: object) -> Any:
         rows = self.rows(query, **arguments)
@@ -51,8 +53,8 @@ class Store:
         return next((kind(*row) for row in self.rows(query)), None)
 
     def frame(self, query: str, /, **arguments: object) -> pl.DataFrame:
-        with self._executed(query, arguments) as result:
-            return pl.DataFrame(result)
+        with self._up_to_last(query, arguments) as (last, parameters):
+            return pl.DataFrame(self._connection.sql(last, params=parameters))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -66,9 +68,8 @@ class Store:
         self._connection.commit()
 
     @contextmanager
-    def _executed(
-        self, query: str, arguments: dict[str, object]
-    ) -> Iterator[duckdb.DuckDBPyRelation]:
+    def _up_to_last(self, query: str, arguments: dict[str, object]) -> Iterator[Call]:
+        """Runs all of a query's statements but the last, whose answer the caller wants."""
         frames = {k: v for k, v in arguments.items() if isinstance(v, pl.DataFrame)}
         for name, frame in frames.items():
             self._connection.register(name, _Stream(frame))
@@ -76,10 +77,15 @@ class Store:
         text = _named_queries(file)[name]
         if arguments.get("rows") in ROW_TABLES:
             text = text.replace("{rows}", str(arguments["rows"]))
-        for statement in self._connection.extract_statements(text):
-            parameters = {key: arguments[key] for key in statement.named_parameters}
-            result = self._connection.sql(statement.query, params=parameters)
-        yield result
+        if text not in _parsed:
+            _parsed[text] = self._connection.extract_statements(text)
+        *earlier, last = (
+            (statement, {key: arguments[key] for key in statement.named_parameters})
+            for statement in _parsed[text]
+        )
+        for call in earlier:
+            self._connection.execute(*call).fetchall()
+        yield last
         for name in frames:
             self._connection.unregister(name)
 

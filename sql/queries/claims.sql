@@ -2,8 +2,27 @@
 -- cartridge number under two IDs, or as a member of a pool. These cross between people, so they are
 -- worked out for everyone, and compared with last time to find who must be linked again.
 
+-- name: none
+-- Most programmes have none. Says whether any record could be ruled on, and any result claimed.
+CREATE OR REPLACE TEMP TABLE ruled (
+    source VARCHAR, row_id BIGINT, person_id VARCHAR, screened_as VARCHAR, xray_site VARCHAR,
+    finding VARCHAR
+);
+CREATE OR REPLACE TEMP TABLE claims AS
+SELECT
+    rowid AS row_id, *, person_id AS written_id, NULL::VARCHAR AS finding, NULL::DATE AS reach,
+    false AS screened, NULL::DOUBLE AS pool_share, NULL::DOUBLE AS pool_case
+FROM result_rows LIMIT 0;
+CREATE OR REPLACE TEMP TABLE claimed_rows (row_id BIGINT);
+CREATE OR REPLACE TEMP TABLE reamended (person_id VARCHAR);
+
+SELECT
+    EXISTS (FROM corrections) OR EXISTS (FROM row_problems WHERE code = 'rows.voided'),
+    EXISTS (FROM result_rows WHERE coalesce(cartridge, pool) IS NOT NULL)
+        OR EXISTS (FROM amended_people);
+
 -- name: corrected
-CREATE OR REPLACE TEMP TABLE ruled AS
+INSERT INTO ruled BY NAME
 WITH
 rules AS (FROM corrections WHERE NOT undone AND kind <> 'pattern'),
 screened AS (
@@ -104,17 +123,18 @@ SELECT marked.* EXCLUDE (claimed) REPLACE (
 ), NULL::DOUBLE AS pool_share, NULL::DOUBLE AS pool_case
 FROM marked LEFT JOIN settled USING (row_id);
 
-CREATE OR REPLACE TEMP TABLE claimed_rows AS SELECT row_id FROM claims;
+INSERT INTO claimed_rows SELECT row_id FROM claims;
 
 SELECT count(pool) FROM claims;
 
--- name: amended
+-- name: amended_results
 CREATE OR REPLACE TEMP VIEW amended_results AS
 SELECT * FROM current_results ANTI JOIN claimed_rows USING (row_id)
 JOIN (SELECT save_id, reach FROM saves) USING (save_id)
 UNION ALL BY NAME
 SELECT * EXCLUDE (written_id, screened) FROM claims;
 
+-- name: amended
 CREATE OR REPLACE TEMP TABLE amended_now AS
 SELECT person_id, bit_xor(digest) AS digest FROM (
     SELECT DISTINCT unnest([person_id, written_id]) AS person_id,
@@ -128,7 +148,7 @@ SELECT person_id, bit_xor(digest) AS digest FROM (
 )
 GROUP BY ALL;
 
-CREATE OR REPLACE TEMP TABLE reamended AS
+INSERT INTO reamended
 SELECT person_id FROM amended_now FULL JOIN amended_people USING (person_id)
 WHERE amended_now.digest IS DISTINCT FROM amended_people.digest;
 

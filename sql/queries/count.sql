@@ -14,6 +14,7 @@ SELECT profile_id, count(*) AS people FROM episodes WHERE deciding_version_id IS
 CREATE OR REPLACE TEMP TABLE spans AS FROM incoming_spans;
 CREATE OR REPLACE TEMP TABLE steps AS FROM incoming_steps;
 
+-- name: cells
 CREATE OR REPLACE TEMP VIEW cells AS
 SELECT
     episodes.version_id, episodes.profile_id, own.span_id, own.child, step, month,

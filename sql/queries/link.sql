@@ -33,25 +33,7 @@ CREATE OR REPLACE TEMP TABLE places AS FROM incoming_places;
 CREATE OR REPLACE TEMP TABLE readings AS FROM incoming_readings;
 CREATE OR REPLACE TEMP TABLE facts AS FROM incoming_facts;
 
--- name: prepare
-CREATE OR REPLACE TEMP TABLE changed AS
-WITH dated_rows AS NOT MATERIALIZED (
-    SELECT save_id, judged_by, person_id, screened_on AS dated FROM screening_rows
-    UNION ALL
-    SELECT save_id, judged_by, person_id, tested_on FROM result_rows
-)
-SELECT person_id, dated FROM dated_rows
-WHERE NOT $everyone AND save_id IN (SELECT save_id FROM saves WHERE NOT linked)
-UNION ALL
-SELECT person_id, dated FROM dated_rows
-WHERE NOT $everyone AND judged_by IN (SELECT save_id FROM saves WHERE NOT linked)
-UNION ALL
-SELECT person_id, dated FROM dated_rows
-WHERE NOT $everyone
-    AND dated > least($as_of, $linked_to)::DATE AND dated <= greatest($as_of, $linked_to)::DATE
-UNION ALL
-SELECT person_id, dated FROM dated_rows RIGHT JOIN reamended USING (person_id) WHERE NOT $everyone;
-
+-- name: macros
 CREATE OR REPLACE TEMP MACRO in_batch(id, low, high, everyone) AS
     id >= low AND (high IS NULL OR id < high) AND (everyone OR id IN (SELECT person_id FROM changed));
 
@@ -104,14 +86,24 @@ SELECT * EXCLUDE (alone, xray_sex, xray_age, days, in_time, fits, two_people, el
 END AS unlinked
 FROM nearest LEFT JOIN unpaired USING (row_id);
 
--- A laboratory's list that has negatives which a register has too is a list of the same tests.
-CREATE OR REPLACE TEMP TABLE full_lists AS
-SELECT DISTINCT save_id FROM current_results
-WHERE parts = 1 AND outcome = 'not_detected'::outcome AND person_id IN (
-    SELECT person_id FROM current_results WHERE parts > 1 AND outcome = 'not_detected'::outcome
-);
-
 -- name: changed
+CREATE OR REPLACE TEMP TABLE changed AS
+WITH dated_rows AS NOT MATERIALIZED (
+    SELECT save_id, judged_by, person_id, screened_on AS dated FROM screening_rows
+    UNION ALL
+    SELECT save_id, judged_by, person_id, tested_on FROM result_rows
+)
+SELECT person_id, dated FROM dated_rows
+WHERE save_id IN (SELECT save_id FROM saves WHERE NOT linked)
+UNION ALL
+SELECT person_id, dated FROM dated_rows
+WHERE judged_by IN (SELECT save_id FROM saves WHERE NOT linked)
+UNION ALL
+SELECT person_id, dated FROM dated_rows
+WHERE dated > least($as_of, $linked_to)::DATE AND dated <= greatest($as_of, $linked_to)::DATE
+UNION ALL
+SELECT person_id, dated FROM dated_rows RIGHT JOIN reamended USING (person_id);
+
 -- How many rows changed, and the dates of the results that they could bear on.
 SELECT count(*), min(dated) - $days_before::INTEGER, max(dated) + $days_after::INTEGER FROM changed;
 
@@ -131,33 +123,40 @@ SET max_temp_directory_size = $disk;
 -- name: forget_everyone
 TRUNCATE episodes;
 TRUNCATE findings;
+CREATE OR REPLACE TEMP TABLE changed (person_id VARCHAR, dated DATE);
 
 -- name: forget_changed
 DELETE FROM episodes WHERE person_id IN (SELECT person_id FROM changed);
 DELETE FROM findings WHERE person_id IN (SELECT person_id FROM changed);
 
--- name: placeholders
+-- name: frequent
 -- Most people have one X-ray, and need none of the sorting in the steps that follow.
 CREATE OR REPLACE TEMP TABLE rescreened AS
 SELECT person_id, count(*) AS xrays FROM current_screenings
 WHERE score IS NOT NULL AND in_batch(person_id, $low, $high::VARCHAR, $everyone)
 GROUP BY ALL HAVING xrays > 1;
 
+CREATE OR REPLACE TEMP TABLE frequent AS
+SELECT person_id FROM rescreened WHERE xrays > $most_unnumbered
+UNION
+SELECT person_id FROM current_results
+WHERE cartridge IS NOT NULL AND pool IS NULL AND in_batch(person_id, $low, $high::VARCHAR, $everyone)
+GROUP BY ALL HAVING count(*) > $most_a_day;
+
+CREATE OR REPLACE TEMP TABLE placeholders (person_id VARCHAR);
+
+SELECT EXISTS (FROM rescreened), EXISTS (FROM frequent);
+
+-- name: placeholders
 -- An ID with more X-rays or tests than a person could have stands for "no ID".
-CREATE OR REPLACE TEMP TABLE placeholders AS
+INSERT INTO placeholders
 WITH
-numbered AS NOT MATERIALIZED (FROM current_results WHERE cartridge IS NOT NULL AND pool IS NULL),
-frequent AS (
-    SELECT person_id FROM rescreened WHERE xrays > $most_unnumbered
-    UNION
-    SELECT person_id FROM numbered WHERE in_batch(person_id, $low, $high::VARCHAR, $everyone)
-    GROUP BY ALL HAVING count(*) > $most_a_day
-),
 records AS (
     SELECT person_id, screened_on AS dated, profile_id, screened_at, score, age, NULL AS cartridge
     FROM current_screenings WHERE score IS NOT NULL
     UNION ALL
-    SELECT person_id, tested_on, NULL, NULL, NULL, NULL, cartridge FROM numbered
+    SELECT person_id, tested_on, NULL, NULL, NULL, NULL, cartridge FROM current_results
+    WHERE cartridge IS NOT NULL AND pool IS NULL
 ),
 days AS (
     SELECT person_id, place, version, score IS NULL AS is_test, dated,
@@ -217,6 +216,12 @@ WHERE finding IS NOT NULL AND in_batch(ruled.person_id, $low, $high::VARCHAR, $e
 
 DELETE FROM xray_rows WHERE version_id IS NULL OR person_id IN (FROM placeholders);
 
+CREATE OR REPLACE TEMP TABLE judged AS
+SELECT *, row_id AS visit, true AS scores, score AS repeat_score, NULL::VARCHAR AS finding
+FROM xray_rows LIMIT 0;
+
+-- name: visits
+-- Of people with several X-ray rows: which visit each belongs to, and which gives its score.
 CREATE OR REPLACE TEMP TABLE several AS FROM xray_rows SEMI JOIN rescreened USING (person_id);
 
 CREATE OR REPLACE TEMP TABLE judged AS
@@ -318,6 +323,9 @@ INSERT INTO findings BY NAME
 SELECT save_id, sheet, line, parts, person_id, screened_on AS dated, finding
 FROM judged WHERE finding IS NOT NULL;
 
+DROP TABLE several;
+
+-- name: images
 CREATE OR REPLACE TEMP VIEW images AS
 SELECT
     row_id AS visit, person_id, place, sex, age, screened_on, profile_id, version_id, score,
@@ -405,7 +413,7 @@ FROM (
 ) AS ruled
 WHERE episodes.rowid = row_id AND episodes.referral IS DISTINCT FROM ruled.referral;
 
--- name: near_misses
+-- name: strays
 -- These findings depend on other people's X-rays, so they are settled by date, not by person.
 CREATE OR REPLACE TEMP TABLE strays AS
 SELECT DISTINCT person_id, dated,
@@ -416,6 +424,9 @@ WHERE finding IN ('no_screening', 'near_miss')
     AND (dated IS NULL OR dated BETWEEN $first::DATE AND $last::DATE
         OR person_id IN (SELECT person_id FROM changed));
 
+SELECT EXISTS (FROM strays);
+
+-- name: near_misses
 UPDATE findings SET finding = if(near, 'near_miss', 'no_screening'), unfamiliar = NOT familiar
 FROM (
     WITH
@@ -445,9 +456,7 @@ WHERE findings.person_id = matched.person_id AND findings.dated IS NOT DISTINCT 
 
 -- name: finish
 UPDATE saves SET linked = true WHERE NOT linked;
-DROP VIEW images;
 DROP TABLE xray_rows;
-DROP TABLE several;
 DROP TABLE judged;
 DROP TABLE runs;
 DROP TABLE changed;

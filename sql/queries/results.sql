@@ -1,5 +1,13 @@
 -- One batch's results: the visit that each belongs to, and which are copies of another.
 
+-- name: full_lists
+-- A laboratory's list that has negatives which a register has too is a list of the same tests.
+CREATE OR REPLACE TEMP TABLE full_lists AS
+SELECT DISTINCT save_id FROM current_results
+WHERE parts = 1 AND outcome = 'not_detected'::outcome AND person_id IN (
+    SELECT person_id FROM current_results WHERE parts > 1 AND outcome = 'not_detected'::outcome
+);
+
 -- name: attach
 CREATE OR REPLACE TEMP TABLE runs AS
 WITH batch AS (
@@ -25,15 +33,19 @@ SELECT * EXCLUDE (dated, unlinked, own_visit, xray_place) REPLACE (
     finding IS NOT NULL OR unlinked IS NOT DISTINCT FROM 'placeholder' AS ruled_out
 FROM attached(batch, images, $days_before::INTEGER, $days_after::INTEGER);
 
+CREATE OR REPLACE TEMP TABLE retested AS SELECT person_id FROM runs GROUP BY ALL HAVING count(*) > 1;
+CREATE OR REPLACE TEMP TABLE surplus (row_id BIGINT, fault VARCHAR);
+
+SELECT EXISTS (FROM retested);
+
 -- name: surplus
-CREATE OR REPLACE TEMP TABLE surplus AS
+INSERT INTO surplus
 WITH
 repeated AS MATERIALIZED (
     SELECT *, outcome >= 'trace'::outcome AS positive,
         -- A failed run and its repeat are two tests, as are a pool and a retest.
         hash(culture, if(outcome > 'failed'::outcome, NULL, outcome), pool IS NULL) AS kind
-    FROM runs
-    SEMI JOIN (SELECT person_id FROM runs GROUP BY person_id HAVING count(*) > 1) USING (person_id)
+    FROM runs SEMI JOIN retested USING (person_id)
     WHERE NOT ruled_out
 ),
 lines AS (
@@ -127,6 +139,7 @@ END AS fault
 FROM compared
 QUALIFY fault IS NOT NULL;
 
+-- name: findings
 INSERT INTO findings BY NAME
 SELECT save_id, sheet, line, parts, person_id, tested_on AS dated, site, outcome,
     coalesce(fault, runs.finding) AS finding

@@ -10,8 +10,8 @@ HARMLESS = [*map(str, NOTHING_TO_FIX), *(f"rows.{finding}" for finding in CHANGE
 
 def problems(store: Store, query: str, **arguments: object) -> pl.DataFrame:
     """A query on the view of them."""
-    store.define("ids.macros")
-    store.run(
+    store.define(
+        "ids.macros",
         "problems.prepare",
         incoming_columns=pl.DataFrame({"finding": FINDINGS.keys(), "column": FINDINGS.values()}),
         incoming_harmless=pl.DataFrame({"code": HARMLESS}),

@@ -63,6 +63,7 @@ def prepare_counting(programme: Programme, scope: Scope) -> tuple[list[CadVersio
         incoming_spans=spans.with_columns(threshold="units"),
         incoming_steps=pl.concat(_steps(version) for version in versions),
     )
+    programme.store.define("count.cells")
     return versions, spans.select("span_id", *kinds).unique()
 
 

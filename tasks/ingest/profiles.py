@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import polars as pl
@@ -14,6 +14,14 @@ from itsc.sql.store import Store
 
 LEVELS = ["site", "sex", "age_band"]
 SHARED_COLUMNS = ["product", "version", *LEVELS, "child"]
+PROFILES = pl.Schema(
+    {
+        "profile_id": pl.Int32,
+        **dict.fromkeys(SHARED_COLUMNS, pl.String),
+        "child": pl.Boolean,
+        "traits": pl.String,
+    }
+)
 
 
 def with_profile_ids(store: Store, file: str, screenings: pl.DataFrame) -> pl.DataFrame:
@@ -71,7 +79,12 @@ def _numbered(store: Store, described: pl.DataFrame) -> tuple[pl.Series, pl.Data
 
 def load_profiles(store: Store, subgroups: Iterable[str]) -> pl.DataFrame:
     """Every profile, with one spelling for each level. A subgroup's column is `by:<name>`."""
-    stored = store.frame("ingest.profiles")
+    return _spelt_alike(tuple(store.rows("ingest.profiles")), tuple(subgroups)).clone()
+
+
+@lru_cache(maxsize=4)  # most steps ask for the same ones
+def _spelt_alike(rows: tuple[tuple[Any, ...], ...], subgroups: tuple[str, ...]) -> pl.DataFrame:
+    stored = pl.DataFrame(rows, PROFILES, orient="row")
     profiles = _with_subgroups(stored.with_columns(settled_sexes(stored["sex"])), subgroups)
     levels = profiles.select(pl.col("^by:.*$"))
     return profiles.with_columns(unify(column).fill_null(UNKNOWN) for column in levels)

@@ -21,7 +21,7 @@ from itsc.stats.monitoring.strays import MOST_STRAYS, last_day
 from itsc.tasks.context import Programme, digest_of, software
 from itsc.tasks.files import keep_privately
 from itsc.tasks.ingest.history import settle
-from itsc.tasks.ingest.profiles import blended_profiles, covers
+from itsc.tasks.ingest.profiles import blended_profiles, covers, load_profiles
 from itsc.tasks.link.readings import describe_profiles
 
 # A batch may scan every row. So that time stays linear, a large load gets larger batches, and
@@ -107,46 +107,65 @@ def _relink(programme: Programme, *, everyone: bool, linked_to: date, rows: int)
     }
     disk = f"{DISK_MEGABYTES + rows * DISK_PER_ROW // 10**6}MB"
     store.run("link.allow", memory=f"{MEGABYTES}MB", disk=disk)
-    profiles = describe_profiles(programme)
+    store.define("ids.macros", "link.macros")
+    describe_profiles(programme)
     _settle_claims(store, scope)
-    store.run("link.prepare", linked_to=linked_to, **scope)
     if everyone:
         store.run("link.forget_everyone")
         first, last = date.min, date.max
     else:
+        [(rows, first, last)] = store.rows("link.changed", linked_to=linked_to, **scope)
         store.run("link.forget_changed")
-        [(rows, first, last)] = store.rows("link.changed", **scope)
     growth = min(max(1, rows / (BATCH_ROWS * MOST_BATCHES)), MOST_GROWTH)
     batches = max(1, ceil(rows / (BATCH_ROWS * growth)))
     store.run("link.allow", memory=f"{MEGABYTES * growth:.0f}MB", disk=disk)
     shares = [batch / batches for batch in range(1, batches)]
     edges = store.rows("link.batch_edges", shares=shares, **scope) if shares else []
     store.run("registers.none")
-    has_registers = store.value("registers.any")
+    store.run("results.full_lists")
     for done, (low, high) in enumerate(pairwise(["", *(edge for (edge,) in edges), None])):
         programme.progress(Message("terminal.step.link"), done, batches)
-        batch = scope | {"low": low, "high": high}
-        store.run("link.placeholders", **batch)
-        if has_registers:
-            sources = store.frame("registers.attach", **batch)
-            blends = sources.with_columns(blended_profiles(store, sources.to_series()))
-            store.run("registers.blend", incoming=blends)
-            profiles = describe_profiles(programme)
-        for step in ("link.xrays", "results.attach", "results.surplus", "link.episodes"):
-            store.run(step, **batch)
-    if picks := _picks(settings.audit, profiles):
-        store.run("link.pick_by_id", picks=pl.concat(picks))
-    store.run("link.near_misses", first=first, last=last, **scope)
+        _link_batch(programme, scope | {"low": low, "high": high})
+    if settings.audit:
+        profiles = load_profiles(store, settings.subgroups)
+        store.run("link.pick_by_id", picks=pl.concat(_picks(settings.audit, profiles)))
+    if store.value("link.strays", first=first, last=last, **scope):
+        store.run("link.near_misses")
     store.run("link.finish")
 
 
 def _settle_claims(store: Store, scope: dict[str, Any]) -> None:
-    store.define("ids.macros", "rulings.records")
-    store.run("claims.corrected")
-    if store.value("claims.cartridges", **scope):
-        store.run("pooled.worksheets", **scope)
-        store.run("pooled.members", **scope)
-    store.run("claims.amended")
+    [(may_be_ruled, may_be_claimed)] = store.rows("claims.none")
+    if may_be_ruled:
+        store.define("rulings.records")
+        store.run("claims.corrected")
+    if may_be_ruled or may_be_claimed:
+        if store.value("claims.cartridges", **scope):
+            store.run("pooled.worksheets", **scope)
+            store.run("pooled.members", **scope)
+        store.run("claims.amended")
+    store.define("claims.amended_results")
+
+
+def _link_batch(programme: Programme, batch: dict[str, Any]) -> None:
+    """A step that has no rows to work on is passed over, since planning it is slow."""
+    store = programme.store
+    [(any_rescreened, any_frequent)] = store.rows("link.frequent", **batch)
+    if any_frequent:
+        store.run("link.placeholders", **batch)
+    if store.value("registers.any"):
+        sources = store.frame("registers.attach", **batch)
+        blends = sources.with_columns(blended_profiles(store, sources.to_series()))
+        store.run("registers.blend", incoming=blends)
+        describe_profiles(programme)
+    store.run("link.xrays", **batch)
+    if any_rescreened:
+        store.run("link.visits", **batch)
+    store.define("link.images")
+    if store.value("results.attach", **batch):
+        store.run("results.surplus", **batch)
+    store.run("results.findings")
+    store.run("link.episodes")
 
 
 def _picks(audits: Sequence[Audit], profiles: pl.DataFrame) -> list[pl.DataFrame]:

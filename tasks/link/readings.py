@@ -22,8 +22,8 @@ READINGS = pl.Schema(
 )
 
 
-def describe_profiles(programme: Programme) -> pl.DataFrame:
-    """Makes the tables `places`, `readings` and `facts`, and gives back the profiles."""
+def describe_profiles(programme: Programme) -> None:
+    """Makes the tables `places`, `readings` and `facts`."""
     profiles = load_profiles(programme.store, programme.settings.subgroups)
     places = _places(programme)
     programme.store.run(
@@ -36,7 +36,6 @@ def describe_profiles(programme: Programme) -> pl.DataFrame:
             levels=pl.concat_list(pl.col("^by:.*$").replace(UNKNOWN, None)),
         ),
     )
-    return profiles
 
 
 def _places(programme: Programme) -> pl.DataFrame:
