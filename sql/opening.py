@@ -3,9 +3,10 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 from filelock import FileLock, Timeout
@@ -66,19 +67,90 @@ def locked(folder: Path, *, patient: bool = True) -> Iterator[None]:
 
 
 @contextmanager
-def open_store(folder: Path) -> Iterator[Store]:
-    """The programme's store at the current format, made if need be."""
+def open_store(folder: Path, *, reading: bool = False) -> Iterator[Store]:
+    """The programme's store at the current format, made if need be.
+
+    `reading` means that nothing written need last, so that a read-only disk will do.
+    """
+    with _working_file(folder, reading=reading) as path:
+        with _connect(path) as connection:
+            yield Store(connection)
+            wasteful = _is_wasteful(connection)
+        if wasteful:
+            _compact(path)
+
+
+@contextmanager
+def closed_store(folder: Path) -> Iterator[Path]:
+    """One file that holds the whole store, and that nothing changes meanwhile."""
+    with _working_file(folder, reading=True) as path:
+        _connect(path).close()  # folds in the log of a run that was cut short
+        yield path
+
+
+def is_writable(folder: Path) -> bool:
+    """Found by trying, since Windows does not say what its permissions allow."""
+    probe = store_path(folder).with_name("probe")
+    try:
+        probe.touch()
+    except OSError:
+        return False
+    with suppress(OSError):
+        probe.unlink()
+    return os.access(store_path(folder), os.W_OK)
+
+
+@contextmanager
+def _working_file(folder: Path, *, reading: bool) -> Iterator[Path]:
+    """The store's file or, where DuckDB cannot write to that, a copy."""
+    path = working = store_path(folder)
+    try:
+        with ExitStack() as stack:
+            if reading and not is_writable(folder):
+                working = stack.enter_context(_copied(folder))
+            else:
+                stack.enter_context(locked(folder))
+                # DuckDB takes a "?" for the start of a URL's query, and misplaces its log.
+                if "?" in str(path.resolve()):
+                    working = stack.enter_context(_copied(folder))
+                    stack.callback(_put_back, working, path)
+            _bring_up_to_date(working)
+            yield working
+    except FILE_FAULTS as error:
+        raise ItscError("store.unusable", path=path, cause=str(error).splitlines()[0]) from None
+
+
+@contextmanager
+def _copied(folder: Path) -> Iterator[Path]:
     path = store_path(folder)
-    with locked(folder):
-        try:
-            _bring_up_to_date(path)
-            with _connect(path) as connection:
-                yield Store(connection)
-                wasteful = _is_wasteful(connection)
-            if wasteful:
-                _compact(path)
-        except FILE_FAULTS as error:
-            raise ItscError("store.unusable", path=path, cause=str(error).splitlines()[0]) from None
+
+    def stamps() -> dict[Path, int]:
+        return {each: each.stat().st_mtime_ns for each in (path, _log(path)) if each.exists()}
+
+    with TemporaryDirectory(prefix="itsc-") as scratch:
+        copy, before = store_path(Path(scratch)), stamps()
+        private_folder(copy.parent)
+        for file in before:
+            shutil.copyfile(file, copy.with_name(file.name))
+        # Someone else may be able to write here, and the lock cannot be taken against them.
+        if stamps() != before:
+            raise ItscError("store.in_use", folder=folder, seconds=0)
+        yield copy
+
+
+def _put_back(copy: Path, path: Path) -> None:
+    """The store, and the copy that a migration keeps."""
+    for file in copy.parent.glob("*.duckdb"):
+        with _drafting(path.with_name(file.name)) as draft:
+            shutil.copyfile(file, draft)
+    if _log(copy).exists():
+        shutil.copyfile(_log(copy), _log(path))
+    else:
+        _log(path).unlink(missing_ok=True)
+
+
+def _log(path: Path) -> Path:
+    return path.with_name(f"{path.name}.wal")
 
 
 def migrations() -> list[str]:

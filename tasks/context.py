@@ -34,10 +34,10 @@ class Programme(Workplace):
 
 @contextmanager
 def open_programme(
-    folder: Path, as_of: date | None = None, progress: Progress = silent
+    folder: Path, as_of: date | None = None, progress: Progress = silent, *, reading: bool = False
 ) -> Iterator[Programme]:
     settings = load_settings(folder)
-    with speaking(settings.language), open_store(folder) as store:
+    with speaking(settings.language), open_store(folder, reading=reading) as store:
         yield Programme(folder, settings, as_of or date.today(), store, progress)
 
 

@@ -31,6 +31,10 @@ WORDING: dict[str, Entry] = {
         "Name one CAD version with --product and --version. There are: {versions:commas}."
     ),
     "no_screenings": N_("{product} {version} has no screenings yet."),
+    "all_excluded": N_(
+        "Everyone screened with {version} is in an excluded period, so there is nothing to work "
+        "from. Check [[exclude]] in programme.toml, and the notes of `itsc status`."
+    ),
     "no_such_subgroup": N_('"{subgroup}" is not among the subgroups in programme.toml.'),
     "misspelt_level": N_(
         'No screening has "{level}" as its {subgroup}. Did you mean "{near:commas}"?'

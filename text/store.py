@@ -25,6 +25,10 @@ WORDING: dict[str, Entry] = {
         "Upgrade itsc to use it."
     ),
     "nothing_to_back_up": N_("{folder} has no store to back up. First do: itsc run {folder:typed}"),
+    "back_up_elsewhere": N_(
+        "{folder} cannot be written to. Name a folder on another disk for the backup."
+    ),
+    "write_elsewhere": N_("{folder} cannot be written to. Name another place with --output."),
     "backup_exists": N_("{path} already exists, and was left as it is. Give a new name."),
     "backed_up": N_("Written to {path}. It holds people's IDs, so keep it as safe as the store."),
     "no_such_backup": N_("{path} does not exist. Name a file that `itsc backup` made."),

@@ -29,7 +29,7 @@ class DataValueSet(NamedTuple):
 
 def data_value_set(folder: Path) -> DataValueSet:
     """Any earlier export may have been imported, so a value that has vanished since is a zero."""
-    with reopen_programme(folder) as programme:
+    with reopen_programme(folder, reading=True) as programme:
         dhis2, linked = programme.settings.dhis2, link(programme)
         mapped = mapped_counts(programme, linked)
         destination = digest_of(dhis2.header, dhis2.attribute_combo)

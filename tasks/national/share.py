@@ -50,7 +50,7 @@ def shared_counts(folder: Path) -> SharedCounts:
     if not store_path(folder).exists():
         versions = _unused(settings, [])
         return SharedCounts(**about, settings=_sent(settings, versions), versions=versions)
-    with reopen_programme(folder) as programme:
+    with reopen_programme(folder, reading=True) as programme:
         counted = count(programme, link(programme))
         versions = [_version(programme, each) for each in counted]
         versions += _unused(settings, counted)

@@ -10,7 +10,7 @@ from itsc.schemas.errors import ItscError, UsageError
 from itsc.schemas.messages import Message
 from itsc.schemas.settings import FILE_NAME
 from itsc.sql.faults import FILE_FAULTS
-from itsc.sql.opening import locked, open_store, store_format, store_path
+from itsc.sql.opening import closed_store, is_writable, locked, store_format, store_path
 from itsc.sql.privacy import private_file
 
 STAMP = "%Y-%m-%d-%H%M%S"
@@ -21,22 +21,22 @@ def back_up(folder: Path, target: Path | None, now: datetime) -> Path:
     store = store_path(folder)
     if not store.exists():
         raise UsageError("store.nothing_to_back_up", folder=folder)
+    if target is None and not is_writable(folder):
+        raise UsageError("store.back_up_elsewhere", folder=folder)
     target = target or store.parent / "backups"
     if target.suffix.lower() != ".zip":
         target /= f"{folder.resolve().name}-{now:{STAMP}}.zip"
     if target.exists():
         raise UsageError("store.backup_exists", path=target)
-    with open_store(folder):
-        pass  # closing it folds in the log of a run that was cut short
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_suffix(".draft")
     try:
         private_file(draft)
         with (
-            locked(folder),
+            closed_store(folder) as whole,
             ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive,
         ):
-            archive.write(store, store.name)
+            archive.write(whole, store.name)
             archive.write(folder / FILE_NAME, FILE_NAME)
         draft.replace(target)
     finally:

@@ -19,7 +19,7 @@ from itsc.tasks.programme.reopening import reopen_programme
 def calibration_inputs(
     folder: Path, product: str | None = None, version: str | None = None
 ) -> tuple[VersionCounts, Settings]:
-    with reopen_programme(folder) as programme:
+    with reopen_programme(folder, reading=True) as programme:
         return _counted(programme, product, version), programme.settings
 
 
@@ -27,9 +27,10 @@ def decision_inputs(
     folder: Path, product: str | None, version: str | None
 ) -> tuple[VersionCounts, Settings, Recommendation]:
     """The same, with today's advice for everyone, which holds the plan."""
-    with reopen_programme(folder) as programme:
-        every = [each for each in count(programme, link(programme)) if each.counts.cells.height]
+    with reopen_programme(folder, reading=True) as programme:
+        every = count(programme, link(programme))
         counted = _chosen(programme, every, product, version)
+        every = [each for each in every if each.counts.cells.height]
         # The versions share the cap on tests, so one cannot be decided alone.
         rounds = zip(every, decide(programme, every), strict=True)
         decided = next(each for of, each in rounds if of is counted)
@@ -45,7 +46,7 @@ def reference_outcomes(
         verified, confirmed = apply_trace(programme.settings.xpert.trace, **tally_outcome(test))
         return pl.when(verified == 1).then(confirmed == 1)
 
-    with reopen_programme(folder) as programme:
+    with reopen_programme(folder, reading=True) as programme:
         number = _counted(programme, product, version).of.version_id
         outcomes = programme.store.frame("count.reference", version_id=number)
         return outcomes.with_columns(xpert=found("xpert"), culture=found("culture"))
@@ -63,5 +64,7 @@ def _chosen(
         if (counted.of.product, counted.of.version) == (product, version):
             if counted.plausibility.blocks:
                 raise UsageError("doubts.refusal", doubts=counted.plausibility.doubts)
+            if counted.timeline["excluded"].all():
+                raise UsageError("programme.all_excluded", version=counted.of.name)
             return counted
     raise UsageError("programme.no_screenings", product=product, version=version)

@@ -18,7 +18,7 @@ ALWAYS_SHOWN = ("lists.rows_to_fix", "lists.awaiting")
 
 def private_lists(folder: Path) -> dict[str, pl.DataFrame]:
     """Each list that has anything in it, by the code of its title."""
-    with reopen_programme(folder) as programme:
+    with reopen_programme(folder, reading=True) as programme:
         link(programme)
         store = programme.store
         awaiting, matches = follow_up(programme)

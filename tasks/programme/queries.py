@@ -26,7 +26,7 @@ def export(folder: Path, name: TableName) -> pl.DataFrame:
         for note in notes:
             warnings.warn(say(note), stacklevel=2)
         return values
-    with reopen_programme(folder) as programme:
+    with reopen_programme(folder, reading=True) as programme:
         linked = link(programme)
         if name in ("indicators", "summary"):
             _refresh(programme, linked)
@@ -35,7 +35,7 @@ def export(folder: Path, name: TableName) -> pl.DataFrame:
 
 def status(folder: Path) -> tuple[str, Records]:
     """The report's first screen, and the tables that say what needs attention."""
-    with reopen_programme(folder) as programme:
+    with reopen_programme(folder, reading=True) as programme:
         _refresh(programme, link(programme))
         return kept_figures(programme).headline, records(programme)
 
@@ -45,12 +45,12 @@ def troubles(folder: Path) -> list[Message]:
     settings = load_settings(folder)
     if not (downloads_of(settings) or settings.dhis2.url):
         return []
-    with reopen_programme(folder) as programme:
+    with reopen_programme(folder, reading=True) as programme:
         return standing_troubles(programme)
 
 
 def latest_checks(folder: Path) -> pl.DataFrame:
-    with reopen_programme(folder) as programme:
+    with reopen_programme(folder, reading=True) as programme:
         return check_results(programme)
 
 

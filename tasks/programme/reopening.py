@@ -13,12 +13,12 @@ from itsc.tasks.link.episodes import last_link
 
 
 @contextmanager
-def reopen_programme(folder: Path) -> Iterator[Programme]:
+def reopen_programme(folder: Path, *, reading: bool = False) -> Iterator[Programme]:
     """As of its last run, or of a threshold change recorded since, which has happened."""
     if not store_path(folder).exists():
         load_settings(folder)
         raise UsageError("programme.never_run", folder=folder)
-    with open_programme(folder) as programme:
+    with open_programme(folder, reading=reading) as programme:
         if (linked := last_link(programme.store)) is None:
             raise UsageError("programme.never_run", folder=folder)
         starts = [start for *_, start in programme.store.rows("decisions.applied")]

@@ -29,7 +29,7 @@ def write_scoped_report(
 ) -> list[Path]:
     if first and last and last < first:
         raise UsageError("programme.period_runs_backward")
-    with reopen_programme(folder) as programme, drawing_in_background():
+    with reopen_programme(folder, reading=True) as programme, drawing_in_background():
         linked, as_of = link(programme), programme.as_of
         site = site and choose_level(programme, "site", site)
         whole = with_advice(programme, compute_figures(programme, linked))
