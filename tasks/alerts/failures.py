@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from platformdirs import user_cache_path
 from polars.exceptions import PanicException
 
 from itsc.schemas.alerts import Alert
@@ -14,7 +15,7 @@ from itsc.sql.faults import FILE_FAULTS
 from itsc.sql.opening import store_path
 from itsc.tasks.alerts.delivery import Delivered, deliver
 from itsc.tasks.alerts.outbox import raise_alert
-from itsc.tasks.context import Workplace
+from itsc.tasks.context import Workplace, digest_of
 from itsc.tasks.files import keep_privately
 
 
@@ -49,7 +50,11 @@ def note_recovery(programme: Workplace) -> None:
 @contextmanager
 def announced_without_store(folder: Path) -> Iterator[None]:
     """For when the settings or the store are what failed, and there is no outbox to use."""
-    told = store_path(folder).with_name("failure-told.txt")
+    told = [
+        store_path(folder).with_name("failure-told"),
+        # For when the programme's own disk takes nothing at all.
+        user_cache_path("itsc", appauthor=False) / f"told-{digest_of(str(folder.resolve()))}",
+    ]
     try:
         yield
     except (Exception, PanicException) as error:
@@ -59,7 +64,10 @@ def announced_without_store(folder: Path) -> Iterator[None]:
         with suppress(OSError, ValueError):
             tell_directly(folder, safe, told)
         raise safe from None
-    told.unlink(missing_ok=True)
+    for place in told:
+        with suppress(OSError):
+            for mark in place.parent.glob(f"{place.name}*"):
+                mark.unlink()
 
 
 def _without_cells(folder: Path, error: BaseException) -> ItscError:

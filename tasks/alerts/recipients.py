@@ -6,16 +6,20 @@ import re
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
 
 from apprise import Apprise, NotifyBase, NotifyFormat, OverflowMode
 
 from itsc.schemas.messages import Message
 from itsc.tasks.context import digest_of
+from itsc.tasks.deadlines import within
 from itsc.text.catalogue import say
 from itsc.text.notices import Notice
 
 # A service that takes fewer characters than this, such as SMS, gets the title and the key.
 SHORT = 500
+# The longest that one message may take, and one with the brief, on a slow line.
+SECONDS, SECONDS_TO_ATTACH = 30, 90
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
@@ -69,11 +73,15 @@ def _notify(service: NotifyBase, programme: str, notice: Notice) -> bool:
         body = f"{notice.body}\n\n{body}"
         service.overflow_mode = OverflowMode.SPLIT
     attachment = notice.attachment if service.attachment_support else None
-    sent = Apprise(service).notify(
+    send = partial(
+        Apprise(service).notify,
         title=" ".join(say("delivery.subject", programme=programme, title=notice.title).split()),
         body=body,
         body_format=NotifyFormat.TEXT,
         # Not as a URI: Apprise would read file:///C:/north as the path /C:/north.
         attach=attachment and str(attachment.resolve()),
     )
-    return bool(sent)
+    try:
+        return bool(within(SECONDS_TO_ATTACH if attachment else SECONDS, send, "itsc-alert"))
+    except TimeoutError:
+        return False

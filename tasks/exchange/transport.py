@@ -8,9 +8,7 @@ import os
 import ssl
 from base64 import b64encode
 from collections.abc import Iterator
-from concurrent.futures import Future
 from contextlib import closing, contextmanager
-from threading import Thread
 from typing import Any, NamedTuple
 from urllib.request import getproxies, proxy_bypass
 
@@ -18,6 +16,7 @@ import httpx
 
 from itsc.schemas.errors import ItscError
 from itsc.schemas.remote import Remote, is_loopback
+from itsc.tasks.deadlines import within
 
 CONNECT_SECONDS, CONNECT_RETRIES, MOST_REDIRECTS = 15, 2, 5
 _THREAD = "itsc-exchange"
@@ -39,18 +38,12 @@ class Connection:
 
     def ask(self, method: str, url: str, **content: Any) -> Reply:
         """Raises ItscError unless the server answered in full, and accepted the token."""
-        reply: Future[Reply] = Future()
 
-        def work() -> None:
-            try:
-                reply.set_result(self._follow(self._client.build_request(method, url, **content)))
-            except Exception as error:
-                reply.set_exception(error)
+        def work() -> Reply:
+            return self._follow(self._client.build_request(method, url, **content))
 
-        # httpx's timeouts are for each read, which a trickle of bytes would satisfy for ever.
-        Thread(target=work, name=_THREAD, daemon=True).start()
         try:
-            return reply.result(self._remote.timeout)
+            return within(self._remote.timeout, work, _THREAD)
         except Exception as error:
             failure = self._in_our_terms(error)
         raise failure

@@ -1,7 +1,9 @@
 import logging
 import ntpath
 import os
+import socket
 from datetime import timedelta
+from threading import Event, Thread
 
 import pytest
 from operated import APRIL, alerting, post, run_steps, run_without_reports, stored, too_high
@@ -172,3 +174,30 @@ def test_a_test_alert_says_which_address_works(programme, webhook, mail, cli):
     assert (done.code, webhook.keys()) == (1, ["test"])
     assert done.out.startswith("Address 1")
     assert done.err.startswith("Address 2")
+
+
+def test_a_webhook_that_trickles_its_reply_does_not_hold_the_run(programme, monkeypatch):
+    monkeypatch.setattr(recipients, "SECONDS", 0.3)
+    done = Event()
+
+    def trickle():
+        with listener.accept()[0] as connection:
+            connection.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\n")
+            while not done.wait(0.05):
+                connection.sendall(b".")
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        Thread(target=trickle, daemon=True).start()
+        programme.configure(alerting(f"json://127.0.0.1:{listener.getsockname()[1]}/hook"))
+        unsent = post(programme, "One").unsent
+        done.set()
+    assert [each.code for each in unsent] == ["delivery.will_retry"]
+
+
+def test_a_teams_address_is_pasted_whole():
+    url = (
+        "https://example.api.powerplatform.com:443/powerautomate/automations/direct/workflows/"
+        "a1b2/triggers/manual/paths/invoke?api-version=1&sp=%2Ftriggers%2Fmanual%2Frun&sv=1.0&sig=x"
+    )
+    [recipient] = recipients.recipients_of([url])
+    assert (recipient.service.workflow, recipient.service.power_automate) == ("a1b2", True)

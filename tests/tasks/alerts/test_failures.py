@@ -1,3 +1,4 @@
+import shutil
 import traceback
 from datetime import timedelta
 
@@ -7,6 +8,8 @@ from operated import APRIL, MARKER, alerting, post, run_steps
 
 from itsc import ItscError, UsageError
 from itsc.sql.opening import store_path
+from itsc.tasks.alerts import failures
+from itsc.tasks.alerts.delivery import deliver
 
 
 def misread(run):
@@ -89,3 +92,18 @@ def test_a_wrong_setting_is_refused_with_the_remedy(programme, cli, setting, hin
     done = cli("run", programme.folder)
     assert done.code == 2
     assert hint in done.err
+
+
+def test_a_disk_that_takes_nothing_is_announced_once(programme, webhook, monkeypatch, tmp_path):
+    monkeypatch.setattr(failures, "user_cache_path", lambda *_, **__: tmp_path / "cache")
+    programme.configure(alerting(webhook.url()))
+    store = programme.folder / "store"
+    for _ in range(2):
+        store.touch()  # so that nothing can be made in it
+        for _ in range(2):
+            with pytest.raises(ItscError):
+                run_steps(programme.folder, APRIL, deliver)
+        store.unlink()
+        run_steps(programme.folder, APRIL, deliver)
+        shutil.rmtree(store)
+    assert webhook.kinds() == ["run_failed"] * 2
