@@ -34,13 +34,12 @@ def with_profile_ids(store: Store, file: str, screenings: pl.DataFrame) -> pl.Da
         "child",
         traits=pl.struct(traits).struct.json_encode() if traits else pl.lit("{}"),
     )
-    ids, known = _numbered(store, described)
+    ids, known = numbered(store, described)
     if known.height:
         _refuse_too_many_levels(
             file, _with_subgroups(known, [name[len(TRAIT) :] for name in traits])
         )
-    numbered = distinct.with_columns(ids)
-    return screenings.join(numbered, on=shared, nulls_equal=True).drop(shared)
+    return screenings.join(distinct.with_columns(ids), on=shared, nulls_equal=True).drop(shared)
 
 
 def blended_profiles(store: Store, sources: pl.Series) -> pl.Series:
@@ -48,7 +47,7 @@ def blended_profiles(store: Store, sources: pl.Series) -> pl.Series:
     known = store.frame("ingest.profiles")
     by_id = {profile.pop("profile_id"): profile for profile in known.to_dicts()}
     blends = [_blend([by_id[each] for each in ids]) for ids in sources.to_list()]
-    return _numbered(store, pl.DataFrame(blends, known.drop("profile_id").schema))[0]
+    return numbered(store, pl.DataFrame(blends, known.drop("profile_id").schema))[0]
 
 
 def _blend(profiles: list[dict[str, Any]]) -> dict[str, Any]:
@@ -63,7 +62,7 @@ def _blend(profiles: list[dict[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _numbered(store: Store, described: pl.DataFrame) -> tuple[pl.Series, pl.DataFrame]:
+def numbered(store: Store, described: pl.DataFrame) -> tuple[pl.Series, pl.DataFrame]:
     """The number of each, stored if it is new; and every profile, if any was new."""
     known = store.frame("ingest.profiles")
     new = described.unique(maintain_order=True).join(

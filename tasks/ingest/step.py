@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from itsc.schemas.settings import reading_settings
 from itsc.tasks.context import Programme, digest_of, software
+from itsc.tasks.ingest.bands import reband
 from itsc.tasks.ingest.history import announce_queries, settle
 from itsc.tasks.ingest.inbox import FileState, due_files, inbox_files
 
@@ -20,6 +21,7 @@ def ingest(programme: Programme) -> Ingested:
     store.run("plausibility.note_rebuilding", reports=has_reports, as_of=programme.as_of)
     states = {name: FileState(*state) for name, *state in store.rows("ingest.inbox")}
     store.run("ingest.forget_absent", present=list(files))
+    reband(programme)
     reading = digest_of(reading_settings(programme.settings), software())
     if not (due := due_files(files, states, reading)):
         return Ingested(())
