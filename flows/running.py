@@ -28,6 +28,7 @@ from itsc.tasks.freshness import REPORTS, kept_figures
 from itsc.tasks.ingest.step import Ingested
 from itsc.tasks.programme.syncing import sync_warnings
 from itsc.tasks.programme.tables import worded_table
+from itsc.tasks.quality.sites import sites_without_data
 from itsc.text.notices import Notice
 
 Result = TypeVar("Result")
@@ -91,7 +92,7 @@ class Outcome:
     problems: int
     alerts: list[Notice]  # those newly raised
     unsent: list[Message]  # one for each recipient who could not be reached
-    warnings: list[Message]  # of open reports, a synced folder, downloads and DHIS2
+    warnings: list[Message]  # of open reports, a synced folder, unknown sites, downloads and DHIS2
 
     @property
     def refused(self) -> list[str]:
@@ -127,6 +128,7 @@ def run_job(
                 unsent=list(delivered.unsent),
                 warnings=diversions([*reports, *dated])
                 + sync_warnings(folder)
+                + sites_without_data(programme)
                 + standing_troubles(programme),
             )
     raise done

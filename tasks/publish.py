@@ -13,6 +13,7 @@ from itsc.tasks.past_reports import keep_report, previous_report
 from itsc.tasks.programme.sharing import for_reports
 from itsc.tasks.programme.tables import records
 from itsc.tasks.reporting import write_reports
+from itsc.tasks.retention import supersede
 from itsc.text.catalogue import say
 
 
@@ -38,6 +39,7 @@ def publish(programme: Programme, figures: Figures) -> Published:
         inputs = "" if diversions(written) else report_inputs(programme, figures.linked)
         programme.store.run("checkpoints.keep_reports", inputs=inputs, as_of=as_of)
         keep_report(programme, results)
+        supersede(programme, [path for path in written if path.name.startswith(str(as_of))])
     return Published(tuple(written))
 
 

@@ -7,7 +7,6 @@ import polars as pl
 
 from itsc.schemas.alerts import Alert
 from itsc.schemas.counts import SITE_MONTH
-from itsc.schemas.errors import UsageError
 from itsc.schemas.expectations import DEFAULTS, UNITS, Check, Expectation, FailedCheck
 from itsc.schemas.messages import Message
 from itsc.sql.opening import store_path
@@ -16,9 +15,10 @@ from itsc.tasks.alerts.feeds import Watched
 from itsc.tasks.alerts.outbox import first_mentions, raise_alert
 from itsc.tasks.context import Programme, digest_of
 from itsc.tasks.files import keep_privately
-from itsc.tasks.ingest.profiles import covers, load_profiles
+from itsc.tasks.ingest.profiles import covers
 from itsc.tasks.quality.site_months import site_months
 from itsc.tasks.quality.suite import failures_in, validate
+from itsc.tasks.retention import supersede
 
 CHECK_RESULTS = pl.Schema(
     {
@@ -53,10 +53,6 @@ def _judge(programme: Programme, months: pl.DataFrame) -> pl.DataFrame:
     """A row for each value that some expectation limits."""
     rows, validations = [], []
     expectations = (*DEFAULTS, *programme.settings.quality.expect)
-    known = {*months["site"], *load_profiles(programme.store, ())["by:site"]}
-    for name in {name for each in expectations for name in each.sites}:
-        if not any(covers([name], site) for site in known):
-            raise UsageError("programme.no_such_site_to_check", site=name)
     for sites, suite in _suites(months["site"].unique().sort().to_list(), expectations).items():
         batch = months.filter(pl.col("site").is_in(sites))
         validation = validate(batch, suite)
@@ -79,6 +75,7 @@ def _judge(programme: Programme, months: pl.DataFrame) -> pl.DataFrame:
     # Beside the store, since a figure may rest on fewer people than a report would show.
     kept = store_path(programme.folder).with_name("checks") / f"{programme.as_of}.json"
     keep_privately(kept, json.dumps(validations, indent=1, ensure_ascii=False))
+    supersede(programme, [kept])
     return pl.DataFrame(rows, CHECK_RESULTS, orient="row").sort(*SITE_MONTH, "check")
 
 

@@ -10,7 +10,6 @@ from operated import alerting, run_steps
 from programmes import CAD, GOAL, RESULTS, SCREENINGS
 
 import itsc
-from itsc import UsageError
 from itsc.tasks.ingest.step import ingest
 from itsc.tasks.link.episodes import link
 from itsc.tasks.programme.queries import latest_checks
@@ -148,11 +147,12 @@ def test_every_check_can_be_switched_off(programme):
     assert check(programme)[0].is_empty()
 
 
-def test_a_misspelt_site_is_refused_and_not_silently_unchecked(programme):
-    programme.configure(expecting('check = "turnaround"\nmax = 1\nsites = ["Nroth"]'))
-    month(programme, 1, "North")
-    with pytest.raises(UsageError, match="Nroth"):
-        check(programme)
+def test_a_site_with_no_data_is_mentioned_and_the_others_are_checked(programme):
+    programme.configure(expecting('check = "turnaround"\nmax = 1\nsites = ["Nroth", "north"]'))
+    month(programme, 1, "North", failed=20)
+    outcome = run_steps(programme.folder, SEPTEMBER, ingest, link, check_quality)
+    assert [each.figures for each in outcome.warnings] == [{"site": "Nroth"}]
+    assert "failed_runs" in latest_checks(programme.folder).filter(passed=False)["check"]
 
 
 def test_the_command_prints_failures_sends_them_and_renews_the_reports(programme, webhook, cli):
