@@ -23,6 +23,13 @@ from itsc.tasks.files import replace_file
 
 HOST = "127.0.0.1"
 AUTH_VARIABLE = "PREFECT_SERVER_API_AUTH_STRING"
+# With any of these, the history is the user's own, and may be of other work too.
+_ELSEWHERE = (
+    "PREFECT_HOME",
+    "PREFECT_API_DATABASE_CONNECTION_URL",
+    "PREFECT_SERVER_DATABASE_CONNECTION_URL",
+    "PREFECT_SERVER_DATABASE_DRIVER",
+)
 
 
 @contextmanager
@@ -38,6 +45,9 @@ def local_server(folder: Path, port: int) -> Iterator[Message]:
         raise ItscError("serving.already", home=home) from None
     with lock, _listen(port) as listener:
         password, source = _password(home)
+        if not any(map(os.environ.get, _ELSEWHERE)):
+            for name, value in _own_history(home).items():
+                os.environ.setdefault(name, value)
         os.environ.update(_settings(home, listener.getsockname()[1], password))
         with _running(listener):
             yield Message("serving.sign_in", source=source)
@@ -57,6 +67,16 @@ def _password(home: Path) -> tuple[str, object]:
     if not path.exists():
         replace_file(path, f"itsc:{secrets.token_urlsafe()}", private=True)
     return path.read_text(encoding="utf-8").strip(), path
+
+
+def _own_history(home: Path) -> dict[str, str]:
+    """Prefect deletes runs 90 days after they end. Missed runs never end, so they stay known."""
+    # It would put the path into this address as it stands.
+    path = str(home / "prefect.db").replace("%", "%25").replace("?", "%3F")
+    return {
+        "PREFECT_SERVER_SERVICES_DB_VACUUM_ENABLED": "events,flow_runs",
+        "PREFECT_SERVER_DATABASE_CONNECTION_URL": f"sqlite+aiosqlite:///{path}",
+    }
 
 
 def _settings(home: Path, port: int, password: str) -> dict[str, str]:

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import signal
+import time
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,6 +20,7 @@ from prefect.schedules import Cron
 from prefect.settings import get_current_settings
 from prefect.states import Crashed
 from prefect.types.entrypoint import EntrypointType
+from prefect.utilities.services import is_transient_http_error
 from tzlocal import get_localzone_name
 
 from itsc.flows.monitor import check, monitor, national, report, require_server
@@ -26,7 +29,7 @@ from itsc.schemas.messages import Message
 from itsc.schemas.operation import OFF, NationalSchedule, Schedule
 from itsc.text.catalogue import say
 
-POLL_SECONDS = 5
+POLL_SECONDS, RETRY_SECONDS = 5, 15
 # By their names in [schedule].
 FLOWS: dict[str, Flow[..., Any]] = {
     "monitor": monitor,
@@ -47,7 +50,17 @@ def serve_programmes(
         tell(sign_in)
     # The runner would otherwise say that it is busy at every poll.
     logging.getLogger("prefect.runner").setLevel(logging.WARNING)
-    asyncio.run(_serve(schedules, tell))
+    while True:
+        try:
+            return asyncio.run(_serve(schedules, tell))
+        except Exception as error:
+            # Prefect's runner gives up after three failed polls. Starting afresh also catches up.
+            # Its handler of this signal went with it.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            while isinstance(error, ExceptionGroup):
+                error = error.exceptions[0]
+            tell(Message("serving.lost", kind=type(error).__name__, seconds=RETRY_SECONDS))
+        time.sleep(RETRY_SECONDS)
 
 
 async def _serve(schedules: Schedules, tell: Callable[[Message], None]) -> None:
@@ -56,24 +69,35 @@ async def _serve(schedules: Schedules, tell: Callable[[Message], None]) -> None:
     runner = Runner(limit=1, query_seconds=POLL_SECONDS, pause_on_shutdown=False)
     async with get_client() as client:
         for folder, schedule in schedules.items():
-            zone = schedule.timezone or get_localzone_name()
             for job, cron in schedule.model_dump(exclude={"timezone"}).items():
-                flow = FLOWS[job]
-                deployment = await flow.ato_deployment(
-                    short_name(folder),
-                    schedules=[] if cron == OFF else [Cron(cron, timezone=zone)],
-                    parameters={"folder": str(folder)},
-                    entrypoint_type=EntrypointType.MODULE_PATH,
-                )
-                due = await _runs_due(client, flow.name, deployment.name)
-                served = await runner.aadd_deployment(deployment)
-                missed = job in ("monitor", "national") or not all(map(_completed, due[:1]))
-                await _catch_up(client, served, due, run_now=missed and cron != OFF)
-                tell(
-                    Message("serving.schedule", folder=folder, flow=flow.name, cron=cron, zone=zone)
-                )
+                about = {"folder": folder, "flow": FLOWS[job].name, "cron": cron}
+                try:
+                    zone = schedule.timezone or get_localzone_name()
+                    await _schedule(client, runner, folder, job, cron, zone)
+                except Exception as error:
+                    # Prefect wraps some of the server's errors in its own.
+                    if any(map(is_transient_http_error, (error, error.__cause__ or error))):
+                        raise
+                    tell(Message("serving.not_scheduled", **about, kind=type(error).__name__))
+                else:
+                    tell(Message("serving.schedule", **about, zone=zone))
     tell(Message("serving.ready"))
     await runner.start()
+
+
+async def _schedule(
+    client: PrefectClient, runner: Runner, folder: Path, job: str, cron: str, zone: str
+) -> None:
+    deployment = await FLOWS[job].ato_deployment(
+        short_name(folder),
+        schedules=[] if cron == OFF else [Cron(cron, timezone=zone)],
+        parameters={"folder": str(folder)},
+        entrypoint_type=EntrypointType.MODULE_PATH,
+    )
+    due = await _runs_due(client, FLOWS[job].name, deployment.name)
+    served = await runner.aadd_deployment(deployment)
+    missed = job in ("monitor", "national") or not all(map(_completed, due[:1]))
+    await _catch_up(client, served, due, run_now=missed and cron != OFF)
 
 
 async def _runs_due(client: PrefectClient, flow: str, deployment: str) -> list[FlowRun]:

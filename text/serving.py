@@ -7,6 +7,13 @@ WORDING: dict[str, Entry] = {
     "dashboard": N_("Dashboard: {address}"),
     "sign_in": N_("Sign in with the text in {source}"),
     "schedule": N_("{folder}: {flow} {cron} ({zone})"),
+    "not_scheduled": N_(
+        "{folder}: {flow} will not run, as Prefect refused it ({kind}). Check [schedule], which "
+        "gives {cron}, and its timezone."
+    ),
+    "lost": N_(
+        "The Prefect server is not answering ({kind}). Trying again in {seconds:exact} seconds."
+    ),
     "ready": N_("Serving. Press Ctrl-C to stop."),
     "stopped": N_("Stopped."),
     "default_schedule": N_(

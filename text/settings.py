@@ -78,7 +78,9 @@ WORDING: dict[str, Entry] = {
     "thresholds_by": N_("[calibration] thresholds_by must name one of the subgroups."),
     "age_bands": N_("age_bands lists the ages at which a band starts, as in [15, 25, 60]."),
     "not_cron": N_(
-        'write minute, hour, day, month and weekday, as in "0 6 * * *" for 06:00 daily, or "off".'
+        'write minute, hour, day, month and weekday, as in "0 6 * * *" for 06:00 daily, or "off". '
+        'Use numbers, lists and ranges, with "*" for the day or the weekday, and "L" for a '
+        "month's last day."
     ),
     "not_a_zone": N_('name a time zone by region and city, as in "Asia/Dhaka".'),
     "min_above_max": N_("min is above max."),

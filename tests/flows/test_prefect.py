@@ -46,6 +46,24 @@ def locked_once(programme, folder, tries=[]):
 publish.write_alerts = locked_once
 sys.exit(main(sys.argv[1:]))
 """
+# Prefect refuses one programme's time zone, and the first three polls fail.
+TROUBLED_SERVE = """
+import sys, httpx
+from prefect.client.orchestration import PrefectClient
+from itsc.cli.main import main
+from itsc.flows import serving
+
+def poll(*ordered, failures=[httpx.ConnectError("down")] * 3, **named):
+    if failures:
+        raise failures.pop()
+    return real(*ordered, **named)
+
+real = PrefectClient.get_scheduled_flow_runs_for_deployments
+PrefectClient.get_scheduled_flow_runs_for_deployments = poll
+serving.POLL_SECONDS = serving.RETRY_SECONDS = 0.5
+serving.get_localzone_name = lambda: "Nowhere/Known"
+sys.exit(main(sys.argv[1:]))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -153,6 +171,11 @@ def test_a_second_serve_of_the_programme_or_the_port_is_refused(world, programme
     for folder, cause in ((world.host.folder, "Another"), (programme.folder, "is in use")):
         with pytest.raises(ItscError, match=cause), local_server(folder, port):
             pass
+
+
+def test_the_server_forgets_old_runs(world):
+    settings = world.machine.ask("/admin/settings", "GET")
+    assert "flow_runs" in settings["server"]["services"]["db_vacuum"]["enabled"]
 
 
 def test_the_server_is_private_and_reports_to_nobody(world):
@@ -264,7 +287,9 @@ def test_serve_uses_an_existing_server_and_makes_up_once_for_what_it_missed(worl
         state = {"type": kind, "state_details": due}
         missed.add(machine.ask(f"/deployments/{report['id']}/create_flow_run", state=state)["id"])
 
-    again = machine.serve(folder)
+    refused = Programme(machine.home / "refused").folder
+    again = machine.start("-c", TROUBLED_SERVE, "serve", refused, folder)
+    again.wait_to_say("(?s)will not run.*not answering.*Serving")
     wait_for(lambda: machine.runs(report, "COMPLETED"))
     assert again.interrupt() == 0
     [run] = machine.runs(report, "COMPLETED", "RUNNING", "PENDING")
