@@ -117,6 +117,10 @@ WORDING: dict[str, Entry] = {
     "too_slow": N_("No whole answer came within {seconds:exact} s, which timeout sets."),
     "too_large": N_("The answer is over the limit of {megabytes:exact} MB."),
     "cut_off": N_("The answer was cut off."),
+    "may_be_cut_off": N_(
+        "The answer lacks the last rows of {file}, and the server gives no length to show that it "
+        "is whole. If those rows were deleted, take that file out of the inbox and run again."
+    ),
     "bad_status": N_("The server answered with HTTP {status}. If that lasts, check the address."),
     "web_page": N_("The answer is a web page, such as a login page. Check the address and token."),
     "json": N_("The answer is JSON, and may be an error. The address must give CSV or XLSX."),

@@ -16,6 +16,8 @@ from itsc.tasks.files import replace_file
 
 # Fewer than a person, a date and a finding: such an answer is a message, not a table.
 FEWEST_COLUMNS = 3
+# How workbooks and Parquet files start. One that is cut off does not open at all.
+_PACKED = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1")
 
 
 def vet(programme: Programme, file: str, reply: Reply, last: bytes | None) -> None:
@@ -31,6 +33,8 @@ def vet(programme: Programme, file: str, reply: Reply, last: bytes | None) -> No
         _refuse_unless_a_table(draft, programme.settings)
         if _seems_cut_off(reply, last):
             raise ItscError("exchange.cut_off")
+        if last and not reply.is_framed and _lacks_the_end_of(last, reply.body):
+            raise ItscError("exchange.may_be_cut_off", file=file)
         # With no good copy to protect, the inbox is where the user is told which columns to map.
         if last is not None and not is_refused:
             _refuse_unless_usable(draft, programme.settings)
@@ -54,14 +58,29 @@ def _refuse_unless_a_table(path: Path, settings: Settings) -> None:
 
 
 def _seems_cut_off(reply: Reply, last: bytes | None) -> bool:
-    """Each sign alone is innocent. A workbook that is cut off does not open at all."""
-    if reply.body.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1")):
+    """Each sign alone is innocent."""
+    if reply.body.startswith(_PACKED):
         return False
     stops_mid_line = not reply.body.rstrip(b"\0").endswith((b"\n", b"\r"))
     is_start_of_last = (
         last is not None and last.strip() != reply.body.strip() and last.startswith(reply.body)
     )
     return stops_mid_line + is_start_of_last + (not reply.is_framed) >= 2
+
+
+def _lacks_the_end_of(last: bytes, body: bytes) -> bool:
+    """Whether rows have gone from where a broken connection would have lost them.
+
+    A row that was edited leaves another in its place, so lines are counted after the last that
+    the two share. Where the order has changed, any row may have been at the end.
+    """
+    if body.startswith(_PACKED):
+        return False
+    old, new = (list(dict.fromkeys(filter(None, each.splitlines()))) for each in (last, body))
+    places = {line: place for place, line in enumerate(old)}
+    shared = [(places[line], place) for place, line in enumerate(new) if line in places]
+    was, now = shared[-1] if shared and shared == sorted(shared) else (0, 0)
+    return len(new) - now < len(old) - was
 
 
 def _refuse_unless_usable(path: Path, settings: Settings) -> None:

@@ -132,6 +132,8 @@ def test_a_table_is_read_as_saved_again_and_an_outage_is_alerted_once(
         (raw(HALF, **{"Content-Length": len(TABLE)}), "cut_off"),
         (raw(b"%x\r\n%b\r\n" % (len(HALF), HALF), **{"Transfer-Encoding": "chunked"}), "cut_off"),
         (raw(HALF), "cut_off"),
+        (raw(HEADER + b"Q1,2025-03-02,4\n" + HALF[len(HEADER) :]), "may_be_cut_off"),
+        (raw(HEADER + b"".join(ROWS[:0:-1])), "may_be_cut_off"),
         (raw(HEADER + b"Q1,2025-03-02,4"), "cut_off"),
         (whole(HALF[:-3]), "cut_off"),
         (whole(HEADER + b"Q1,2025-03-02,4\nQ2,2025-0"), "cut_off"),
@@ -151,9 +153,16 @@ def test_a_bad_answer_never_replaces_the_last_copy(fetch, server, answer, fault)
         whole(TABLE.strip()),
         whole(TABLE[: -len(ROWS[-1])]),
         raw(TABLE.replace(ROWS[3], b"")),
+        raw(TABLE.replace(ROWS[-1], b"Q1,2025-03-02,4\n")),
         raw(workbook(a=[["Client", "screened_on", "score"], ["P1", "2025-03-02", 5]])),
     ],
-    ids=["no last line break", "last row deleted", "no length given", "workbook"],
+    ids=[
+        "no last line break",
+        "last row deleted",
+        "no length given",
+        "last row edited",
+        "workbook",
+    ],
 )
 def test_a_whole_table_replaces_it(fetch, server, answer):
     server.answer = answer
