@@ -3,7 +3,6 @@
 import polars as pl
 
 from itsc.schemas.counts import EVERYONE
-from itsc.schemas.tables import LIMIT_ENDINGS
 
 
 def benchmarked(indicators: pl.DataFrame) -> pl.DataFrame:
@@ -11,18 +10,33 @@ def benchmarked(indicators: pl.DataFrame) -> pl.DataFrame:
 
     Levels are estimated one by one, so with few cases all of them can land on one side of the
     whole. With s the whole's sensitivity, k = (1 - s) / s * sum(found) / sum(missed), and a
-    level's x becomes x / (x + k (1 - x)).
+    level's x becomes x / (x + k (1 - x)). A measured level stays, and its misses are taken off
+    first. Limits are a level's own, widened if need be to hold the new estimate.
     """
+    estimated = pl.col("basis") == "estimated"
+    if indicators.filter(estimated, pl.col("subgroup") != EVERYONE).is_empty():
+        return indicators
+    cases, among = pl.col("with_tb"), ("subgroup", "threshold")
+    # The other levels must not be made to answer for one whose missed cases are unknown.
+    complete = (cases.is_not_null() | (pl.col("confirmed") == 0)).all().over(among)
     for name in {"sensitivity", "algorithm_sensitivity"} & set(indicators.columns):
-        own, cases = pl.col(name), pl.col("with_tb")
+        own = pl.col(name)
         whole = own.filter(subgroup=EVERYONE).first().over("threshold")
-        found, missed = ((cases * x).sum().over("subgroup", "threshold") for x in (own, 1 - own))
-        factor = (1 - whole) / whole * found / missed
-        usable = factor.is_finite() & (factor > 0) & (pl.col("basis") != "measured")
-        indicators = indicators.with_columns(
-            pl.when(usable).then(x / (x + factor * (1 - x))).otherwise(x).alias(name + end)
-            for end in LIMIT_ENDINGS
-            for x in [pl.col(name + end)]
+        found, counted, missed = (
+            (cases * x).sum().over(among)
+            for x in (own, (1 - own) * ~estimated, (1 - own) * estimated)
+        )
+        factor = ((1 - whole) / whole * found - counted) / missed
+        usable = factor.is_finite() & (factor > 0) & estimated & complete
+        usable &= pl.col("subgroup") != EVERYONE
+        scaled = pl.when(usable).then(own / (own + factor * (1 - own))).otherwise(own)
+        indicators = (
+            indicators.with_columns(scaled.alias(name))
+            # The factor varies with the threshold, which must still never raise a sensitivity.
+            .with_columns(own.reverse().cum_max().reverse().over("subgroup", "level"))
+            .with_columns(
+                pl.min_horizontal(f"{name}_low", own), pl.max_horizontal(f"{name}_high", own)
+            )
         )
     sensitivity, specificity = pl.col("sensitivity"), pl.col("specificity")
     return indicators.with_columns(

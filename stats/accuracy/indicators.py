@@ -19,6 +19,7 @@ from itsc.schemas.tables import (
 )
 from itsc.schemas.vocabulary import UNKNOWN
 from itsc.stats.accuracy.auc import area, delong
+from itsc.stats.accuracy.benchmarking import benchmarked
 from itsc.stats.accuracy.intervals import percentile_interval
 from itsc.stats.accuracy.measures import measures
 from itsc.stats.counts import Assumptions, Counts
@@ -46,7 +47,7 @@ def tables(
         note = "notes.reversed_auc" if auc[0] < 0.5 or auc[2] < 0.5 else _group_note(each)
         rows[group] = (*group, *auc, *_totals(each), note, each.cartridges)
     summary = pl.DataFrame([rows[group] for group in _in_order(rows)], SUMMARY, orient="row")
-    return _table(columns, assumptions), summary.fill_nan(None)
+    return benchmarked(_table(columns, assumptions)), summary.fill_nan(None)
 
 
 def _totals(estimate: Estimate) -> tuple[int, int, int, str]:

@@ -124,10 +124,11 @@ def test_a_rehearsal_counts_a_pool_as_one_cartridge():
     assert four["extra_tests"] == pytest.approx(0.26 * one["extra_tests"], rel=0.05)
 
 
-def test_missing_retests_do_not_pass_for_false_positives():
+@pytest.mark.parametrize("without_retests", [pl.col("month").dt.month() % 2, pl.lit(1)])
+def test_missing_retests_do_not_pass_for_false_positives(without_retests):
     timeline = pooled(stream(66, population=LOW, people=10_000, audit=0.4), AUDITED)
-    # In odd months no pool is retested. Each case's three companions have any score.
-    skipped = pl.col("month").dt.month() % 2 * AUDITED
+    # In odd months, or in all, no pool is retested. Each case's three companions have any score.
+    skipped = without_retests * AUDITED
     cases, audited = pl.col("confirmed") * skipped, pl.col("verified") * skipped
     companions = (3 * cases.sum() * audited / audited.sum()).fill_nan(0).cum_sum().floor()
     owed = cases + companions.diff().fill_null(0).cast(pl.Int64)
