@@ -65,6 +65,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("itsc")
     for module, names in _HOMES.items():
         if name in names:
             return getattr(import_module(module), name)

@@ -17,6 +17,7 @@ from itsc._arguments import (
     checked,
     several,
 )
+from itsc._frames import Frame
 from itsc.readers.study import read_study
 from itsc.reports.views.results import Results, VersionResults
 from itsc.schemas.messages import Message
@@ -46,15 +47,17 @@ class Analysis:
 
     @property
     def indicators(self) -> pl.DataFrame:
-        return with_notes(self.results.versions[0].indicators)
+        return Frame(with_notes(self.results.versions[0].indicators))
 
     @property
     def summary(self) -> pl.DataFrame:
-        return with_notes(self.results.versions[0].summary)
+        return Frame(with_notes(self.results.versions[0].summary))
 
     @property
     def problems(self) -> pl.DataFrame:
-        return with_sentences(self.faults.select("line", "column", "code", "sheet"), "reason")
+        return Frame(
+            with_sentences(self.faults.select("line", "column", "code", "sheet"), "reason")
+        )
 
     def report(self, path: str | Path) -> None:
         """Write the report: a page, or a brief or workbook if the path ends in .pdf or .xlsx."""

@@ -55,13 +55,18 @@ class Answer:
 
     def _repr_html_(self) -> str:
         words = "".join(f"<p>{escape(line)}</p>" for line in (*self.findings, *self.notes))
-        return words + self._drawn() + self.table._repr_html_()
+        try:
+            picture = self._drawn()
+        except _charts("drawing").NotDrawnError as error:
+            picture = f"<p>{escape(str(error))}</p>"
+        return words + picture + self.table._repr_html_()
 
     def _drawn(self) -> str:
-        with speaking(self.language):
-            return (
-                str(_charts("drawing").svg(self.chart(_charts("planning")))) if self.chart else ""
-            )
+        if self.chart is None:
+            return ""
+        drawing = _charts("drawing")
+        with speaking(self.language), drawing.drawing_in_background():
+            return str(drawing.svg(self.chart(_charts("planning"))))
 
 
 def _charts(name: str) -> ModuleType:

@@ -20,6 +20,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict
 
+from itsc._frames import convertible
 from itsc.schemas.errors import UsageError
 from itsc.schemas.languages import speaking_for
 from itsc.schemas.protocol import LARGEST_POOL
@@ -109,7 +110,7 @@ def checked(function: Callable[Given, Returned]) -> Callable[Given, Returned]:
         given = dict(zip(signature.parameters, ordered, strict=False)) | named
         with speaking_for(given.get("folder", given.get("data"))):
             try:
-                return cast(Callable[..., Returned], validated)(**given)
+                return convertible(cast(Callable[..., Returned], validated)(**given))
             except ValidationError as error:
                 if error.title != function.__qualname__:
                     raise

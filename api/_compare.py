@@ -31,7 +31,7 @@ def compare(
     threshold: Threshold | None = None,
     prevalence: Prevalence = None,
 ) -> Answer:
-    """AUC, DeLong's paired test, tests saved at equal sensitivity, and WHO's minimum.
+    """AUC, DeLong's paired test, tests saved at equal sensitivity, and WHO's minimums.
 
     Parameters
     ----------
@@ -90,7 +90,4 @@ def _findings(rows: list[dict[str, Any]]) -> list[Message]:
         for row in rows[1:]
         for code in ("answers.auc", "answers.matched")
     ]
-    return paired + [
-        Message("answers.meets_who" if row["meets_who"] else "answers.short_of_who", **row)
-        for row in rows
-    ]
+    return paired + [Message("answers.who", **row) for row in rows]

@@ -24,12 +24,18 @@ def analyse(
     output: Output = None,
 ) -> None:
     analysis = itsc.analyse(**arguments)
-    table = analysis.summary if summary else analysis.indicators
-    emit(table, format, output, readable=lambda: _overview(analysis))
+    if summary:
+        emit(analysis.summary, format, output, readable=lambda: _groups(analysis))
+    else:
+        emit(analysis.indicators, format, output, readable=lambda: _overview(analysis))
     for note in analysis.results.notes:
         warn(note)
     if report:
         warn("terminal.report", path=noting_diversion(write_or_divert(report, analysis.report)))
+
+
+def _groups(analysis: Analysis) -> str:
+    return as_text(analysis.summary.drop("product", "version"))
 
 
 def _overview(analysis: Analysis) -> str:
@@ -49,7 +55,7 @@ def _overview(analysis: Analysis) -> str:
     )
     return "\n\n".join(
         [
-            as_text(analysis.summary.drop("product", "version")),
+            _groups(analysis),
             as_text(curve),
             say("terminal.all_indicators"),
         ]

@@ -35,8 +35,9 @@ def send_dhis2(arguments: Arguments) -> int:
 def export_data_values(folder: Path, format: Format, output: Output) -> None:
     """JSON unless another form is asked for, since only JSON says how things are named."""
     values, dhis2, notes = data_value_set(folder)
-    if format is None:
-        format = "csv" if output and output.suffix.lower() == ".csv" else "json"
+    if output and output.suffix.lower() in (".csv", ".xlsx"):
+        format = format or "csv"
+    format = format or "json"
     if format == "json":
         emit(values, "table", output, readable=lambda: as_json(values, dhis2))
     else:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
+import itsc
 from itsc.schemas.errors import ItscError, UsageError
 from itsc.schemas.languages import speaking_for
 
@@ -90,6 +91,7 @@ def _build() -> App:
     built = App(
         name="itsc",
         help="Keeps the CAD threshold of a tuberculosis screening programme calibrated.",
+        help_epilogue="`itsc --version` says which release this is.",
         default_parameter=Parameter(negative=()),
         version_flags=(),
         result_action="return_int_as_exit_code_else_zero",
@@ -113,6 +115,10 @@ def main(arguments: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # Windows would otherwise refuse a Cyrillic site name in piped output.
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
+    # Only alone, since some commands take a CAD product's --version.
+    if (sys.argv[1:] if arguments is None else arguments) == ["--version"]:
+        print(f"itsc {itsc.__version__}")
+        return 0
     try:
         with speaking_for(_folder_in(arguments)):
             return int(app(arguments, exit_on_error=False))

@@ -21,7 +21,18 @@ Format = Annotated[
 ]
 
 
-Output = Annotated[Path | None, Parameter(help="Write the table to this file.")]
+def _not_misnamed(_: object, path: Path | None) -> None:
+    """A table under one of these endings would be a file that its program cannot open."""
+    if path and path.suffix.lower() in (".xls", ".xlsm", ".xlsb", ".ods", ".parquet", ".pdf"):
+        raise ValueError(say("terminal.table_endings"))
+
+
+Output = Annotated[
+    Path | None,
+    Parameter(
+        help="Write the table to this file: .csv, .json, .xlsx or text.", validator=_not_misnamed
+    ),
+]
 
 
 def emit(
@@ -32,18 +43,22 @@ def emit(
     readable: Callable[[], str] | None = None,
 ) -> None:
     """Print or save a table. `readable` stands in for it when a person is reading."""
-    if format is None and output is not None and output.suffix.lower() in (".csv", ".json"):
-        format = "csv" if output.suffix.lower() == ".csv" else "json"
-    if format == "csv":
-        text = as_csv(table)
-    elif format == "json":
-        text = table.write_json() + "\n"
+    ending = output.suffix.lower() if output else ""
+    form = "xlsx" if ending == ".xlsx" else format or ending.lstrip(".")
+    if form == "xlsx":
+        from itsc.reports.sheets import plain_workbook  # noqa: PLC0415 (XlsxWriter)
+
+        content = plain_workbook({"terminal.sheet": table})
+    elif form == "csv":
+        content = as_csv(table).encode()
+    elif form == "json":
+        content = f"{table.write_json()}\n".encode()
     else:
-        text = (as_text(table) if readable is None else readable()) + "\n"
+        content = f"{as_text(table) if readable is None else readable()}\n".encode()
     if output is None:
-        sys.stdout.write(text)
+        sys.stdout.write(content.decode())
     else:
-        noting_diversion(write_or_divert(output, lambda path: path.write_bytes(text.encode())))
+        noting_diversion(write_or_divert(output, lambda path: path.write_bytes(content)))
 
 
 def noting_diversion(written: Path) -> Path:

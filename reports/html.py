@@ -11,7 +11,7 @@ import vl_convert
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from platformdirs import user_cache_path
 
-from itsc.reports.charts.drawing import svg
+from itsc.reports.charts.drawing import NotDrawnError, drawing_in_background, svg
 from itsc.reports.charts.theme import ON_DARK, local_theme
 from itsc.reports.template_files import template
 from itsc.reports.views import cascade, changes, groups, records, sections
@@ -74,14 +74,17 @@ def laid_out(
 
 def notebook_html(results: Results) -> str:
     """The headline and the four graphs, drawn already, as notebooks do not keep scripts."""
-    drawn = [
-        (chart, svg(chart.spec | {"width": 280}))
-        for version in results.versions[:1]
-        for chart in everyones_graphs(version, results)
-    ]
+    drawn, notes = [], list(results.notes)
+    try:
+        with drawing_in_background():
+            for version in results.versions[:1]:
+                for chart in everyones_graphs(version, results):
+                    drawn.append((chart, svg(chart.spec | {"width": 280})))
+    except NotDrawnError as error:
+        notes.append(error.message)
     return _PAGES.get_template("notebook.html").render(
         headlines=headlines(results),
-        notes=list(map(say, results.notes)),
+        notes=list(map(say, notes)),
         drawn=drawn,
         key=key(results.versions[0], results) if drawn else "",
     )

@@ -8,7 +8,7 @@ from typing import Any
 
 import typst
 
-from itsc.reports.charts.drawing import svg
+from itsc.reports.charts.drawing import NotDrawnError, svg
 from itsc.reports.template_files import template
 from itsc.reports.views import cascade, changes, groups, records, sections
 from itsc.reports.views.blocks import Block, Chart, Table, Text
@@ -166,9 +166,11 @@ def _cut(table: Table) -> Table:
     return replace(table, title=title, rows=table.rows[:MOST_ROWS])
 
 
-def _drawn(chart: Chart, width: int, **size: int) -> Chart:
+def _drawn(chart: Chart, width: int, **size: int) -> Block:
     sized = chart.spec | {"width": width, "autosize": {"type": "fit-x", "contains": "padding"}}
+    try:
+        picture = svg(sized | size)
+    except NotDrawnError:
+        return Text(say("charts.left_out", title=chart.title), "aside")
     described = say("labels.chart", title=chart.title)
-    return replace(
-        chart, spec={"svg": svg(sized | size), "alt": described, "wide": width == FULL_PAGE}
-    )
+    return replace(chart, spec={"svg": picture, "alt": described, "wide": width == FULL_PAGE})

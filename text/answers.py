@@ -24,6 +24,28 @@ def _auc(
     return fill(sentence, **areas, z=z, relation=relation, p=p)
 
 
+def _who(**row: object) -> str:
+    verdict = N_("That falls short of WHO's 2025 minimum of 60% for the first of two steps.")
+    if row["meets_who_one_step"]:
+        verdict = N_("That meets WHO's 2025 minimum of 80% for screening in one step.")
+    elif row["meets_who_two_step"]:
+        verdict = N_(
+            "That meets WHO's 2025 minimum of 60% for the first of two steps, but not that of 80% "
+            "for screening in one step."
+        )
+    sentences = (
+        N_(
+            "At 90% sensitivity, {score} has a specificity of {who_specificity:1%} "
+            "({who_specificity_low:1%} to {who_specificity_high:1%})."
+        ),
+        verdict,
+        N_("It meets the 2014 minimum of 70%.")
+        if row["meets_who"]
+        else N_("It falls short of the 2014 minimum of 70%."),
+    )
+    return " ".join(fill(each, **row) for each in sentences)
+
+
 WORDING: dict[str, Entry] = {
     # Comparing.
     "auc": _auc,
@@ -32,14 +54,7 @@ WORDING: dict[str, Entry] = {
         "{tests_saved:1%} of tests, against {first_sensitivity:1%} and {first_tests_saved:1%} for "
         "{first_threshold:exact} on {first_score}."
     ),
-    "meets_who": N_(
-        "{score} meets WHO's minimum of 70% specificity at 90% sensitivity, with "
-        "{who_specificity:1%} ({who_specificity_low:1%} to {who_specificity_high:1%})."
-    ),
-    "short_of_who": N_(
-        "{score} falls short of WHO's minimum of 70% specificity at 90% sensitivity, with "
-        "{who_specificity:1%} ({who_specificity_low:1%} to {who_specificity_high:1%})."
-    ),
+    "who": _who,
     # Evaluating.
     "chosen": N_(
         "Threshold {threshold:exact} finds {apparent_sensitivity:1%} of the {confirmed:count} "

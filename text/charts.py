@@ -4,6 +4,10 @@ from itsc.text.catalogue import Entry
 from itsc.text.language import N_
 
 WORDING: dict[str, Entry] = {
+    "not_drawn": N_(
+        "The chart could not be drawn on this computer ({kind}). Check any limit on its memory."
+    ),
+    "left_out": N_("{title}: this chart could not be drawn here. The HTML report has it."),
     "comparison": N_("The same X-rays"),
     "comparison_stretched": N_("The same X-rays, with each scale stretched to 100"),
     "costs": N_("What each threshold misses and costs, with 95% limits"),

@@ -17,7 +17,7 @@ WORDING: dict[str, Entry] = {
     "advised": N_("Advised {threshold:exact}"),
     "target.goal": N_("Goal {figure}"),
     "target.minimum": N_("Minimum {figure}"),
-    "target.who_minimum": N_("WHO minimum {figure}"),
+    "target.who_minimum": N_("WHO 2025 minimum {figure}"),
     "key_to_band": N_("The blue band is the likely range (95% interval)."),
     "key_to_hatching": N_(
         "Any grey hatching is extrapolated: too few people with low scores were tested at random, "

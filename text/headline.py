@@ -13,6 +13,10 @@ WORDING: dict[str, Entry] = {
     # With no decision to give.
     "no_screenings": N_("No screenings to report"),
     "no_screenings_why": N_("No X-ray with a valid score was found."),
+    "all_excluded": N_("Every screening is in an excluded period"),
+    "all_excluded_why": N_(
+        "There are no figures and no advice. Have the data officer check the excluded dates."
+    ),
     "too_few": N_("Too few people to report"),
     "too_few_why": N_("Figures and advice appear once they can rest on {minimum:count} people."),
     "fix_data": N_("Fix the data before judging the threshold"),
@@ -25,7 +29,8 @@ WORDING: dict[str, Entry] = {
     "tested": N_("Of {screened:count} people screened, {verified:count} had a valid test result."),
     "programme_goal": N_("The programme's goal is {goal}."),
     "highest_for_who": N_(
-        "No threshold above {threshold:exact} reaches WHO's minimum sensitivity of {who:target}."
+        "No threshold above {threshold:exact} reaches WHO's 2025 minimum sensitivity of "
+        "{who:target}."
     ),
     # Panels.
     "today": N_("Today"),

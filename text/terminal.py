@@ -47,6 +47,8 @@ WORDING: dict[str, Entry] = {
         "{failed:count} of {count:count} checks failed.",
     ),
     "latest_failures": N_("These are the latest. For all of them, add --format csv."),
+    "sheet": N_("Table"),
+    "table_endings": N_("A table can be saved as .csv, .json, .xlsx or .txt."),
     # Status.
     "noted_files": N_("Files that need a look"),
     "noted_rows": N_("Rows that need a look"),

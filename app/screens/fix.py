@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from itsc.app.screens import files, setup
 from itsc.app.visits import Done, Screen, Visit, attachment
-from itsc.reports.lists import private_workbook
+from itsc.reports.sheets import plain_workbook
 from itsc.schemas.errors import UsageError
 from itsc.schemas.faults import UNLINKED, Fault
 from itsc.schemas.messages import Message
@@ -147,7 +147,7 @@ def _by_setting(visit: Visit) -> Done:
 def _workbook(visit: Visit) -> Response:
     if not visit.look:
         raise UsageError("app.no_data")
-    return attachment(private_workbook(visit.look.lists), "lists.xlsx")
+    return attachment(plain_workbook(visit.look.lists), "lists.xlsx")
 
 
 def _follow_up(visit: Visit) -> dict[str, Any]:

@@ -50,10 +50,16 @@ def headlines(results: Results) -> list[Headline]:
     first, *others = [
         _with_drifts(_headline(version, results), version)
         for version in most_pressing_first(results)
-    ] or [Headline("", say("headline.no_screenings"), say("headline.no_screenings_why"))]
+    ] or [_nothing_to_report(results)]
     # What holds for the whole programme is said once, where it is seen first.
     steps = [*first.steps, *order_steps(results.supply)]
     return [replace(first, steps=steps, notes=[*map(say, results.troubles), *first.notes]), *others]
+
+
+def _nothing_to_report(results: Results) -> Headline:
+    if any(note.code == "notes.excluded" for note in results.notes):
+        return Headline("", say("headline.all_excluded"), say("headline.all_excluded_why"))
+    return Headline("", say("headline.no_screenings"), say("headline.no_screenings_why"))
 
 
 def stamp(results: Results) -> list[str]:

@@ -12,8 +12,10 @@ from itsc.stats.accuracy.intervals import Z
 from itsc.stats.arrays import Floats, divide, total_by
 from itsc.stats.evaluation.selection import highest_meeting
 
-# WHO's 2014 minimum for a triage test.
-WHO_SENSITIVITY, WHO_SPECIFICITY = 0.9, 0.7
+# WHO's minimums, all at this sensitivity. Of 2025, from its target product profiles for TB
+# screening tests (ISBN 9789240113572): for screening in one step, and for the first of two.
+WHO_SENSITIVITY = 0.9
+WHO_ONE_STEP, WHO_TWO_STEP, WHO_TRIAGE_2014 = 0.8, 0.6, 0.7
 ENDS = np.array([-1, 1])
 _GROUP = list(GROUP_COLUMNS)
 
@@ -88,7 +90,9 @@ def side_by_side(
     who = highest(pl.col("sensitivity") >= WHO_SENSITIVITY).select(
         *keys,
         pl.col("^(threshold|specificity.*)$").name.prefix("who_"),
-        meets_who=pl.col("specificity") >= WHO_SPECIFICITY,
+        meets_who=pl.col("specificity") >= WHO_TRIAGE_2014,
+        meets_who_one_step=pl.col("specificity") >= WHO_ONE_STEP,
+        meets_who_two_step=pl.col("specificity") >= WHO_TWO_STEP,
     )
     table = pl.concat(summary.with_row_index() for summary in summaries)
     table = table.sort("index", maintain_order=True)

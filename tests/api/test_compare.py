@@ -46,6 +46,8 @@ def test_only_the_better_score_meets_whos_minimum():
     people = cohort(4_000).with_columns((pl.col("score") + blur).clip(0, 100).round())
     table = itsc.compare(people, **BOTH, sensitivity=0.5).table
     assert table["meets_who"].to_list() == [False, True]
+    for name, least in ("meets_who_one_step", 0.8), ("meets_who_two_step", 0.6):
+        assert table[name].to_list() == [each >= least for each in table["who_specificity"]]
     assert table["sensitivity"].is_between(0.5, 0.54).all()
 
 

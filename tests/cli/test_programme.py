@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from datetime import date
+from importlib.metadata import version
 
 import openpyxl
 import polars as pl
@@ -11,6 +12,7 @@ import pytest
 from programmes import CAD, GOAL, RESULTS, SCREENINGS
 
 import itsc
+from itsc.cli.output import emit
 from itsc.schemas.settings import load_settings
 from itsc.tasks.programme.demo import build_demo
 
@@ -159,3 +161,39 @@ def test_starting_up_loads_no_heavy_library(statement):
     heavy = {"polars", "numpy", "duckdb", "pydantic", "prefect"}
     program = f"{statement}; import sys; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+def test_a_table_saved_as_xlsx_is_a_workbook_whose_text_stays_text(tmp_path, demo, cli):
+    assert cli("export", demo, "summary", "--output", tmp_path / "x.xlsx").code == 0
+    header, *rows = openpyxl.load_workbook(tmp_path / "x.xlsx").active.values
+    summary = itsc.export(demo, "summary")
+    assert list(header) == summary.columns
+    assert [row[header.index("screened")] for row in rows] == summary["screened"].to_list()
+    emit(pl.DataFrame({"site": ["=1+1", "007"]}), None, tmp_path / "y.XLSX")
+    cells = openpyxl.load_workbook(tmp_path / "y.XLSX").active["A"][1:]
+    assert [(cell.value, cell.data_type) for cell in cells] == [("=1+1", "s"), ("007", "s")]
+    assert cli("export", demo, "summary", "--output", tmp_path / "x.xls").code == 2
+
+
+def test_a_summary_is_printed_alone_and_tables_convert_to_pandas(demo, cli):
+    study = demo / "study.csv"
+    done = cli("analyse", study, "--score", "score_v1", "--result", "xpert", "--summary")
+    assert len(done.out.splitlines()) == 2
+    analysis = itsc.analyse(study, score="score_v1", result="xpert")
+    tables = [analysis.indicators, analysis.problems, itsc.run(demo, "2026-01-05").intake]
+    for table in (*tables, itsc.export(demo, "recommendations")):
+        assert table.to_pandas().shape == table.shape
+    assert analysis.summary.to_pandas()["auc"][0] == analysis.summary["auc"][0]
+
+
+def test_the_release_is_printed(cli):
+    assert cli("--version").out == f"itsc {version('itsc')}\n"
+
+
+def test_with_every_period_excluded_that_is_what_is_said(programme, cli):
+    programme.configure(f"{GOAL}{CAD}[[exclude]]\nfrom = 2025-01-01\nto = 2025-12-31\n")
+    programme.screen(3, people=200)
+    folder = programme.load().folder
+    assert "Every screening is in an excluded period" in cli("status", folder).out
+    for command in ("plan", "audit"), ("evaluate", "risk"):
+        assert "[[exclude]]" in cli(*command, folder).err

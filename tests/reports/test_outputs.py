@@ -156,7 +156,7 @@ def test_a_notebook_gets_four_drawn_charts_and_no_script():
     )
     assert (html.count("<svg"), html.count("At 60</text>")) == (4, 4)
     assert "assume 19% have TB." in html
-    assert html.count("WHO minimum 90%</text>") == 2
+    assert html.count("WHO 2025 minimum 90%</text>") == 2
     assert "<script" not in html
 
 

@@ -1,4 +1,4 @@
-"""The data officer's workbook. It is the only output that identifies people."""
+"""Tables as a plain workbook, for the data officer's lists and for `--output`."""
 
 from collections.abc import Mapping
 from io import BytesIO
@@ -12,10 +12,10 @@ SHEET_ROWS = 1_000_000
 WIDTHS = {"file": 30, "reason": 110, "line": 8}
 
 
-def private_workbook(lists: Mapping[str, pl.DataFrame]) -> bytes:
+def plain_workbook(lists: Mapping[str, pl.DataFrame]) -> bytes:
     """A sheet for each list, by the code of its title."""
     content = BytesIO()
-    options = {"in_memory": True, "default_date_format": "yyyy-mm-dd"}
+    options = {"in_memory": True, "default_date_format": "yyyy-mm-dd", "nan_inf_to_errors": True}
     with Workbook(content, options) as book:
         bold = book.add_format({"bold": True})
         for title, rows in zip(map(say, lists), lists.values(), strict=True):
