@@ -8,7 +8,7 @@ from copy import copy
 from dataclasses import dataclass
 from functools import partial
 
-from apprise import Apprise, NotifyBase, NotifyFormat, OverflowMode
+from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat, OverflowMode
 
 from itsc.schemas.messages import Message
 from itsc.tasks.context import digest_of
@@ -53,7 +53,8 @@ def _resolve(address: str, number: int) -> Iterator[Recipient]:
         return
     # On Windows, os.path.expandvars reads % and ' as cmd does, and both are common in a URL.
     url = VARIABLE.sub(lambda found: os.environ[found[1]], address).strip()
-    service = Apprise.instantiate(url)
+    # Apprise's own time limit would leave a stalled send in a thread that the exit waits for.
+    service = Apprise.instantiate(url, asset=AppriseAsset(service_timeout=0))
     if service is None:
         yield Recipient(digest, label, fault=Message("delivery.not_a_url", recipient=label))
     elif url.startswith("mailto") and len(mailboxes := getattr(service, "targets", ())) > 1:

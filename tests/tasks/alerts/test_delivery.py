@@ -2,6 +2,7 @@ import logging
 import ntpath
 import os
 import socket
+import threading
 from datetime import timedelta
 from threading import Event, Thread
 
@@ -178,7 +179,7 @@ def test_a_test_alert_says_which_address_works(programme, webhook, mail, cli):
 
 def test_a_webhook_that_trickles_its_reply_does_not_hold_the_run(programme, monkeypatch):
     monkeypatch.setattr(recipients, "SECONDS", 0.3)
-    done = Event()
+    done, earlier = Event(), set(threading.enumerate())
 
     def trickle():
         with listener.accept()[0] as connection:
@@ -190,7 +191,11 @@ def test_a_webhook_that_trickles_its_reply_does_not_hold_the_run(programme, monk
         Thread(target=trickle, daemon=True).start()
         programme.configure(alerting(f"json://127.0.0.1:{listener.getsockname()[1]}/hook"))
         unsent = post(programme, "One").unsent
+        holding_the_exit = [
+            each for each in set(threading.enumerate()) - earlier if not each.daemon
+        ]
         done.set()
+    assert not holding_the_exit
     assert [each.code for each in unsent] == ["delivery.will_retry"]
 
 
