@@ -2,7 +2,6 @@
 
 import gc
 import io
-import os
 import sys
 from pathlib import Path
 
@@ -143,12 +142,22 @@ def _folder_in(arguments: list[str] | None) -> object:
 
 def launch() -> int:
     """`main`, in a process of its own, which can be tuned for a short life."""
+    if sys.platform == "win32" and sys.stderr is None:
+        return _with_hidden_console()
     # Most objects come from importing libraries, and never become garbage.
     gc.set_threshold(200_000)
-    if sys.stderr is None:
-        # pythonw has no streams, and libraries write to them regardless.
-        sys.stdout = sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
     try:
         return main()
     finally:
         gc.freeze()
+
+
+def _with_hidden_console() -> int:
+    """Under pythonw, neither loky's worker nor vl-convert can start, for want of streams."""
+    import subprocess  # noqa: PLC0415
+
+    command = [str(Path(sys.executable).with_name("python.exe")), *sys.orig_argv[1:]]
+    nowhere, hidden = subprocess.DEVNULL, getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    return subprocess.call(
+        command, stdin=nowhere, stdout=nowhere, stderr=nowhere, creationflags=hidden
+    )
