@@ -18,6 +18,7 @@ EXPORTS = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunct
 LIBRARIES = (
     "mscoree,mshtml=;ucrtbase=n,b;msvcp140,msvcp140_1,vcruntime140,vcruntime140_1,vcomp140=n"
 )
+DESKTOP = "import ctypes; ctypes.windll.user32.GetDesktopWindow(); input('ready\\n')"
 
 
 class Wine:
@@ -80,6 +81,9 @@ def wine(archive, tmp_path_factory):
     try:
         subprocess.run(["wine", "winecfg", "-v", "win10"], env=wine.environment, check=True)
         _fill_gaps(wine, scratch)
+        # Wine's desktop would otherwise be started by some command, and keep its pipes open.
+        desktop = wine.start(wine.python, "-c", DESKTOP)
+        assert desktop.stdout.readline() == "ready\n"
         yield wine
     finally:
         wine.server("--kill")

@@ -136,8 +136,8 @@ def test_scheduled_jobs_are_made_up_for_with_no_console(wine, folder, mail):
     assert not task.exists()
 
 
-def wait_for(condition, seconds=300):
-    deadline = time.monotonic() + seconds
+def wait_for(condition):
+    deadline = time.monotonic() + 300
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.5)
@@ -158,7 +158,7 @@ def browser(wine, tmp_path_factory):
     )
     link = launcher.stdout.readline().strip()
     assert link.startswith("http://127.0.0.1:"), link + launcher.communicate("\n")[0]
-    wait_for(lambda: opened.exists() and opened.read_text() == link, 60)
+    wait_for(lambda: opened.exists() and opened.read_text() == link)
     origin = {"Origin": link.partition("/?")[0]}
     with httpx.Client(
         headers=origin, follow_redirects=True, timeout=300, trust_env=False
