@@ -136,6 +136,14 @@ def test_scheduled_jobs_are_made_up_for_with_no_console(wine, folder, mail):
     assert not task.exists()
 
 
+def test_a_shared_file_gives_a_national_table(wine, folder):
+    wine.path(country := folder.parent / "country").mkdir()
+    wine.itsc("share", folder, "--output", country)
+    wine.itsc("national", country, "--output", "national.json")
+    rows = json.loads(wine.path(wine.home / "national.json").read_bytes())
+    assert {row["programme"] for row in rows} == {"all", "Demo programme (synthetic data)"}
+
+
 def wait_for(condition):
     deadline = time.monotonic() + 300
     while not condition():
