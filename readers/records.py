@@ -54,15 +54,9 @@ class TableReader:
             screenings = screenings_of(cells, self.layout.scores, dates, self.settings)
         if cells.names("result") or "pool" in cells.headers:
             results = results_of(cells, dates, screenings, self.settings)
-        about = [
-            rows.select("line", "person_id", "site", dated=day)
-            for rows, day in ((screenings, "screened_on"), (results, "tested_on"))
-            if rows is not None
-        ]
-        if every.faults:
-            about.append(_people_to_look_up(every, dates))
+        about = _about(every, dates, screenings, results) if every.faults else None
         doubts = {self.table.header[at].strip(): code for at, code in self.layout.doubts.items()}
-        problems = every.problems(self.table.sheet, pl.concat(about, how="diagonal"))
+        problems = every.problems(self.table.sheet, about)
         notices = [notice(self.table, *doubt) for doubt in (doubts | dates.doubts).items()]
         return TableRecords(
             every.frame.height,
@@ -100,6 +94,18 @@ class TableReader:
                 filled = pl.when(given != "").then(given).otherwise(pl.lit(constant))
                 frame = frame.with_columns(filled.alias(name))
         return Cells(frame, headers)
+
+
+def _about(
+    every: Cells, dates: DateReader, screenings: pl.DataFrame | None, results: pl.DataFrame | None
+) -> pl.DataFrame:
+    """Who, where and when, for each line."""
+    about = [
+        rows.select("line", "person_id", "site", dated=day)
+        for rows, day in ((screenings, "screened_on"), (results, "tested_on"))
+        if rows is not None
+    ]
+    return pl.concat([*about, _people_to_look_up(every, dates)], how="diagonal")
 
 
 def _people_to_look_up(every: Cells, dates: DateReader) -> pl.DataFrame:

@@ -8,7 +8,7 @@ from itsc.readers.fields.cells import Cells, parse_each
 from itsc.readers.fields.dates import DateReader
 from itsc.readers.fields.outcomes import outcomes, pools
 from itsc.readers.fields.standing import tests_that_count
-from itsc.schemas.contracts import RESULT_ROWS, broken_rules
+from itsc.schemas.contracts import broken_rules
 from itsc.schemas.faults import Fault
 from itsc.schemas.results import NO_SPUTUM, NOT_TESTED, VALID, rifampicin_of
 from itsc.schemas.rows import UNREADABLE
@@ -112,7 +112,7 @@ def _dated_by_xrays(rows: pl.DataFrame, screenings: pl.DataFrame) -> pl.DataFram
 
 def _judged(cells: Cells, rows: pl.DataFrame, is_dated: bool, **read_from: str) -> pl.DataFrame:
     empty = (name for name in ("cartridge", "pool") if not rows[name].count())
-    faults = broken_rules(RESULT_ROWS, rows.drop(empty))
+    faults = broken_rules("results", rows.drop(empty))
     if "sample_id" in cells.headers and "person_id" in faults:
         faults["person_id"] = faults["person_id"].replace(Fault.NO_ID, Fault.NO_PATIENT_ID)
     if "tested_on" in faults:

@@ -10,7 +10,7 @@ from itsc.readers.fields.cells import Cells, parse_each
 from itsc.readers.fields.dates import DateReader
 from itsc.readers.fields.products import CadName, products_and_versions, scales_of
 from itsc.readers.layouts import traits_of
-from itsc.schemas.contracts import SCREENING_ROWS, broken_rules
+from itsc.schemas.contracts import broken_rules
 from itsc.schemas.faults import Fault
 from itsc.schemas.messages import Message
 from itsc.schemas.rows import ADULT, CARE, SCORE_IN_UNITS, UNREADABLE
@@ -132,4 +132,4 @@ def _scored(
 
 def _faults(cells: Cells, rows: pl.DataFrame) -> dict[str, pl.Series]:
     absent = (name for name in ("age", "referral") if name not in cells.headers)
-    return broken_rules(SCREENING_ROWS, rows.drop(absent))
+    return broken_rules("screenings", rows.drop(absent))

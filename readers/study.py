@@ -43,6 +43,7 @@ from itsc.schemas.rows import (
     SCORE_IN_UNITS,
     SCORE_RULES,
     RowRules,
+    first_faults,
 )
 from itsc.schemas.scores import check_scale
 from itsc.schemas.vocabulary import ANSWERS, UNKNOWN, name_key, settled_sexes, unify
@@ -268,11 +269,7 @@ def _typed(cells: Cells, wanted: Mapping[str, str], scales: Mapping[str, int]) -
 
 def _judged(cells: Cells, rows: pl.DataFrame, rules: RowRules, **read_from: str) -> pl.DataFrame:
     # Without pandera, whose import would add half to the time that a small study takes.
-    faults = rows.select(
-        pl.coalesce(pl.when(~holds).then(pl.lit(str(f))) for f, holds in own.items()).alias(name)
-        for name, own in rules.items()
-    )
-    return cells.judged(rows, faults.to_dict(), **read_from)
+    return cells.judged(rows, first_faults(rules, rows), **read_from)
 
 
 def _scores(cells: Cells, role: str, scale: int) -> pl.Series:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 import pandera.polars as pa
 import polars as pl
@@ -19,7 +19,7 @@ from itsc.schemas.counts import COUNTS, TIMELINE
 from itsc.schemas.errors import UnexpectedError
 from itsc.schemas.protocol import Algorithm
 from itsc.schemas.recommendation import Decision, Strength
-from itsc.schemas.rows import RESULT_RULES, SCREENING_RULES, RowRules
+from itsc.schemas.rows import RESULT_RULES, SCREENING_RULES, first_faults
 from itsc.schemas.tables import (
     ALERTS,
     CASCADE,
@@ -38,21 +38,25 @@ from itsc.schemas.tables import (
     indicator_columns,
 )
 
+RowKind = Literal["screenings", "results"]
+_RULES = {"screenings": SCREENING_RULES, "results": RESULT_RULES}
+
 
 def _check(name: str, holds: pl.Expr) -> pa.Check:
     """A rule that is met wherever it is true or has no value."""
     return pa.Check(lambda data: data.lazyframe.select(holds), name=name)
 
 
-def _for_rows(rules: RowRules) -> pa.DataFrameSchema:
-    """Rows need have only the columns that their file has."""
+@cache
+def _for_rows(kind: RowKind, columns: frozenset[str]) -> pa.DataFrameSchema:
+    """Rows need have only the columns that their file has.
+
+    The rules make one check, since pandera spends longer on each check than a small file takes.
+    """
+    rules = (holds for name, own in _RULES[kind].items() if name in columns for holds in own.values())
+    all_hold = pl.all_horizontal(holds.all() for holds in rules)
     return pa.DataFrameSchema(
-        {
-            name: pa.Column(
-                checks=[_check(*rule) for rule in own.items()], nullable=True, required=False
-            )
-            for name, own in rules.items()
-        }
+        checks=pa.Check(lambda data: data.lazyframe.select(all_hold).collect().item(), name=kind)
     )
 
 
@@ -83,8 +87,6 @@ def _within_limits(*shares: str) -> pl.Expr:
 def _one_of(name: str, codes: Any) -> pl.Expr:
     return pl.col(name).is_in(get_args(codes))
 
-
-SCREENING_ROWS, RESULT_ROWS = _for_rows(SCREENING_RULES), _for_rows(RESULT_RULES)
 
 _CASCADE = {
     "each_is_within_the_last": _ascending(0, "trace", "confirmed", "verified", "screened"),
@@ -144,16 +146,11 @@ def export_contracts(algorithm: Algorithm) -> dict[TableName, pa.DataFrameSchema
     }
 
 
-def broken_rules(contract: pa.DataFrameSchema, rows: pl.DataFrame) -> dict[str, pl.Series]:
+def broken_rules(kind: RowKind, rows: pl.DataFrame) -> dict[str, pl.Series]:
     """For each column that breaks a rule, each row's first fault in it."""
-    faults: dict[str, pl.Series] = {}
-    for failure in _failures(contract, rows):
-        if failure.check_output is None:
-            raise _breach(failure)
-        name, holds = failure.schema.name, failure.check_output.to_series()
-        found = faults.get(name, pl.Series(dtype=pl.String).clear(rows.height))
-        faults[name] = found.set(~holds & found.is_null(), str(failure.check.name))
-    return faults
+    if not _failures(_for_rows(kind, frozenset(rows.columns)), rows):
+        return {}
+    return first_faults(_RULES[kind], rows)
 
 
 def conforming(contract: pa.DataFrameSchema, table: pl.DataFrame) -> pl.DataFrame:

@@ -108,3 +108,13 @@ RESULT_RULES: RowRules = {
     "cartridge": {Fault.DAMAGED_CARTRIDGE: _is_whole("cartridge")},
     **POOL_RULES,
 }
+
+
+def first_faults(rules: RowRules, rows: pl.DataFrame) -> dict[str, pl.Series]:
+    """For each of these rows' columns that breaks a rule, each row's first fault in it."""
+    faults = rows.select(
+        pl.coalesce(pl.when(~holds).then(pl.lit(str(f))) for f, holds in own.items()).alias(name)
+        for name, own in rules.items()
+        if name in rows
+    )
+    return {codes.name: codes for codes in faults if codes.count()}

@@ -72,7 +72,8 @@ class Cells:
 
     def lined_up(self) -> Self:
         """Without the rows that are faulty as a whole. An uneven one gets its chance."""
-        shape = self["shape"]
+        if not (shape := self["shape"]).count():
+            return self
         is_broken = shape.is_not_null() & shape.ne_missing(Fault.UNEVEN.value)
         if is_broken.any():
             self.report("", shape.set(~is_broken, None))
@@ -91,9 +92,8 @@ class Cells:
         """
         for name, codes in faults.items():
             self.report(read_from.get(name, name), codes)
-        return rows.with_columns(
-            pl.when(codes.is_null()).then(name).alias(name) for name, codes in faults.items()
-        )
+            rows = rows.with_columns(pl.when(codes.is_null()).then(name).alias(name))
+        return rows
 
     def report(self, name: str, codes: pl.Series) -> None:
         """Note a fault in this column for each row that has a code."""
@@ -149,6 +149,8 @@ def as_problems(frame: pl.DataFrame) -> pl.DataFrame:
 
 def parse_each(cells: pl.Series, parse: Parser, dtype: DataType) -> pl.Series:
     """Each distinct cell is parsed once, and most columns have few."""
+    if not cells.count():
+        return _null(dtype).new_from_index(0, len(cells))
     distinct = cells.unique()
     parsed = [None if fold(cell or "") in MISSING else parse(cell) for cell in distinct]
     return for_each_cell(cells, distinct, pl.Series(parsed, dtype=dtype))
@@ -160,7 +162,9 @@ def for_each_cell(cells: pl.Series, distinct: pl.Series, values: pl.Series) -> p
         return values.new_from_index(0, len(cells))
     if values.equals(distinct, check_dtypes=True):
         return cells
-    # The null, if there is one, goes last.
+    if not distinct.has_nulls():
+        return values.gather(cells.cast(pl.Enum(distinct)).to_physical())
+    # The null goes last.
     which = cells.cast(pl.Enum(distinct.drop_nulls())).to_physical().cast(pl.UInt32)
     in_order = values.filter(distinct.is_not_null()).append(values.filter(distinct.is_null()))
     return in_order.gather(which.fill_null(len(distinct) - 1))

@@ -69,7 +69,9 @@ def _pools_named_as_samples(ids: pl.Series, samples: pl.Series) -> pl.Series:
 
 def _lost_digits(column: pl.Series) -> bool:
     """Whether every long number has only the 15 digits that a spreadsheet keeps."""
-    long = column.filter(column.str.len_bytes().is_between(16, 30))
+    if not ((sizes := column.str.len_bytes()) > 15).any():
+        return False
+    long = column.filter(sizes.is_between(16, 30))
     long = long.filter(long.str.contains("^[1-9][0-9]+$"))
     return len(long) > 2 and all(
         not number[15:].strip("0") or int(float(f"{int(number):.15g}")) == int(number)
@@ -145,7 +147,8 @@ def is_child_band(band: str) -> bool:
 
 def levels(cells: Cells, name: str, *, limited: bool = True) -> pl.Series:
     """A column's levels, with one spelling for each word that is known in such a column."""
-    column = cells[name]
+    if not (column := cells[name]).count():
+        return cells.nothing(pl.String)
     distinct = column.unique()
     if limited:
         check_level_count(distinct, cells.headers.get(name, name))
@@ -180,8 +183,8 @@ def _known_levels(about: str, seen: set[str]) -> Mapping[str, str]:
 
 
 def check_level_count(values: pl.Series, header: str) -> None:
-    spellings = values.unique().drop_nulls()
-    if len(spellings) > words.MAX_LEVELS:
+    if len(values) > words.MAX_LEVELS:
+        spellings = values.unique().drop_nulls()
         count = words.unify(spellings).n_unique()
         limits.refuse_over(words.MAX_LEVELS, count, "files.too_many_levels", column=header)
 

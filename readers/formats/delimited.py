@@ -123,7 +123,8 @@ def _tidied(splitter: Splitter, start: int) -> tuple[bytes, pl.Series]:
     A row's fault goes in one more cell.
     """
     data, separator, width = splitter.data, splitter.separator.decode(), splitter.width
-    untidy = _untidy_lines(data, separator, width).filter(pl.col("start") >= start)
+    if (untidy := _untidy_lines(data, separator, width, start)).is_empty():
+        return data, pl.Series(dtype=pl.UInt32)
     blanks = untidy.filter("is_blank")["number"].cast(pl.UInt32)
     emptied: list[int] = []
     pieces, done, short_rows = [], 0, 0
@@ -152,7 +153,7 @@ def _joined(cells: list[str], separator: str) -> bytes:
     return line.replace("\n", " ").encode()
 
 
-def _untidy_lines(data: bytes, separator: str, width: int) -> pl.DataFrame:
+def _untidy_lines(data: bytes, separator: str, width: int, start: int) -> pl.DataFrame:
     """The number and start of each line that is blank, overlong, ragged, misquoted or a total."""
     mark, line = rf"\x{ord(separator):02x}", pl.col("line")
     size = line.str.len_bytes().cast(pl.Int64) + 1
@@ -165,7 +166,7 @@ def _untidy_lines(data: bytes, separator: str, width: int) -> pl.DataFrame:
     return (
         pl.scan_lines(data, row_index_name="number", row_index_offset=1)
         .with_columns(start=size.cum_sum() - size)
-        .filter(is_untidy)
+        .filter(is_untidy, pl.col("start") >= start)
         .select("number", "start", is_blank=line.str.contains(rf"^[\s{mark}]*$"))
         .collect(engine="streaming")
     )

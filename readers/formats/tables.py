@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import zip_longest
 
 import polars as pl
@@ -163,12 +163,21 @@ def _outline(cell: str) -> str:
 
 def columns_named(header: Row, name: str) -> list[int]:
     """The positions of a name, in any case or spacing. `Date#2` is the second named Date."""
-    key = name_key(name)
-    for names in (header, [cell.rpartition(UNDER)[2] for cell in header]):
-        if found := [index for index, cell in enumerate(names) if name and name_key(cell) == key]:
-            return [index for index in found if names[index].strip() == name] or found
+    if alike := name and _by_key(tuple(header)).get(name_key(name)):
+        return [index for index, cell in alike.items() if cell == name] or list(alike)
     name, _, place = name.rpartition("#")
     return columns_named(header, name)[int(place) - 1 :][:1] if name and place.isdecimal() else []
+
+
+@lru_cache(maxsize=16)  # a header is searched for hundreds of names
+def _by_key(header: tuple[str, ...]) -> dict[str, dict[int, str]]:
+    """Whole names come before those that stand under a group's heading."""
+    whole: dict[str, dict[int, str]] = {}
+    under: dict[str, dict[int, str]] = {}
+    for index, cell in enumerate(header):
+        for found, name in ((whole, cell), (under, cell.rpartition(UNDER)[2])):
+            found.setdefault(name_key(name), {})[index] = name.strip()
+    return under | whole
 
 
 def column_named(header: Row, name: str) -> int | None:

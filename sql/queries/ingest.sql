@@ -4,17 +4,18 @@ SELECT file, signature, reading, digest, status FROM inbox;
 -- name: as_before
 FROM inbox WHERE file = $file AND digest = $digest AND status = $status;
 
--- name: note_state
-INSERT OR REPLACE INTO inbox VALUES ($file, $signature, $reading, $digest, $status, $code, $figures);
+-- name: note_states
+INSERT OR REPLACE INTO inbox BY NAME FROM incoming;
 
 -- name: forget_absent
 -- A file that was never loaded leaves no trace once it is taken away.
 DELETE FROM inbox WHERE status <> 'loaded' AND NOT list_contains($present::VARCHAR[], file);
 
--- name: add_save
-INSERT INTO saves (save_id, file, digest, lines, records, linked, unended)
-SELECT coalesce(max(save_id), 0) + 1, $file, $digest, $lines, $records, false, $unended FROM saves;
-SELECT max(save_id) FROM saves;
+-- name: next_save
+SELECT coalesce(max(save_id), 0) + 1 FROM saves;
+
+-- name: add_saves
+INSERT INTO saves BY NAME SELECT *, false AS linked FROM incoming;
 
 -- name: profiles
 FROM profiles;
@@ -23,19 +24,18 @@ FROM profiles;
 INSERT INTO profiles BY NAME FROM incoming;
 
 -- name: add_screenings
-INSERT INTO screening_rows BY NAME SELECT $save_id AS save_id, * FROM incoming;
+INSERT INTO screening_rows BY NAME FROM incoming;
 
 -- name: add_results
 INSERT INTO result_rows BY NAME
 SELECT
-    $save_id AS save_id,
     * EXCLUDE (test, rif),
     test = 'culture' AS culture,
     rif = 'resistant' AS rif_resistant
 FROM incoming;
 
 -- name: add_problems
-INSERT INTO row_problems BY NAME SELECT $save_id AS save_id, * FROM incoming;
+INSERT INTO row_problems BY NAME FROM incoming;
 
 -- name: saves_named
 SELECT digest, digest IN (FROM withdrawn) FROM saves WHERE file = $file ORDER BY save_id DESC;

@@ -11,7 +11,6 @@ from streams import stream
 
 import itsc
 from itsc.schemas.contracts import (
-    RESULT_ROWS,
     SITE_MONTH_COUNTS,
     broken_rules,
     conforming,
@@ -30,7 +29,7 @@ def test_a_rows_first_broken_rule_is_its_fault_in_each_column():
             "cartridge": ["7", None, "8"],
         }
     )
-    faults = {name: codes.to_list() for name, codes in broken_rules(RESULT_ROWS, rows).items()}
+    faults = {name: codes.to_list() for name, codes in broken_rules("results", rows).items()}
     assert faults == {
         "person_id": [None, Fault.NO_ID, Fault.DAMAGED_ID],
         "tested_on": [None, Fault.BAD_DATE, Fault.NO_DATE],
