@@ -53,7 +53,9 @@ def _for_rows(kind: RowKind, columns: frozenset[str]) -> pa.DataFrameSchema:
 
     The rules make one check, since pandera spends longer on each check than a small file takes.
     """
-    rules = (holds for name, own in _RULES[kind].items() if name in columns for holds in own.values())
+    rules = (
+        holds for name, own in _RULES[kind].items() if name in columns for holds in own.values()
+    )
     all_hold = pl.all_horizontal(holds.all() for holds in rules)
     return pa.DataFrameSchema(
         checks=pa.Check(lambda data: data.lazyframe.select(all_hold).collect().item(), name=kind)

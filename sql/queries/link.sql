@@ -37,6 +37,16 @@ CREATE OR REPLACE TEMP TABLE facts AS FROM incoming_facts;
 CREATE OR REPLACE TEMP MACRO in_batch(id, low, high, everyone) AS
     id >= low AND (high IS NULL OR id < high) AND (everyone OR id IN (SELECT person_id FROM changed));
 
+-- The records of people whose records all have one `content`, as when an export is sent twice.
+-- All but the first are copies, and it takes no sorting to tell.
+CREATE OR REPLACE TEMP MACRO resent(records) AS TABLE
+SELECT row_id, person_id, row_id <> original AS copy
+FROM query_table(records) JOIN (
+    SELECT person_id, arg_min(row_id, (file_rank::BIGINT << 32) + line) AS original
+    FROM query_table(records) JOIN live_saves USING (save_id)
+    GROUP BY person_id HAVING min(hash(content, sheet)) = max(hash(content, sheet))
+) USING (person_id);
+
 -- Each record with the visit whose X-ray is nearest, or else with why it has none.
 CREATE OR REPLACE TEMP MACRO attached(records, images, days_before, days_after) AS TABLE
 WITH
@@ -220,6 +230,32 @@ CREATE OR REPLACE TEMP TABLE judged AS
 SELECT *, row_id AS visit, true AS scores, score AS repeat_score, NULL::VARCHAR AS finding
 FROM xray_rows LIMIT 0;
 
+CREATE OR REPLACE TEMP TABLE copied_xrays (row_id BIGINT);
+
+-- name: copies
+CREATE OR REPLACE TEMP TABLE alike AS
+WITH records AS NOT MATERIALIZED (
+    SELECT *, hash(
+        screened_on, screened_at, score, profile_id, age, symptoms, referral, sputum,
+        clinical_diagnosis, treatment
+    ) AS content
+    FROM xray_rows SEMI JOIN rescreened USING (person_id)
+)
+FROM resent(records);
+
+INSERT INTO copied_xrays SELECT row_id FROM alike WHERE copy;
+
+INSERT INTO findings BY NAME
+SELECT save_id, sheet, line, parts, person_id, screened_on AS dated, 'repeated' AS finding
+FROM xray_rows SEMI JOIN copied_xrays USING (row_id);
+
+CREATE OR REPLACE TEMP TABLE rescreened AS
+FROM rescreened ANTI JOIN (FROM alike WHERE NOT copy) USING (person_id);
+
+DROP TABLE alike;
+
+SELECT EXISTS (FROM rescreened);
+
 -- name: visits
 -- Of people with several X-ray rows: which visit each belongs to, and which gives its score.
 CREATE OR REPLACE TEMP TABLE several AS FROM xray_rows SEMI JOIN rescreened USING (person_id);
@@ -330,7 +366,7 @@ CREATE OR REPLACE TEMP VIEW images AS
 SELECT
     row_id AS visit, person_id, place, sex, age, screened_on, profile_id, version_id, score,
     symptoms, referral, sputum, clinical_diagnosis, treatment, true AS scores, true AS alone
-FROM xray_rows ANTI JOIN rescreened USING (person_id)
+FROM xray_rows ANTI JOIN copied_xrays USING (row_id) ANTI JOIN rescreened USING (person_id)
 UNION ALL BY NAME
 SELECT
     visit, person_id, place, sex, age, screened_on, profile_id, version_id, score,

@@ -38,6 +38,23 @@ CREATE OR REPLACE TEMP TABLE surplus (row_id BIGINT, fault VARCHAR);
 
 SELECT EXISTS (FROM retested);
 
+-- name: copies
+CREATE OR REPLACE TEMP TABLE alike AS
+WITH records AS NOT MATERIALIZED (
+    SELECT *, if(
+        parts = 1 AND pool IS NULL AND NOT ruled_out,
+        hash(tested_on, place, visit, culture, cartridge, outcome, rif_resistant), hash(row_id)
+    ) AS content
+    FROM runs SEMI JOIN retested USING (person_id)
+)
+FROM resent(records);
+
+INSERT INTO surplus SELECT row_id, 'repeated' FROM alike WHERE copy;
+DELETE FROM retested WHERE person_id IN (SELECT person_id FROM alike WHERE NOT copy);
+DROP TABLE alike;
+
+SELECT EXISTS (FROM retested);
+
 -- name: surplus
 INSERT INTO surplus
 WITH

@@ -61,9 +61,9 @@ def _note_reaches(store: Store, today: date) -> None:
 def _judge_round(store: Store) -> None:
     store.define("ids.macros")
     compared, saves = store.frame("history.compare"), store.frame("history.saves")
-    for (due,), rows in compared.group_by("due"):
+    for due in compared["due"].unique():
         lineage = [Save(*save) for save in saves.filter(due=due).drop("due").rows()]
-        fates, query = judge(rows, lineage)
+        fates, query = judge(compared.filter(due=due), lineage)
         store.run("history.keep_query", due=due, query=query)
         for table in ROW_TABLES:
             own = fates.filter(kind=table).select("row_id", "fate", due=due)

@@ -45,8 +45,9 @@ def judge(rows: pl.DataFrame, saves: Sequence[Save]) -> Ruling:
     changes = Edits(held.filter(IS_RECORD, pl.col("cohort").is_null()))
     rulings = []
     for before in reversed([each for each in earlier if each.save_id in rows["cohort"]]):
-        cohort = rows.filter(cohort=before.save_id)
-        lost = cohort.filter(~pl.col("held")).with_columns(now_on=pl.lit(None, pl.UInt32))
+        # Lazy, since a copy of a large file's rows would double the memory that they take.
+        cohort = rows.lazy().filter(cohort=before.save_id)
+        lost = cohort.filter(~pl.col("held")).with_columns(now_on=pl.lit(None, pl.UInt32)).collect()
         if lost.is_empty():
             continue
         if before.digest == save.digest:
@@ -81,12 +82,15 @@ class _Comparison:
     """One cohort beside all that the new save holds."""
 
     def __init__(
-        self, cohort: pl.DataFrame, held: pl.DataFrame, before: Save, saves: Sequence[Save]
+        self, cohort: pl.LazyFrame, held: pl.DataFrame, before: Save, saves: Sequence[Save]
     ) -> None:
-        self.cohort, self.held, self.before = cohort, held, before
+        self.held, self.before = held, before
         *self.older, self.previous, self.save = saves
         self.records = cohort.filter(IS_RECORD)
-        self.unchanged = self.records.filter("held").height
+        tallies = cohort.select(
+            IS_RECORD.sum(), (pl.col("held") & IS_RECORD).sum(), pl.col("queried").any()
+        )
+        self.size, self.unchanged, self.was_queried = tallies.collect().row(0)
 
     def ruling(self, lost: pl.DataFrame, changes: Edits) -> Ruling:
         lost = self._mended_problems(lost)
@@ -117,13 +121,13 @@ class _Comparison:
 
     def _mended_problems(self, lost: pl.DataFrame) -> pl.DataFrame:
         """A row's problem goes when the save has that person's day, or a copy of the row."""
+        theirs = self.held.filter(pl.col("person").is_in(lost["person"].implode()))
         same_day = pl.struct("person", "dated").hash()
         mended = ~IS_RECORD & (
-            same_day.is_in(self.held.select(same_day).to_series().implode())
-            | pl.lit(self.records.is_empty())
+            same_day.is_in(theirs.select(same_day).to_series().implode()) | pl.lit(not self.size)
         )
         whole = pl.struct("kind", *edits.SAME_RECORD, "value").hash()
-        copied = IS_RECORD & whole.is_in(self.held.select(whole).to_series().implode())
+        copied = IS_RECORD & whole.is_in(theirs.select(whole).to_series().implode())
         return lost.with_columns(now_on=pl.when(mended | copied).then(pl.lit(0, pl.UInt32)))
 
     def _is_within_reach(self) -> pl.Expr:
@@ -139,12 +143,12 @@ class _Comparison:
     def _is_revised(self, surely: pl.DataFrame, likely: pl.DataFrame) -> bool:
         """Whether the save is a new edition of this cohort, and not another export altogether."""
         edited, guessed = (each.filter(IS_RECORD, IS_EDITED).height for each in (surely, likely))
-        most = self.unchanged + edited > self.records.height / 2
-        if self.before != self.previous and not self.cohort["queried"].any():
-            return most
+        most = self.unchanged + edited > self.size / 2
+        if self.before != self.previous and not self.was_queried:
+            return bool(most)
         # A few corrections may come along with the next month.
         some = self.unchanged or (edited and self.save.reach <= self.before.reach)
-        return bool(some or most or guessed >= WHOLESALE * self.records.height)
+        return bool(some or most or guessed >= WHOLESALE * self.size)
 
     def _rolled_off(self, lost: pl.DataFrame, gained: pl.DataFrame) -> pl.Series:
         is_later = self.save.reach > self.before.reach
@@ -179,17 +183,19 @@ class _Comparison:
         return Ruling(pl.concat(fates), "cut_short")
 
     def _are_many(self, gone: pl.DataFrame, lost: pl.DataFrame) -> bool:
+        if gone.height < HANDFUL:
+            return False
         # The rest of the file counts too, where the cohort is only what a filter once hid.
-        others = self.held.filter(IS_RECORD, pl.col("cohort") != self.before.save_id)
-        stayed = self.records.join(lost.filter("rolled_off"), on=["kind", "row_id"], how="anti")
-        stayed = stayed.vstack(others)
-        lines, gone_lines = (each.n_unique(["sheet", "line"]) for each in (stayed, gone))
-        if gone_lines > max(MANY_LEAST, min(MANY_SHARE * lines, MANY_MOST)):
+        others = self.held.lazy().filter(IS_RECORD, pl.col("cohort") != self.before.save_id)
+        rolled_off = lost.lazy().filter("rolled_off")
+        stayed = pl.concat([self.records.join(rolled_off, ["kind", "row_id"], "anti"), others])
+        lines = stayed.select("sheet", "line").collect().n_unique()
+        if gone.n_unique(["sheet", "line"]) > max(MANY_LEAST, min(MANY_SHARE * lines, MANY_MOST)):
             return True
         return any(
             gone.group_by(group)
             .len("gone")
-            .join(stayed.group_by(group).len(), on=group, nulls_equal=True)
+            .join(stayed.group_by(group).len().collect(), on=group, nulls_equal=True)
             .select(((pl.col("gone") >= HANDFUL) & (pl.col("gone") > pl.col("len") / 2)).any())
             .item()
             for group in (["kind", each] for each in ("site", "sex", "age_band", "class"))

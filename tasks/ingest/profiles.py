@@ -28,7 +28,10 @@ def with_profile_ids(store: Store, file: str, screenings: pl.DataFrame) -> pl.Da
     """The screenings with a profile number in place of the columns that it stands for."""
     traits = sorted(name for name in screenings.columns if name.startswith(TRAIT))
     shared = [*SHARED_COLUMNS, *traits]
-    distinct = screenings.select(shared).unique()
+    # Each row points to the first that is like it, so that the text is compared only once.
+    likes = screenings.with_row_index().select(pl.first("index").over(shared)).to_series()
+    firsts = likes.unique()
+    distinct = screenings.select(shared)[firsts]
     described = distinct.select(
         pl.col(SHARED_COLUMNS[:-1]).cast(pl.String),
         "child",
@@ -39,7 +42,7 @@ def with_profile_ids(store: Store, file: str, screenings: pl.DataFrame) -> pl.Da
         _refuse_too_many_levels(
             file, _with_subgroups(known, [name[len(TRAIT) :] for name in traits])
         )
-    return screenings.join(distinct.with_columns(ids), on=shared, nulls_equal=True).drop(shared)
+    return screenings.drop(shared).with_columns(profile_id=likes.replace_strict(firsts, ids))
 
 
 def blended_profiles(store: Store, sources: pl.Series) -> pl.Series:

@@ -18,10 +18,10 @@ RUN = (_line - _line.rank("dense").over("sheet")).alias("run")
 
 def by_date(missing: pl.DataFrame, held: pl.DataFrame, *, goes_on: bool) -> pl.Expr:
     """For a window of so many days. `goes_on` says that the file is known to be one."""
-    records = held.filter(IS_RECORD)
+    records = held.select("kind", "dated").filter(IS_RECORD)
     start = _first_day(missing.filter(IS_RECORD), records)
     # What a filter leaves lies all along the way, and is most of the save.
-    if start is None or records.filter(_dated < start).height > records.height / 2:
+    if start is None or (records["dated"] < start).sum() > records.height / 2:
         return pl.lit(False)
     is_far = (_dated < start - STRAY_GAP).fill_null(False) & ~IS_EDITED
     is_stray = is_far & (_line.filter(is_far).n_unique() < HANDFUL)

@@ -159,10 +159,10 @@ def _link_batch(programme: Programme, batch: dict[str, Any]) -> None:
         store.run("registers.blend", incoming=blends)
         describe_profiles(programme)
     store.run("link.xrays", **batch)
-    if any_rescreened:
+    if any_rescreened and store.value("link.copies"):
         store.run("link.visits", **batch)
     store.define("link.images")
-    if store.value("results.attach", **batch):
+    if store.value("results.attach", **batch) and store.value("results.copies"):
         store.run("results.surplus", **batch)
     store.run("results.findings")
     store.run("link.episodes")
