@@ -1,12 +1,14 @@
 """Times itsc beside the baselines, as whole processes on synthetic data. Needs Linux or macOS.
 
-python benchmarks/speed.py SCRATCH_FOLDER [analyse] [run] [saves] [shapes] [huge] [regions]
+python benchmarks/speed.py SCRATCH_FOLDER [analyse] [run] [saves] [ratios] [calls] [shapes]
+    [huge] [regions]
 """
 
 import os
 import shutil
 import subprocess
 import sys
+import timeit
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
@@ -94,6 +96,11 @@ def write_programme(folder: Path, months: int, size: int, **shape: int) -> list[
     return [*ITSC, "run", folder, "--as-of", AS_OF]
 
 
+def forget(folder: Path) -> None:
+    for name in "store", "reports":
+        shutil.rmtree(folder / name, ignore_errors=True)
+
+
 def analyse(scratch: Path) -> None:
     path = scratch / "study.csv"
     has_proc = shutil.which("Rscript") and not subprocess.call(
@@ -115,14 +122,12 @@ def run(scratch: Path) -> None:
     folder, saved = scratch / "programme", scratch / "saved"
     command = write_programme(folder, 25, 200_000)
 
-    def forget() -> None:
-        shutil.rmtree(folder / "store", ignore_errors=True)
-
     def rewind() -> None:
-        forget()
+        forget(folder)
         shutil.copytree(saved, folder / "store")
 
-    show("run, first load of 5M", measure(command, forget), pandas=measure([*BASELINE, folder]))
+    first = measure(command, partial(forget, folder))
+    show("run, first load of 5M", first, pandas=measure([*BASELINE, folder]))
     shutil.rmtree(saved, ignore_errors=True)
     shutil.copytree(folder / "store", saved)
     write_month(folder, 25, 20_000)
@@ -164,10 +169,54 @@ def saves(scratch: Path, days: int = 60) -> None:
     print(f"store after {days} saves | {used:.1f} MB | fresh {megabytes():.1f} MB")
 
 
+def ratios(scratch: Path) -> None:
+    """First loads of the same people, in a plain shape and in an awkward one."""
+    folder = scratch / "programme"
+
+    def first_load(command: Sequence[object]) -> Cost:
+        return measure(command, partial(forget, folder))
+
+    def compare(work: str, awkward: Cost, plain: Cost) -> None:
+        print(f"{work} | {awkward} | {plain} | {awkward.seconds / plain.seconds:.2f} times as long")
+
+    many, few = (first_load(write_programme(folder, 10, 20_000, files=n)) for n in (50, 1))
+    compare("run, 200,000 people in 1,000 files against 20", many, few)
+    for size in 8_000, 40_000, 200_000:
+        once = first_load(command := write_programme(folder, 25, size))
+        for path in list(folder.glob("inbox/*")):
+            shutil.copy(path, path.with_name(f"again_{path.name}"))
+        compare(f"run, {25 * size:,} people sent twice against once", first_load(command), once)
+
+
+def calls(scratch: Path) -> None:
+    """With the libraries already loaded: on a year of 2,000 a month, and on ten times that."""
+    folder = scratch / "programme"
+    for size in 2_000, 20_000:
+        write_programme(folder, 12, size, sites=5)
+        frame = people(12 * size, 5, np.random.default_rng(size))
+        for name, call in _calls(folder, frame, scratch).items():
+            call()
+            seconds = median(timeit.repeat(call, number=1, repeat=REPEATS))
+            print(f"itsc.{name}, {12 * size:,} people | {seconds:.2f} s", flush=True)
+
+
+def _calls(folder: Path, frame: pl.DataFrame, scratch: Path) -> dict[str, Callable[[], object]]:
+    study = {"score": "score_v1", "result": "xpert"}
+    return {
+        "run, first load": lambda: (forget(folder), itsc.run(folder, AS_OF)),
+        "run, nothing new": partial(itsc.run, folder, AS_OF),
+        "export, indicators": partial(itsc.export, folder, "indicators"),
+        "export, cascade": partial(itsc.export, folder, "cascade"),
+        "share": partial(itsc.share, folder, scratch),
+        "plan_audit": partial(itsc.plan_audit, folder),
+        "plan_cost": partial(itsc.plan_cost, folder, population=10_000, test_cost=10),
+        "analyse": partial(itsc.analyse, frame, **study, by=BY[1::2]),
+        "compare": partial(itsc.compare, frame, score=["score_v1", "score_v2"], result="xpert"),
+    }
+
+
 def shapes(scratch: Path) -> None:
     folder = scratch / "programme"
-    command = write_programme(folder, 25, 4_000, files=20)
-    show("run, 100,000 screenings in 1,000 files", measure(command, repeats=1))
     command = write_programme(folder, 25, 40_000, sites=500)
     show("run, 1M screenings at 500 sites", measure(command, repeats=1))
     command = write_programme(folder, 1, 200_000)
@@ -205,7 +254,8 @@ def regions(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (analyse, run, saves, shapes, huge, regions)}
+    every = analyse, run, saves, ratios, calls, shapes, huge, regions
+    parts = {part.__name__: part for part in every}
     Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
     for name in sys.argv[2:] or parts:
         parts[name](Path(sys.argv[1]))

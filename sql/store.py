@@ -25,6 +25,7 @@ class Store:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
         self._defined: set[str] = set()
+        self._recalled: dict[str, pl.DataFrame] = {}
 
     def define(self, *queries: str, **arguments: object) -> None:
         """Run each of these, which make temporary macros and views, unless it has been."""
@@ -56,6 +57,12 @@ class Store:
         with self._up_to_last(query, arguments) as (last, parameters):
             return pl.DataFrame(self._connection.sql(last, params=parameters))
 
+    def recalled(self, query: str) -> pl.DataFrame:
+        """A frame that several steps ask for. It is fetched again after any transaction."""
+        if query not in self._recalled:
+            self._recalled[query] = self.frame(query)
+        return self._recalled[query].clone()
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         self._connection.begin()
@@ -65,6 +72,8 @@ class Store:
             self._connection.rollback()
             self._defined.clear()
             raise
+        finally:
+            self._recalled.clear()
         self._connection.commit()
 
     @contextmanager

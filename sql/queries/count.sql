@@ -17,7 +17,7 @@ CREATE OR REPLACE TEMP TABLE steps AS FROM incoming_steps;
 -- name: cells
 CREATE OR REPLACE TEMP VIEW cells AS
 SELECT
-    episodes.version_id, episodes.profile_id, own.span_id, own.child, step, month,
+    episodes.version_id, episodes.profile_id, own.span_id, own.child, own.bucket_size, month,
     coalesce(deciding_score >= deciding.threshold, score >= own.threshold) AS flagged,
     deciding_version_id IS NULL AS decided,
     -- As `tally_outcome` in schemas/protocol.py. These are null where they do not hold, since
@@ -40,15 +40,15 @@ JOIN spans AS own
     AND screened_on BETWEEN own.first_day AND own.last_day
 LEFT JOIN spans AS deciding
     ON deciding.profile_id = deciding_profile_id AND deciding.version_id = deciding_version_id
-    AND screened_on BETWEEN deciding.first_day AND deciding.last_day
-JOIN steps
-    ON steps.version_id = episodes.version_id AND bucket = score // own.bucket_size
-    AND score >= low AND score < high;
+    AND screened_on BETWEEN deciding.first_day AND deciding.last_day;
 
--- A result is no longer awaited for anyone screened by the day `settled`.
+-- With each score's step on the grid. No result is awaited for anyone screened by the day `settled`.
 CREATE OR REPLACE TEMP MACRO cells_until(settled) AS TABLE
-SELECT *, if(coalesce(verified, no_sputum) IS NULL AND screened_on > settled, true, NULL) AS awaited
-FROM cells;
+SELECT cells.*, step,
+    if(coalesce(verified, no_sputum) IS NULL AND screened_on > settled, true, NULL) AS awaited
+FROM cells JOIN steps
+    ON steps.version_id = cells.version_id AND bucket = score // bucket_size
+    AND score >= low AND score < high;
 
 -- name: timeline
 WITH tallies AS (

@@ -37,15 +37,12 @@ CREATE OR REPLACE TEMP TABLE facts AS FROM incoming_facts;
 CREATE OR REPLACE TEMP MACRO in_batch(id, low, high, everyone) AS
     id >= low AND (high IS NULL OR id < high) AND (everyone OR id IN (SELECT person_id FROM changed));
 
--- The records of people whose records all have one `content`, as when an export is sent twice.
--- All but the first are copies, and it takes no sorting to tell.
+-- The people whose records all have one `content`, as when an export is sent twice. All but the
+-- first are copies, and it takes no sorting to tell.
 CREATE OR REPLACE TEMP MACRO resent(records) AS TABLE
-SELECT row_id, person_id, row_id <> original AS copy
-FROM query_table(records) JOIN (
-    SELECT person_id, arg_min(row_id, (file_rank::BIGINT << 32) + line) AS original
-    FROM query_table(records) JOIN live_saves USING (save_id)
-    GROUP BY person_id HAVING min(hash(content, sheet)) = max(hash(content, sheet))
-) USING (person_id);
+SELECT person_id, arg_min(row_id, (file_rank::BIGINT << 32) + line) AS original
+FROM query_table(records) JOIN live_saves USING (save_id)
+GROUP BY person_id HAVING min(hash(content, sheet)) = max(hash(content, sheet));
 
 -- Each record with the visit whose X-ray is nearest, or else with why it has none.
 CREATE OR REPLACE TEMP MACRO attached(records, images, days_before, days_after) AS TABLE
@@ -234,7 +231,7 @@ CREATE OR REPLACE TEMP TABLE copied_xrays (row_id BIGINT);
 
 -- name: copies
 CREATE OR REPLACE TEMP TABLE alike AS
-WITH records AS NOT MATERIALIZED (
+WITH records AS (
     SELECT *, hash(
         screened_on, screened_at, score, profile_id, age, symptoms, referral, sputum,
         clinical_diagnosis, treatment
@@ -243,15 +240,14 @@ WITH records AS NOT MATERIALIZED (
 )
 FROM resent(records);
 
-INSERT INTO copied_xrays SELECT row_id FROM alike WHERE copy;
+INSERT INTO copied_xrays
+SELECT row_id FROM xray_rows JOIN alike USING (person_id) WHERE row_id <> original;
 
 INSERT INTO findings BY NAME
 SELECT save_id, sheet, line, parts, person_id, screened_on AS dated, 'repeated' AS finding
 FROM xray_rows SEMI JOIN copied_xrays USING (row_id);
 
-CREATE OR REPLACE TEMP TABLE rescreened AS
-FROM rescreened ANTI JOIN (FROM alike WHERE NOT copy) USING (person_id);
-
+CREATE OR REPLACE TEMP TABLE rescreened AS FROM rescreened ANTI JOIN alike USING (person_id);
 DROP TABLE alike;
 
 SELECT EXISTS (FROM rescreened);

@@ -81,3 +81,6 @@ SELECT DISTINCT sources FROM described ORDER BY ALL;
 -- name: blend
 UPDATE described SET profile_id = incoming.profile_id
 FROM incoming WHERE described.sources = incoming.sources;
+
+-- Whether any of them is new.
+SELECT EXISTS (FROM profiles ANTI JOIN facts USING (profile_id));

@@ -40,7 +40,7 @@ SELECT EXISTS (FROM retested);
 
 -- name: copies
 CREATE OR REPLACE TEMP TABLE alike AS
-WITH records AS NOT MATERIALIZED (
+WITH records AS (
     SELECT *, if(
         parts = 1 AND pool IS NULL AND NOT ruled_out,
         hash(tested_on, place, visit, culture, cartridge, outcome, rif_resistant), hash(row_id)
@@ -49,8 +49,10 @@ WITH records AS NOT MATERIALIZED (
 )
 FROM resent(records);
 
-INSERT INTO surplus SELECT row_id, 'repeated' FROM alike WHERE copy;
-DELETE FROM retested WHERE person_id IN (SELECT person_id FROM alike WHERE NOT copy);
+INSERT INTO surplus
+SELECT row_id, 'repeated' FROM runs JOIN alike USING (person_id) WHERE row_id <> original;
+
+DELETE FROM retested WHERE person_id IN (SELECT person_id FROM alike);
 DROP TABLE alike;
 
 SELECT EXISTS (FROM retested);

@@ -17,7 +17,7 @@ def shown_levels(programme: Programme) -> pl.DataFrame:
     SMALL_GROUPS. Words of itsc's own, such as F, name nobody and stay.
     """
     profiles = load_profiles(programme.store, programme.settings.subgroups)
-    people = profiles.join(programme.store.frame("count.people"), on="profile_id", how="left")
+    people = profiles.join(programme.store.recalled("count.people"), on="profile_id", how="left")
 
     def shown(level: pl.Expr) -> pl.Expr:
         large = pl.sum("people").over(level) >= programme.settings.report.min_group

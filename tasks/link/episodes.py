@@ -156,8 +156,8 @@ def _link_batch(programme: Programme, batch: dict[str, Any]) -> None:
     if store.value("registers.any"):
         sources = store.frame("registers.attach", **batch)
         blends = sources.with_columns(blended_profiles(store, sources.to_series()))
-        store.run("registers.blend", incoming=blends)
-        describe_profiles(programme)
+        if store.value("registers.blend", incoming=blends):
+            describe_profiles(programme)
     store.run("link.xrays", **batch)
     if any_rescreened and store.value("link.copies"):
         store.run("link.visits", **batch)

@@ -51,7 +51,7 @@ def versions_seen(programme: Programme) -> pl.DataFrame:
     )
     last = pl.col("last_day")
     return (
-        programme.store.frame("count.versions")
+        programme.store.recalled("count.versions")
         .join(profiles, on="profile_id")
         .with_columns(
             in_use=(last >= last.max().over("by:site") - LAST_WEEK) & (last >= last.max() - LATELY)
