@@ -117,6 +117,8 @@ REFERRALS = glossary(
 def settled_sexes(sexes: pl.Series) -> pl.Series:
     """M in a file with no other sex is what it is in the other files. If they differ, unknown."""
     seen = set(sexes.unique())
+    if seen.isdisjoint((LONE_H, LONE_M)):
+        return sexes.cast(pl.String)
     lone_m = "M" if LONE_H not in seen else None if "M" in seen else "F"
     return sexes.cast(pl.String).replace({LONE_H: "M", LONE_M: lone_m})
 

@@ -37,12 +37,16 @@ def study_counts(
     levels = {EVERYONE: pl.lit(EVERYONE)}
     levels |= {name[3:]: pl.col(name) for name in study.rows.columns if name.startswith("by:")}
     totals = pl.sum("screened", "verified", "confirmed", "trace", "pooled", "cartridges")
+    # An empty column costs as much to group by as a full one.
+    reasons = study.rows.select("referral", "symptoms")
+    given = [column.name for column in reasons if column.count()]
     exact = pl.concat(
-        rows.group_by("score", "referral", "symptoms", level=level)
+        rows.group_by("score", *given, level=level)
         .agg(totals)
         .with_columns(pl.col("level").cast(pl.String), subgroup=pl.lit(name))
         for name, level in levels.items()
     ).collect()
+    exact = pl.concat([exact, reasons.clear()], how="diagonal")
     _refuse_positives_only(exact.filter(subgroup=EVERYONE))
     step = pl.Series(grid, dtype=pl.Int32).search_sorted(exact["score"], "right") - 1
     flagged = pl.lit(None) if threshold is None else pl.col("score") >= to_units(threshold)
