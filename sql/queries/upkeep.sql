@@ -19,6 +19,10 @@ WHERE starts_with(path, $folder)
 QUALIFY as_of < max(as_of) OVER (PARTITION BY date_trunc('month', as_of))
     AND as_of <> $as_of AND as_of NOT IN (FROM mattered);
 
+-- name: other_files
+SELECT path, digest FROM dated_files
+WHERE starts_with(path, $folder) AND NOT list_contains($kept::VARCHAR[], path);
+
 -- name: forget_files
 DELETE FROM dated_files WHERE list_contains($paths::VARCHAR[], path);
 

@@ -1,6 +1,5 @@
 """The `publish_national` step."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from itsc.reports.delimited import as_csv
@@ -8,6 +7,7 @@ from itsc.reports.national import national_page, regional_page
 from itsc.reports.views.country import CountryResults, national_table
 from itsc.tasks.context import Workplace, digest_of
 from itsc.tasks.files import file_word, write_outputs
+from itsc.tasks.retention import keep_only
 
 REPORT, TABLE, ADVICE = "national.html", "national.csv", "regions"
 
@@ -27,7 +27,5 @@ def publish_national(country: Workplace, results: CountryResults) -> list[Path]:
         files[folder / ADVICE / f"advice-{stem}.html"] = regional_page(region, results)
     written = write_outputs(files)
     # Old advice under a region's former name must not be forwarded.
-    for outdated in set((folder / ADVICE).glob("advice-*.html")) - {*files, *written}:
-        with suppress(OSError):
-            outdated.unlink()
+    keep_only(country, folder / ADVICE, [path for path in written if path.parent != folder])
     return written
