@@ -62,6 +62,28 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
     assert set(PAGES[1:]) <= targets(PAGES[0])
 
 
+def anchors(page):
+    """As GitHub makes them from headings."""
+    prose = re.sub(r"^```.*?^```", "", text_of(page), flags=re.DOTALL | re.MULTILINE)
+    headings = re.findall(r"^#+ (.+)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_to_a_section_find_its_heading():
+    links = [
+        (page, path, anchor)
+        for page in PAGES
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)\)", text_of(page))
+    ]
+    astray = [
+        f"{page.name}: {path}#{anchor}"
+        for page, path, anchor in links
+        if anchor not in anchors(page.parent / (path or page.name))
+    ]
+    assert links
+    assert astray == []
+
+
 def test_the_reference_has_every_command_and_setting():
     commands, settings = (
         text_of(ROOT / "docs/reference" / name) for name in ("commands.md", "settings.md")
