@@ -21,12 +21,13 @@ class Frame(pl.DataFrame):
 
 def convertible(result: Returned) -> Returned:
     """The same result, with each of its tables as a `Frame`."""
-    if isinstance(result, pl.DataFrame):
-        return cast(Returned, Frame(result))
-    if isinstance(result, dict):
-        return cast(Returned, {name: convertible(each) for name, each in result.items()})
     if is_dataclass(result) and not isinstance(result, type):
-        parts = {each.name: getattr(result, each.name) for each in fields(result)}
-        tables = {k: v for k, v in parts.items() if isinstance(v, pl.DataFrame | dict)}
-        return replace(result, **convertible(tables))
-    return result
+        parts = {each.name: _with_frames(getattr(result, each.name)) for each in fields(result)}
+        return replace(result, **parts)
+    return cast(Returned, _with_frames(result))
+
+
+def _with_frames(part: object) -> object:
+    if isinstance(part, dict):
+        return {name: _with_frames(each) for name, each in part.items()}
+    return Frame(part) if isinstance(part, pl.DataFrame) else part

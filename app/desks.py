@@ -11,12 +11,15 @@ from itsc.schemas.messages import Message
 from itsc.tasks.alerts.failures import safe_to_log
 from itsc.tasks.context import digest_of
 from itsc.tasks.programme.home import home_folder, last_opened
-from itsc.tasks.programme.looking import Look, StoreBusyError, look_at, state_of
+from itsc.tasks.programme.snapshots import Snapshot, StoreBusyError, take_snapshot
+from itsc.tasks.programme.watching import state_of
 
 STARTING = (Message("terminal.starting"), 0, 1)
 
 
 class Desk:
+    """One open programme, or the home folder before any is open."""
+
     def __init__(self, folder: Path) -> None:
         self.folder, self.key = folder, digest_of(str(folder))
         self.acting = Lock()  # held by one form at a time
@@ -24,10 +27,10 @@ class Desk:
         self.progress = STARTING
         self._idle, self._again, self._turn = Event(), False, Lock()
         self._idle.set()
-        self._looking = Lock()
+        self._snapshotting = Lock()
         self._faults: tuple[object, list[Message]] = None, []
         self._state: object = None
-        self._look: Look | None = None
+        self._snapshot: Snapshot | None = None
 
     @property
     def is_running(self) -> bool:
@@ -39,10 +42,10 @@ class Desk:
         state, faults = self._faults
         return faults if faults and not self.is_running and state == state_of(self.folder) else []
 
-    def look(self) -> tuple[Look | None, bool]:
-        """The latest look, and whether a run is keeping a newer one from being taken."""
+    def snapshot(self) -> tuple[Snapshot | None, bool]:
+        """The latest snapshot, and whether a run is keeping a newer one from being taken."""
         if self.is_running:
-            return self._look, True
+            return self._snapshot, True
         return self._renewed()
 
     def run(self) -> None:
@@ -57,17 +60,17 @@ class Desk:
         while not self._idle.wait(0.5):  # an endless wait could not be interrupted on Windows
             pass
 
-    def _renewed(self) -> tuple[Look | None, bool]:
-        with self._looking, speaking_for(self.folder), safe_to_log(self.folder):
+    def _renewed(self) -> tuple[Snapshot | None, bool]:
+        with self._snapshotting, speaking_for(self.folder), safe_to_log(self.folder):
             if (state := state_of(self.folder)) != self._state:
                 try:
-                    self._look, self._state = look_at(self.folder), state
+                    self._snapshot, self._state = take_snapshot(self.folder), state
                 except StoreBusyError:
-                    return self._look, True
+                    return self._snapshot, True
                 except BaseException:
-                    self._look = self._state = None
+                    self._snapshot = self._state = None
                     raise
-            return self._look, False
+            return self._snapshot, False
 
     def _run_while_wanted(self) -> None:
         while self._is_wanted():

@@ -1,6 +1,7 @@
 """What was typed into a form, as values. An error with the figure `field` is shown beside it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -13,6 +14,11 @@ from itsc.schemas.languages import spoken
 
 _TEXTS = TypeAdapter(list[str])
 _IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:([,.])\d{3})(?:\1\d{3})*")
+
+
+def as_texts(values: Iterable[object]) -> list[str]:
+    """As a template packs them into one field, and `Form.rows` gives them back."""
+    return ["" if value is None else str(value) for value in values]
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,12 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from itsc.app.forms import as_texts
 from itsc.app.pointers import pointing
 from itsc.app.visits import Visit
 from itsc.schemas.errors import ItscError
 from itsc.schemas.languages import spoken
+from itsc.sql.store import from_columns
 from itsc.tasks.programme.home import name_of
 from itsc.text import formats, names
 from itsc.text.app import LANGUAGES
@@ -32,8 +34,9 @@ _TEMPLATES.globals |= {
 _TEMPLATES.filters |= {
     "say": say,
     "pointing": pointing,
+    "reason": lambda row: pointing(from_columns(row["code"], row["figures"] or "{}")),
     "day": lambda when: when and formats.day(when),
-    "packed": lambda parts: json.dumps(["" if part is None else str(part) for part in parts]),
+    "packed": lambda parts: json.dumps(as_texts(parts)),
     "named": lambda values, start: [(value, say(start + value)) for value in values],
     # With its month in words, so that a swapped day and month show.
     "spelt_day": lambda when: f"{when.day} {formats.long_month(when)}",
@@ -52,7 +55,7 @@ def render(template: str, visit: Visit, error: ItscError | None, **shown: Any) -
         "at_home": visit.desk is visit.desks.home,
         "home_address": f"../{visit.desks.home.key}/",
         "programme_name": "" if visit.desk is visit.desks.home else name_of(visit.folder),
-        "look": visit.look,
+        "snapshot": visit.snapshot,
         "form": visit.form,
         "posted": posted,
         "error": error and error.message,

@@ -43,7 +43,7 @@ _NAMED = re.compile(
 
 
 def pointing(message: Message | str | None) -> Markup:
-    text = in_app_words(message or "")
+    text = in_app_words(message) if isinstance(message, Message) else message or ""
     parts, end = [], 0
     for found in _NAMED.finditer(text):
         named = found["command"] or found["heading"] or found["file"]

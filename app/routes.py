@@ -30,8 +30,8 @@ from itsc.schemas.languages import LanguageCode, speaking, speaking_for
 from itsc.schemas.settings import FILE_NAME
 from itsc.sql.opening import store_path
 from itsc.tasks.alerts.failures import safe_to_log
-from itsc.tasks.programme.looking import is_in_use
 from itsc.tasks.programme.syncing import sync_warnings
+from itsc.tasks.programme.watching import is_in_use
 from itsc.text.catalogue import say
 
 SCREENS: dict[str, Screen] = {
@@ -123,12 +123,12 @@ def _act(name: str, visit: Visit, request: Request) -> Response:
 
 def _show(name: str, visit: Visit, error: ItscError | None = None) -> Response:
     screen, desk = SCREENS[name], visit.desk
-    faults, look, busy = sync_warnings(desk.folder), None, desk.is_running
+    faults, snapshot, busy = sync_warnings(desk.folder), None, desk.is_running
     try:
-        look, busy = desk.look() if screen.looks else (None, busy)
+        snapshot, busy = desk.snapshot() if screen.needs_snapshot else (None, busy)
     except ItscError as fault:
         faults.append(fault.message)
-    visit, faults = replace(visit, look=look), faults + desk.faults
+    visit, faults = replace(visit, snapshot=snapshot), faults + desk.faults
     state = {"notices": desk.notices, "faults": faults, "busy": busy, "tab": screen.tab or name}
     try:
         with safe_to_log(desk.folder):

@@ -12,7 +12,7 @@ from itsc.app.desks import Desk, Desks
 from itsc.app.forms import Form
 from itsc.schemas.messages import Message
 from itsc.schemas.settings import Settings, load_settings
-from itsc.tasks.programme.looking import Look
+from itsc.tasks.programme.snapshots import Snapshot
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Visit:
     desk: Desk
     query: Form
     form: Form = field(default_factory=Form)
-    look: Look | None = None  # for showing. A button acts on the store itself
+    snapshot: Snapshot | None = None  # for showing. A button acts on the store itself
 
     @property
     def folder(self) -> Path:
@@ -53,7 +53,7 @@ class Screen:
     show: Callable[[Visit], Mapping[str, Any] | Response]
     actions: Actions = field(default_factory=dict)
     tab: str | None = None  # if it belongs to another screen
-    looks: bool = True
+    needs_snapshot: bool = True
 
 
 def attachment(content: bytes, name: str) -> Response:

@@ -19,11 +19,11 @@ SECTIONS = {
         "starting:init": "Start a programme folder, with commented settings and blank templates.",
         "jobs:run": "Load new files, recompute, recommend, alert and report.",
         "views:status": "Show the thresholds in force, the advice and any problems in the data.",
-        "telling:apply": "Record a threshold change that has been made on the devices.",
+        "recording:apply": "Record a threshold change that has been made on the devices.",
         "report:report": "Write the page, brief and workbook for a period or a site.",
         "views:export": "Print one of the programme's tables.",
         "lists:lists": "Write the data officer's workbook: rows to fix, and people to follow up.",
-        "telling:withdraw": "Take a wrongly loaded file's rows out of the analysis.",
+        "recording:withdraw": "Take a wrongly loaded file's rows out of the analysis.",
     },
     "Leave it running": {
         "serve:serve": "Run the schedules on this machine until Ctrl-C, on a local Prefect server.",

@@ -10,7 +10,7 @@ from itsc.tasks.figures import Figures
 from itsc.tasks.files import diversions, write_outputs
 from itsc.tasks.freshness import report_inputs
 from itsc.tasks.past_reports import keep_report, previous_report
-from itsc.tasks.programme.sharing import for_reports
+from itsc.tasks.programme.redaction import for_reports
 from itsc.tasks.programme.tables import records
 from itsc.tasks.reporting import write_reports
 from itsc.tasks.retention import supersede

@@ -3,12 +3,10 @@
 Each entry is named after the code that it stands in for.
 """
 
-from functools import cache
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from itsc.schemas.languages import LanguageCode, spoken
 from itsc.schemas.messages import Message
 from itsc.text.catalogue import Entry, say
 from itsc.text.language import N_, Plural
@@ -176,10 +174,7 @@ WORDING: dict[str, Entry] = {
 }
 
 
-def in_app_words(message: Message | str) -> str:
-    """A row's reason comes already in words, and is known by them."""
-    if isinstance(message, str):
-        return _reasons(spoken()).get(message, message)
+def in_app_words(message: Message) -> str:
     reworded = _reworded(to_jsonable_python(message))
     return say(reworded["code"], **reworded["figures"])
 
@@ -191,8 +186,3 @@ def _reworded(figure: Any) -> Any:
         return figure
     code = f"app_remedies.{figure['code']}" if figure["code"] in WORDING else figure["code"]
     return {"code": code, "figures": {k: _reworded(v) for k, v in figure["figures"].items()}}
-
-
-@cache
-def _reasons(language: LanguageCode) -> dict[str, str]:
-    return {say(code): say(f"app_remedies.{code}") for code in WORDING if code.startswith("rows.")}

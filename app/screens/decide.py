@@ -23,20 +23,20 @@ REPORT_POLICY = "sandbox allow-scripts allow-modals; frame-ancestors 'none'"
 
 def _show(visit: Visit) -> dict[str, Any]:
     has_report = (visit.folder / "reports" / REPORTS[0]).exists()
-    if not (look := visit.look):
+    if not (snapshot := visit.snapshot):
         return {"has_report": has_report}
     today = date.today()
-    versions = [each for each in look.results.versions if each.in_use]
+    versions = [each for each in snapshot.results.versions if each.in_use]
     advised = [each.recommendations[0].new_threshold for each in versions if each.recommendations]
     return {
         "has_report": has_report,
-        "stamp": stamp(look.results),
-        "headlines": headlines(look.results),
+        "stamp": stamp(snapshot.results),
+        "headlines": headlines(snapshot.results),
         "versions": versions,
         "advised": advised[0] if len(advised) == 1 else None,
-        "groups": [ALL, *look.groups],
-        "thresholds": look.records.thresholds.reverse().to_dicts(),
-        "cards": audit_cards(look.results, today),
+        "groups": [ALL, *snapshot.groups],
+        "thresholds": snapshot.thresholds.reverse().to_dicts(),
+        "cards": audit_cards(snapshot.results, today),
         "today": today,
     }
 
@@ -55,8 +55,8 @@ def _apply(visit: Visit) -> Done:
 
 
 def _pick_by_id(visit: Visit) -> Done:
-    look, _ = visit.desk.look()
-    cards = audit_cards(look.results, date.today()) if look else []
+    snapshot, _ = visit.desk.snapshot()
+    cards = audit_cards(snapshot.results, date.today()) if snapshot else []
     if len(cards) != 1 or not cards[0].by_id_as_planned:
         raise UsageError("app.out_of_date")
     # People who were not picked this way at the time were no random sample.
@@ -82,7 +82,7 @@ def _report(visit: Visit) -> Response:
 
 def _card(visit: Visit) -> dict[str, Any]:
     today = date.today()
-    cards = audit_cards(visit.look.results, today) if visit.look else []
+    cards = audit_cards(visit.snapshot.results, today) if visit.snapshot else []
     return {"cards": cards, "today": today, "instruction": instruction}
 
 
@@ -96,6 +96,6 @@ SCREENS = {
             "run": lambda _: Done(),
         },
     ),
-    "report": Screen(_report, tab="decide", looks=False),
+    "report": Screen(_report, tab="decide", needs_snapshot=False),
     "card": Screen(_card, tab="decide"),
 }

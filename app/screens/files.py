@@ -5,6 +5,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from itsc.app.receiving import too_large
 from itsc.app.visits import Done, Screen, Visit
 from itsc.readers.formats.limits import FILE_BYTES
@@ -15,7 +17,7 @@ from itsc.tasks.context import digest_of
 from itsc.tasks.ingest.inbox import inbox_files
 from itsc.tasks.programme import inboxes, saves
 from itsc.tasks.programme.demo import is_demo
-from itsc.tasks.programme.looking import Look
+from itsc.tasks.programme.snapshots import Snapshot
 
 COUNTS = ("read", "kept", "repeated", "set_aside")
 # The refusals that matching may cure, and the notes that ask what a save meant.
@@ -42,13 +44,16 @@ def cause_of(note: Message) -> Message:
     return note
 
 
-def listed_files(folder: Path, look: Look | None) -> list[dict[str, Any]]:
+def listed_files(folder: Path, snapshot: Snapshot | None) -> list[dict[str, Any]]:
     """Those that need someone first, and then the latest."""
     present = inbox_files(folder)
     unread = dict.fromkeys(COUNTS, 0) | {"status": "waiting", "code": None}
     rows: dict[str, dict[str, Any]] = {name: unread | {"file": name} for name in present}
-    rows |= {row["file"]: row for row in look.intake.to_dicts()} if look else {}
-    reasons = look.records.problem_counts.partition_by("file", as_dict=True) if look else {}
+    rows |= {row["file"]: row for row in snapshot.intake.to_dicts()} if snapshot else {}
+    reasons = {}
+    if snapshot:
+        latest_saves = snapshot.problem_counts.filter(~pl.col("earlier"))
+        reasons = latest_saves.partition_by("file", as_dict=True)
     listed: list[dict[str, Any]] = []
     for name, row in rows.items():
         note = row["code"] and cause_of(from_columns(row["code"], row["figures"]))
@@ -74,7 +79,7 @@ def listed_files(folder: Path, look: Look | None) -> list[dict[str, Any]]:
 
 def _show(visit: Visit) -> dict[str, Any]:
     _ = visit.settings  # which says so if there is no programme yet
-    files = listed_files(visit.folder, visit.look)
+    files = listed_files(visit.folder, visit.snapshot)
     totals = {name: sum(row[name] for row in files) for name in COUNTS}
     return {
         "files": files,

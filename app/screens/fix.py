@@ -8,26 +8,20 @@ from typing import Any
 import polars as pl
 from starlette.responses import Response
 
+from itsc.app.forms import as_texts
 from itsc.app.screens import files, setup
 from itsc.app.visits import Done, Screen, Visit, attachment
 from itsc.reports.sheets import plain_workbook
 from itsc.schemas.errors import UsageError
-from itsc.schemas.faults import UNLINKED, Fault
 from itsc.schemas.messages import Message
 from itsc.schemas.sources import Wording
 from itsc.tasks.context import digest_of
 from itsc.tasks.programme import corrections, remedies
 from itsc.tasks.programme.editing import change_settings
-from itsc.tasks.programme.looking import Look
-from itsc.text.catalogue import say
 from itsc.text.doubts import cause
 
 PAGE_ROWS, FOLLOW_UP_DAYS = 50, 60
-LINE = ("file", "sheet", "line", "person_id")
-
-
-def _list(look: Look, name: str) -> pl.DataFrame:
-    return look.lists.get(f"lists.{name}", pl.DataFrame())
+LINE = ("file", "earlier", "sheet", "line", "person_id")
 
 
 def _paged(visit: Visit, name: str, rows: pl.DataFrame) -> dict[str, Any]:
@@ -38,20 +32,9 @@ def _paged(visit: Visit, name: str, rows: pl.DataFrame) -> dict[str, Any]:
 
 
 def _show(visit: Visit) -> dict[str, Any]:
-    if not (look := visit.look):
+    if not (snapshot := visit.snapshot):
         return {}
-    rows = _list(look, "rows_to_fix")
-    unlinked = pl.col("reason").is_in(
-        [say(f"rows.{each}") for each in (*UNLINKED, "other_patient")]
-    )
-    unworded = pl.col("reason").is_in([say(Fault.UNKNOWN_RESULT), say(Fault.ZERO_AMONG_WORDS)])
-    wordings = rows.filter(unworded)["value"].drop_nulls().str.strip_chars().value_counts()
-    made = _list(look, "corrections")
-    if made.height:
-        made = (
-            made.filter(~pl.col("undone")).group_by("number").agg(pl.first("*"), records=pl.len())
-        )
-        made = made.sort("number", descending=True)
+    lists = snapshot.lists
     return {
         "doubts": [
             {
@@ -59,24 +42,21 @@ def _show(visit: Visit) -> dict[str, Any]:
                 "seen": cause(doubt),
                 "until": doubt.last.replace(day=monthrange(doubt.last.year, doubt.last.month)[1]),
             }
-            for doubt in look.doubts
+            for doubt in snapshot.doubts
         ],
-        "blocked": any(version.doubts for version in look.results.versions),
+        "blocked": any(version.doubts for version in snapshot.results.versions),
         "by_setting": remedies.SETTINGS_FOR,
-        "wordings": wordings.sort("count", "value", descending=[True, False])
-        .head(PAGE_ROWS)
-        .rows(),
+        "wordings": lists.unknown_wordings.head(PAGE_ROWS).rows(),
         "explained": [
             (t, reading) for reading, texts in visit.settings.xpert.wording for t in texts
         ],
         "readings": list(Wording.model_fields),
-        "near": _paged(visit, "near", _list(look, "near_matches")),
-        "unlinked": _paged(visit, "unlinked", rows.filter(unlinked, pl.col("candidate").is_null())),
-        "rows": _paged(visit, "rows", rows.filter(~unlinked)),
-        "others": _paged(visit, "others", _list(look, "not_screened")),
-        "made": _paged(visit, "made", made),
-        "awaiting": _list(look, "awaiting").height,
-        "files": files.listed_files(visit.folder, look),
+        "near": _paged(visit, "near", lists.near_matches),
+        "unlinked": _paged(visit, "unlinked", lists.unlinked),
+        "rows": _paged(visit, "rows", lists.faulty_rows),
+        "others": _paged(visit, "others", lists.other_patients),
+        "made": _paged(visit, "made", lists.standing_corrections),
+        "files": files.listed_files(visit.folder, snapshot),
     }
 
 
@@ -111,22 +91,19 @@ def _dismiss_like(visit: Visit) -> Done:
 def _leave_out(visit: Visit) -> Done:
     # A later save may have put someone else on that line since the page was shown.
     visit.desk.finish()
-    look, is_stale = visit.desk.look()
+    snapshot, is_stale = visit.desk.snapshot()
+    if not snapshot or is_stale:
+        raise UsageError("app.out_of_date")
+    listed = {
+        tuple(as_texts(row[key] for key in LINE)): row
+        for row in snapshot.lists.faulty_rows.to_dicts()
+    }
     ticked = dict.fromkeys(map(tuple, visit.form.rows("line", len(LINE))))
-    if not look or is_stale:
+    if not ticked.keys() <= listed.keys():
         raise UsageError("app.out_of_date")
-    listed = _list(look, "rows_to_fix").select(pl.col(LINE).cast(pl.String).fill_null(""))
-    if not ticked.keys() <= set(listed.rows()):
-        raise UsageError("app.out_of_date")
-    earlier = {say("files.earlier_save", name=name): name for name in look.intake["file"]}
     lines = [
-        (
-            Path(earlier.get(file, file)),
-            int(line),
-            sheet or None,
-            person if file in earlier else None,
-        )
-        for file, sheet, line, person in ticked
+        (Path(row["file"]), row["line"], row["sheet"], row["person_id"] if row["earlier"] else None)
+        for row in map(listed.__getitem__, ticked)
     ]
     return _made(corrections.wrong_each(visit.folder, lines))
 
@@ -145,15 +122,15 @@ def _by_setting(visit: Visit) -> Done:
 
 
 def _workbook(visit: Visit) -> Response:
-    if not visit.look:
+    if not visit.snapshot:
         raise UsageError("app.no_data")
-    return attachment(plain_workbook(visit.look.lists), "lists.xlsx")
+    return attachment(plain_workbook(visit.snapshot.lists.sheets()), "lists.xlsx")
 
 
 def _follow_up(visit: Visit) -> dict[str, Any]:
-    if not (look := visit.look) or (everyone := _list(look, "awaiting")).is_empty():
+    if not (snapshot := visit.snapshot) or (everyone := snapshot.lists.awaiting).is_empty():
         return {"people": None}
-    latest, query = look.results.cut_off or date.today(), visit.query
+    latest, query = snapshot.results.cut_off or date.today(), visit.query
     since = query.day("since") if query.text("since") else latest - timedelta(FOLLOW_UP_DAYS)
     sites = {digest_of(site): site for site in everyone["site"].drop_nulls().unique().sort()}
     if site := sites.get(query.text("site")):

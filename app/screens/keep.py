@@ -13,20 +13,13 @@ from itsc.schemas.errors import ItscError, UsageError
 from itsc.schemas.messages import Message
 from itsc.sql.opening import store_path
 from itsc.tasks.programme import addresses, backups, daily
-from itsc.tasks.programme.restoring import restore_from
 
 MOST_BACKUPS, MOST_ALERTS = 8, 5
 _MAILBOX = re.compile(r"[^@\s,;<>]+@[^@\s,;<>]+\.[^@\s,;<>]+")
 
 
-def _backups(folder: Path) -> dict[str, Path]:
-    """The latest first."""
-    found = store_path(folder).with_name("backups").glob("*.zip")
-    return {path.name: path for path in sorted(found, key=lambda path: -path.stat().st_mtime_ns)}
-
-
 def _show(visit: Visit) -> dict[str, Any]:
-    alerts = visit.look.records.alerts.reverse().head(MOST_ALERTS).to_dicts() if visit.look else []
+    alerts = visit.snapshot.alerts.reverse().head(MOST_ALERTS).to_dicts() if visit.snapshot else []
     return {
         "addresses": addresses.described(visit.settings),
         "alerts": alerts,
@@ -34,7 +27,7 @@ def _show(visit: Visit) -> dict[str, Any]:
         "has_store": store_path(visit.folder).exists(),
         "backups": [
             (name, datetime.fromtimestamp(path.stat().st_mtime))
-            for name, path in list(_backups(visit.folder).items())[:MOST_BACKUPS]
+            for name, path in list(backups.kept_backups(visit.folder).items())[:MOST_BACKUPS]
         ],
     }
 
@@ -82,7 +75,7 @@ def _back_up(visit: Visit) -> Done:
 
 
 def _chosen_backup(visit: Visit, name: str) -> Path:
-    if (path := _backups(visit.folder).get(name)) is None:
+    if (path := backups.kept_backups(visit.folder).get(name)) is None:
         raise UsageError("app.out_of_date")
     return path
 
@@ -93,7 +86,7 @@ def _restore(visit: Visit) -> Done:
 
 
 def _restore_upload(visit: Visit) -> Done:
-    return Done(restore_from(visit.folder, visit.form.files()[0].file, datetime.now()))
+    return Done(backups.restore_from(visit.folder, visit.form.files()[0].file, datetime.now()))
 
 
 def _download(visit: Visit) -> Response:
@@ -119,4 +112,7 @@ ACTIONS: Actions = {
     "restore": _restore,
     "restore_upload": _restore_upload,
 }
-SCREENS = {"keep": Screen(_show, ACTIONS), "backup": Screen(_download, tab="keep", looks=False)}
+SCREENS = {
+    "keep": Screen(_show, ACTIONS),
+    "backup": Screen(_download, tab="keep", needs_snapshot=False),
+}

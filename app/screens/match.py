@@ -70,4 +70,4 @@ def _skip(visit: Visit) -> Done:
 
 
 ACTIONS = {"check": lambda _: None, "save": _save, "skip": _skip}
-SCREENS = {"match": Screen(_show, ACTIONS, tab="files", looks=False)}
+SCREENS = {"match": Screen(_show, ACTIONS, tab="files", needs_snapshot=False)}

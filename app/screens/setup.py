@@ -177,5 +177,5 @@ SCREENS = {
     "setup": Screen(
         _show, {"save": _save, "cad": _add_cad, "period": add_period, "remove": _remove}
     ),
-    "settings": Screen(_show_text, {"save": _save_text}, tab="setup", looks=False),
+    "settings": Screen(_show_text, {"save": _save_text}, tab="setup", needs_snapshot=False),
 }

@@ -9,7 +9,7 @@ from itsc.app.visits import Done, Screen, Visit
 from itsc.schemas.languages import spoken
 from itsc.schemas.messages import Message
 from itsc.tasks.programme import home
-from itsc.tasks.programme.restoring import restore_from
+from itsc.tasks.programme.backups import restore_from
 
 
 def _show(visit: Visit) -> dict[str, Any]:
@@ -42,6 +42,10 @@ def _restore(visit: Visit) -> Done:
 
 
 SCREENS = {
-    "start": Screen(_show, {"open": _open, "demo": _demo, "restore": _restore}, looks=False),
-    "new": Screen(lambda visit: setup.shown(None), {"save": _create}, tab="start", looks=False),
+    "start": Screen(
+        _show, {"open": _open, "demo": _demo, "restore": _restore}, needs_snapshot=False
+    ),
+    "new": Screen(
+        lambda visit: setup.shown(None), {"save": _create}, tab="start", needs_snapshot=False
+    ),
 }

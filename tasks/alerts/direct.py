@@ -42,7 +42,12 @@ def _leave_one(marks: list[Path]) -> None:
 
 
 def _addresses(folder: Path) -> tuple[str, ...]:
-    """Reads the [alerts] table alone, as the fault may be anywhere else in the file."""
     text = settings_file(folder).read_text(encoding="utf-8-sig", errors="replace")
-    table = re.search(r"^\s*\[alerts\](.*?)(?=^\s*\[|\Z)", text, re.MULTILINE | re.DOTALL)
-    return Alerts(to=tomllib.loads(table[1]).get("to", ())).to if table else ()
+    try:
+        settings = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        # The fault may be anywhere else in the file.
+        table = re.search(r"^\s*\[alerts\].*?(?=^\s*\[|\Z)", text, re.MULTILINE | re.DOTALL)
+        settings = tomllib.loads(table[0] if table else "")
+    alerts = settings.get("alerts")
+    return Alerts(to=alerts.get("to", ())).to if isinstance(alerts, dict) else ()

@@ -10,14 +10,14 @@ from polars.exceptions import PanicException
 from itsc.readers.shared import parse_shared, read_shared
 from itsc.schemas.errors import ItscError
 from itsc.schemas.messages import Message
-from itsc.schemas.settings import FILE_NAME
 from itsc.schemas.shared import SharedCounts
-from itsc.sql.opening import locked, store_path
+from itsc.sql.opening import store_path
 from itsc.tasks.context import Workplace, digest_of, software
 from itsc.tasks.files import keep_privately
 from itsc.tasks.national.finding import regions_in
 from itsc.tasks.national.identity import Arrival, Region, one_for_each_region
 from itsc.tasks.national.share import shared_counts
+from itsc.tasks.programme.watching import is_in_use, state_of
 
 # Counting a folder is mostly done in libraries that free the interpreter.
 THREADS = 4
@@ -61,7 +61,7 @@ def _read(country: Path, path: Path) -> tuple[str, Arrival | None, Message | Non
 def _counted(folder: Path, kept: Path, name: str) -> SharedCounts:
     """By way of the file that it would send, which is kept until the folder changes."""
     signature, _, content = kept.read_bytes().partition(b"\n") if kept.exists() else (b"",) * 3
-    if signature.decode() != _signature(folder) and not (content and _is_busy(folder)):
+    if signature.decode() != _signature(folder) and not (content and is_in_use(folder)):
         text = shared_counts(folder).as_json()
         keep_privately(kept, f"{_signature(folder)}\n{text}")
         content = text.encode()
@@ -69,18 +69,7 @@ def _counted(folder: Path, kept: Path, name: str) -> SharedCounts:
 
 
 def _signature(folder: Path) -> str:
-    store = store_path(folder)
-    files = folder / FILE_NAME, store, store.with_name(f"{store.name}.wal")
-    stats = [(each.stat().st_size, each.stat().st_mtime_ns) for each in files if each.exists()]
-    return digest_of(software(), stats)
-
-
-def _is_busy(folder: Path) -> bool:
-    try:
-        with locked(folder, patient=False):
-            return False
-    except ItscError:
-        return True
+    return digest_of(software(), state_of(folder))
 
 
 def _kept_folder(country: Path) -> Path:

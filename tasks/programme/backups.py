@@ -4,6 +4,8 @@ import shutil
 import zlib
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from itsc.schemas.errors import ItscError, UsageError
@@ -12,6 +14,7 @@ from itsc.schemas.settings import FILE_NAME
 from itsc.sql.faults import FILE_FAULTS
 from itsc.sql.opening import closed_store, is_writable, locked, store_format, store_path
 from itsc.sql.privacy import private_file
+from itsc.tasks.files import replace_file
 
 STAMP = "%Y-%m-%d-%H%M%S"
 
@@ -23,7 +26,7 @@ def back_up(folder: Path, target: Path | None, now: datetime) -> Path:
         raise UsageError("store.nothing_to_back_up", folder=folder)
     if target is None and not is_writable(folder):
         raise UsageError("store.back_up_elsewhere", folder=folder)
-    target = target or store.parent / "backups"
+    target = target or _usual_place(folder)
     if target.suffix.lower() != ".zip":
         target /= f"{folder.resolve().name}-{now:{STAMP}}.zip"
     if target.exists():
@@ -42,6 +45,12 @@ def back_up(folder: Path, target: Path | None, now: datetime) -> Path:
     finally:
         draft.unlink(missing_ok=True)
     return target
+
+
+def kept_backups(folder: Path) -> dict[str, Path]:
+    """Those in the usual place, by name, the latest first."""
+    found = sorted(_usual_place(folder).glob("*.zip"), key=lambda path: -path.stat().st_mtime_ns)
+    return {path.name: path for path in found}
 
 
 def restore(folder: Path, backup: Path, now: datetime) -> list[Message]:
@@ -65,10 +74,30 @@ def restore(folder: Path, backup: Path, now: datetime) -> list[Message]:
         finally:
             draft.unlink(missing_ok=True)
     if not settings.exists():
-        settings.write_bytes(saved_settings)
+        replace_file(settings, saved_settings, private=True)
     elif settings.read_bytes() != saved_settings:
         done.append(Message("store.settings_kept", path=settings))
     return done
+
+
+def restore_from(folder: Path, content: BinaryIO, now: datetime) -> list[Message]:
+    """From a backup that arrives as a stream, as from a browser."""
+    is_new = not folder.exists()
+    with TemporaryDirectory() as private:
+        with (backup := Path(private, "backup.zip")).open("wb") as copy:
+            shutil.copyfileobj(content, copy)
+        try:
+            return restore(folder, backup, now)
+        except ItscError as error:
+            if is_new:
+                shutil.rmtree(folder, ignore_errors=True)
+            if error.message.code == "store.damaged_backup":
+                raise UsageError("editing.not_a_backup") from None
+            raise
+
+
+def _usual_place(folder: Path) -> Path:
+    return store_path(folder).with_name("backups")
 
 
 def _unpack(backup: Path, name: str, draft: Path) -> bytes:

@@ -13,7 +13,7 @@ from itsc.readers.places import naming
 from itsc.schemas.errors import UsageError
 from itsc.schemas.messages import Message
 from itsc.sql.opening import store_path
-from itsc.sql.privacy import private_folder
+from itsc.sql.privacy import private_file, private_folder
 from itsc.tasks.ingest.inbox import inbox_files, is_ignored
 from itsc.tasks.programme.backups import STAMP
 
@@ -51,7 +51,8 @@ def add_files(folder: Path, files: Sequence[tuple[str, BinaryIO]]) -> list[Messa
     with TemporaryDirectory(prefix=".", dir=folder / "inbox") as drafts:
         for name, (_, content) in zip(names, files, strict=True):
             content.seek(0)
-            with Path(drafts, name).open("xb") as draft:
+            private_file(path := Path(drafts, name))
+            with path.open("wb") as draft:
                 shutil.copyfileobj(content, draft)
         for name in names:
             Path(drafts, name).replace(folder / "inbox" / name)

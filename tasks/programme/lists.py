@@ -1,10 +1,11 @@
 """The data officer's lists, which are the only output that identifies people."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
-from itsc.schemas.faults import CHANGED
+from itsc.schemas.faults import CHANGED, UNLINKED, Fault
 from itsc.schemas.scores import UNIT
 from itsc.tasks.context import Programme
 from itsc.tasks.count.problems import problems
@@ -14,34 +15,79 @@ from itsc.tasks.programme.reopening import reopen_programme
 from itsc.text.tables import in_words, with_sentences
 
 ALWAYS_SHOWN = ("lists.rows_to_fix", "lists.awaiting")
+_CODE = pl.col("code")
+_IS_UNLINKED = _CODE.is_in([f"rows.{each}" for each in (*UNLINKED, "other_patient")])
+_IS_CHANGED = _CODE.is_in([f"rows.{each}" for each in CHANGED])
+_IS_UNKNOWN_WORDING = _CODE.is_in([str(Fault.UNKNOWN_RESULT), str(Fault.ZERO_AMONG_WORDS)])
+
+
+@dataclass(frozen=True, repr=False)
+class PrivateLists:
+    problems: pl.DataFrame  # each with its `code`, and the `candidate` of any near match
+    awaiting: pl.DataFrame  # with no X-rays, this and the next have no columns
+    near_matches: pl.DataFrame
+    replaced: pl.DataFrame
+    corrections: pl.DataFrame
+
+    @property
+    def faulty_rows(self) -> pl.DataFrame:
+        """Those to correct in their file."""
+        return self.problems.filter("to_fix", ~_IS_UNLINKED)
+
+    @property
+    def unlinked(self) -> pl.DataFrame:
+        """The records that have no X-ray, and no near match either."""
+        return self.problems.filter("to_fix", _IS_UNLINKED, pl.col("candidate").is_null())
+
+    @property
+    def other_patients(self) -> pl.DataFrame:
+        return self.problems.filter(~pl.col("to_fix"), code="rows.other_patient")
+
+    @property
+    def unknown_wordings(self) -> pl.DataFrame:
+        """Each `value` with its `count`, commonest first."""
+        cells = self.problems.filter(_IS_UNKNOWN_WORDING)["value"].drop_nulls().str.strip_chars()
+        return cells.value_counts().sort("count", "value", descending=[True, False])
+
+    @property
+    def standing_corrections(self) -> pl.DataFrame:
+        """The latest first, each as its first record and the number of its `records`."""
+        standing = self.corrections.filter(~pl.col("undone")).group_by("number")
+        return standing.agg(pl.first("*"), records=pl.len()).sort("number", descending=True)
+
+    def sheets(self) -> dict[str, pl.DataFrame]:
+        """In words, by the code of its title, each list that has anything in it."""
+        whole_row = pl.exclude("column", "value", "candidate")
+        changed = _worded(self.problems.filter(_IS_CHANGED)).select(whole_row)
+        sheets = {"lists.rows_to_fix": _worded(self.problems.filter("to_fix"))}
+        if self.awaiting.width:
+            sheets |= {"lists.awaiting": self.awaiting, "lists.near_matches": self.near_matches}
+        sheets |= {
+            "lists.not_screened": _worded(self.other_patients).select(whole_row),
+            "lists.replaced": pl.concat([self.replaced, changed], how="diagonal_relaxed"),
+            "lists.corrections": self.corrections,
+        }
+        return {name: rows for name, rows in sheets.items() if rows.height or name in ALWAYS_SHOWN}
 
 
 def private_lists(folder: Path) -> dict[str, pl.DataFrame]:
-    """Each list that has anything in it, by the code of its title."""
     with reopen_programme(folder, reading=True) as programme:
         link(programme)
-        store = programme.store
-        awaiting, matches = follow_up(programme)
-        rows = _with_candidates(problems(store, "listing.problems"), matches)
-        lists = {"lists.rows_to_fix": _worded(rows.filter("to_fix"))}
-        if awaiting.width:
-            awaiting = with_sentences(awaiting, "status").rename({"referred": "code"})
-            lists["lists.awaiting"] = with_sentences(awaiting, "referred")
-            lists["lists.near_matches"] = matches.drop("respelt")
-        changed = rows.filter(pl.col("code").is_in([f"rows.{each}" for each in CHANGED]))
-        replaced = [
-            with_sentences(store.frame("listing.replaced", unit=UNIT), "reason"),
-            _worded(changed).drop("column", "value", "candidate"),
-        ]
-        others = rows.filter(~pl.col("to_fix"), code="rows.other_patient")
-        lists["lists.not_screened"] = _worded(others).drop("column", "value", "candidate")
-        lists["lists.replaced"] = pl.concat(replaced, how="diagonal_relaxed")
-        lists["lists.corrections"] = with_sentences(
-            store.frame("listing.corrections"), "correction"
-        )
-        return {
-            title: rows for title, rows in lists.items() if rows.height or title in ALWAYS_SHOWN
-        }
+        return lists_of(programme).sheets()
+
+
+def lists_of(programme: Programme) -> PrivateLists:
+    store, (awaiting, matches) = programme.store, follow_up(programme)
+    if awaiting.width:
+        awaiting = with_sentences(awaiting, "status").rename({"referred": "code"})
+        awaiting = with_sentences(awaiting, "referred")
+    return PrivateLists(
+        _with_candidates(problems(store, "listing.problems"), matches),
+        awaiting,
+        matches.drop("respelt", strict=False),
+        with_sentences(store.frame("listing.replaced", unit=UNIT), "reason"),
+        with_sentences(store.frame("listing.corrections"), "correction"),
+    )
 
 
 def follow_up(programme: Programme) -> tuple[pl.DataFrame, pl.DataFrame]:

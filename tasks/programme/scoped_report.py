@@ -18,8 +18,8 @@ from itsc.tasks.files import file_word
 from itsc.tasks.link.episodes import link
 from itsc.tasks.past_reports import previous_report
 from itsc.tasks.programme.choosing import choose_level
+from itsc.tasks.programme.redaction import for_reports
 from itsc.tasks.programme.reopening import reopen_programme
-from itsc.tasks.programme.sharing import for_reports
 from itsc.tasks.programme.tables import records
 from itsc.tasks.reporting import write_reports
 

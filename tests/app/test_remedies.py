@@ -65,7 +65,7 @@ def test_every_cause_has_a_remedy_and_every_stand_in_an_original():
 @pytest.mark.parametrize("language", ["en", "fr", "pt"])
 def test_commands_and_settings_become_links(language):
     with speaking(language):
-        step, row = (pointing(say(code)) for code in ("headline.record_change", "rows.other_site"))
+        step, row = pointing(say("headline.record_change")), pointing(Message("rows.other_site"))
         name = pointing(Message("programme.reinstated", name="<i>"))
     assert '<a href="decide#record">' in step
     assert '<a href="setup#more">' in row

@@ -14,8 +14,8 @@ from itsc.reports.pdf import brief
 from itsc.reports.views import records as views
 from itsc.reports.views.results import Results
 from itsc.schemas.messages import Message
+from itsc.tasks.programme.redaction import for_reports
 from itsc.tasks.programme.reopening import reopen_programme
-from itsc.tasks.programme.sharing import for_reports
 from itsc.tasks.programme.tables import records
 from itsc.text.audience import without_settings
 

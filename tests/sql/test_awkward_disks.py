@@ -1,23 +1,9 @@
 """Folders that cannot be written to, and names that mean something to a library."""
 
-import errno
 import os
-from pathlib import Path
 
 import pytest
-from programmes import SCREENINGS, Programme
-
-
-def refusing_writes(monkeypatch, folder):
-    """As root, permissions would stop nothing."""
-    opened = os.open
-
-    def refuse(path, flags, *rest, **named):
-        if flags & (os.O_WRONLY | os.O_RDWR) and folder in Path(path).parents:
-            raise OSError(errno.EROFS, "Read-only file system", str(path))
-        return opened(path, flags, *rest, **named)
-
-    monkeypatch.setattr(os, "open", refuse)
+from programmes import SCREENINGS, Programme, refusing_writes
 
 
 def test_a_read_only_programme_can_be_read_but_not_told_anything(

@@ -1,6 +1,9 @@
 """Programme folders for tests."""
 
+import errno
+import os
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -80,3 +83,15 @@ class Programme:
 
 def people(screened, tested=0, verified=0, confirmed=0, cartridges=0):
     return dict(zip(TOTALS, (screened, tested, verified, confirmed, cartridges), strict=True))
+
+
+def refusing_writes(monkeypatch, folder):
+    """As root, permissions would stop nothing."""
+    opened = os.open
+
+    def refuse(path, flags, *rest, **named):
+        if flags & (os.O_WRONLY | os.O_RDWR) and folder in Path(path).parents:
+            raise OSError(errno.EROFS, "Read-only file system", str(path))
+        return opened(path, flags, *rest, **named)
+
+    monkeypatch.setattr(os, "open", refuse)

@@ -5,6 +5,7 @@ from datetime import timedelta
 import polars as pl
 import pytest
 from operated import APRIL, MARKER, alerting, post, run_steps
+from programmes import CAD, GOAL
 
 from itsc import ItscError, UsageError
 from itsc.sql.opening import store_path
@@ -56,7 +57,7 @@ def test_wrong_settings_are_announced_once_without_touching_the_store(programme,
 
 
 def test_a_damaged_store_is_announced_as_soon_as_the_recipient_is_up(programme, webhook):
-    programme.configure(alerting(webhook.url()))
+    programme.configure(f'alerts.to = "{webhook.url()}"\n{GOAL}{CAD}')  # with no [alerts] heading
     post(programme)
     store_path(programme.folder).write_bytes(b"damaged" * 9000)
     webhook.refuses = lambda path, message: True

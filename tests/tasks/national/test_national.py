@@ -161,17 +161,9 @@ def test_a_regions_name_stays_text_and_names_no_other_file(tmp_path):
     assert "<script>alert" not in picture.report.read_text(encoding="utf-8")
     assert "'=1+1" in picture.report.with_suffix(".csv").read_text(encoding="utf-8")
     (tmp_path / "0.json").unlink()
-    assert len(list(itsc.national(tmp_path, OCTOBER).advice.iterdir())) == 3
-
-
-def test_advice_under_a_former_name_goes_and_a_users_copy_stays(tmp_path):
-    send(tmp_path, "North", 70, 1)
-    advice = itsc.national(tmp_path, OCTOBER).advice
-    (advice / "advice-North - Copy.html").write_text("As sent in October")
-    send(tmp_path, "Upper", 70, 1)
-    itsc.national(tmp_path, OCTOBER)
-    kept = {"advice-North - Copy.html", "advice-Upper.html"}
-    assert {path.name for path in advice.iterdir()} == kept
+    (own := picture.advice / "advice-a - Copy.html").write_text("The user's")
+    assert len(list(itsc.national(tmp_path, OCTOBER).advice.iterdir())) == 3 + 1
+    assert own.exists()
 
 
 def test_a_folder_with_no_regions_is_refused_and_left_alone(programme, tmp_path, cli):

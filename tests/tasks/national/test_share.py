@@ -7,7 +7,7 @@ from datetime import date
 import polars as pl
 import pytest
 from operated import APRIL, MARKER, plant_marker, plant_names, run_without_reports
-from programmes import CAD, GOAL, Programme
+from programmes import CAD, GOAL, Programme, refusing_writes
 
 import itsc
 from itsc.sql.opening import locked
@@ -101,3 +101,8 @@ def test_a_folder_is_counted_again_only_once_it_has_changed(country, cli, monkey
         table = itsc.national(country, APRIL).table
     assert table.filter(programme="south")["current_threshold"].item() == 55
     assert counted.count("south") == 1
+    # One that the national team may only read.
+    cli("apply", country / "south", "--threshold", 50, "--from", date(2025, 4, 2))
+    refusing_writes(monkeypatch, country / "south")
+    table = itsc.national(country, APRIL).table
+    assert table.filter(programme="south")["current_threshold"].item() == 50

@@ -26,7 +26,8 @@ def test_a_lost_programme_comes_back_from_its_backup_alone(programme, backup, cl
     assert programme.load().state() == before
     assert stored(programme, "tables.alerts")["key"].to_list() == ["capacity:a"]
     if os.name == "posix":
-        assert {p.stat().st_mode & 0o077 for p in (backup, store_path(programme.folder))} == {0}
+        private = backup, store_path(programme.folder), programme.folder / "programme.toml"
+        assert {path.stat().st_mode & 0o077 for path in private} == {0}
 
 
 def test_restoring_keeps_the_present_store_its_log_and_the_settings(programme, backup, cli):
