@@ -138,11 +138,11 @@ WORDING: dict[str, Entry] = {
     "send_again": N_("Then send the national team a new file."),
     # Alerts.
     "change": N_("{region:name}, {version:name}: {action}"),
-    "changes.title": Plural(
+    "new_advice.title": Plural(
         "New threshold advice for {count:count} region",
         "New threshold advice for {count:count} regions",
     ),
-    "changes.body": N_("{lines:lines}\n\nForward each region its own page of advice."),
+    "new_advice.body": N_("{lines:lines}\n\nForward each region its own page of advice."),
     "silences.title": Plural("{count:count} region is silent", "{count:count} regions are silent"),
     "silences.body": "{lines:lines}",
     "must_fix": N_("{region:name} must fix its data for {version:name}."),

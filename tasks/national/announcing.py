@@ -38,7 +38,7 @@ def announce(country: Workplace, results: CountryResults) -> None:
     month = country.as_of.replace(day=1)
     unusable |= {(repr(each), month): each for each in results.public_troubles}
     with country.store.transaction():
-        _raise(country, "threshold_change", "national.changes", changes)
+        _raise(country, "threshold_change", "national.new_advice", changes)
         _raise(country, "feed_silent", "national.silences", silent)
         _raise(country, "data_quality", "national.unusable", unusable)
 

@@ -44,8 +44,8 @@ def extracted():
 def test_every_code_in_the_source_has_words():
     named = {text for text in USED if re.fullmatch(rf"({'|'.join(TOPICS)})\.[a-z_0-9.]+", text)}
     assert len(named) > 300
-    file_names = {"programme.toml", "lists.xlsx", "study.csv", "rows."}
-    assert {code for code in named - file_names if not {code, f"{code}.title"} & CODES} == set()
+    codes = {text for text in named if not text.endswith((".", ".toml", ".xlsx", ".csv", ".html"))}
+    assert {code for code in codes if not {code, f"{code}.title"} & CODES} == set()
 
 
 def test_no_words_are_left_without_a_use():
