@@ -21,6 +21,8 @@ _TEMPLATES = Environment(
     loader=PackageLoader("itsc.app"),
     autoescape=True,
     undefined=StrictUndefined,
+    # Jinja would word a constant menu once, in whichever language came first.
+    optimized=False,
     trim_blocks=True,
     lstrip_blocks=True,
     finalize=lambda value: "" if value is None else value,

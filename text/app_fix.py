@@ -21,8 +21,9 @@ WORDING: dict[str, Entry] = {
         "the month in front. Withdraw the faulty files, and add the corrected ones."
     ),
     "remedy.unlinked": N_(
-        "Accept the near matches, or open the laboratory file's Columns to check its ID and the "
-        "order of its dates. If tests come long after the X-ray, allow more days."
+        "Accept any near matches. Open each file's Columns, to check that they all use the same "
+        "ID and that their dates are read rightly. If tests come long after the X-ray, allow more "
+        "days."
     ),
     "remedy.unread_scores": N_(
         "In Excel, give each of those rows a score that is a number, and add the file again."

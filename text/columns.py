@@ -216,7 +216,9 @@ _GLOSSES = {
     "as_of": Gloss(N_("Date"), N_("The day of the run.")),
     "decision": Gloss(
         N_("Decision"),
-        N_("hold, change, collect (too little evidence) or conflict (goal against limits)."),
+        N_(
+            "hold, change, collect (too little evidence), conflict (goal against limits) or fix_data."
+        ),
     ),
     "current_threshold": Gloss(N_("In force"), N_("The threshold in force on that day.")),
     "route": Gloss(N_("People"), N_("How they came to be asked for a sample, if they were.")),

@@ -15,15 +15,15 @@ _CAUSES: dict[Cause, str] = {
         "{part:count} results are in a wording that itsc does not know, and they may be positives."
     ),
     "lab_as_site": N_(
-        "Only {part:count} of the {whole:count} people referred have a result, as most results "
+        "Few of the {whole:count} people referred have a result ({part:count}), as most results "
         "name another site than their X-ray does. That is often the laboratory's name."
     ),
     "ids_reused": N_(
         "Many IDs seem to be shared by different people, so results go to the wrong X-ray."
     ),
     "unlinked": N_(
-        "Only {part:count} of the {whole:count} people referred have a result, though many results "
-        "were loaded that match no X-ray."
+        "Few of the {whole:count} people referred have a result ({part:count}), though many "
+        "results were loaded that match no X-ray."
     ),
     "unread_scores": N_("The scores of {part:count} of {whole:count} people could not be read."),
     "flagged_only": N_(

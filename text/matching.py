@@ -7,6 +7,10 @@ WORDING: dict[str, Entry] = {
     "saved": N_("The matching of {name} is saved."),
     "skipped": N_("No longer read: {sheets:and}."),
     "missing": N_("Say which column holds: {roles:and}."),
+    "test_day_or_score": N_(
+        "Say which column holds the day of the test or, if the file has the X-rays too, the CAD "
+        "score."
+    ),
     "nothing_to_read": N_(
         "Say which column holds the ID, and which holds a score, a result or something from the "
         "register, such as symptoms."

@@ -19,8 +19,8 @@ WORDING: dict[str, Entry] = {
     ),
     "not_shared": N_("{file:name} was not written by `itsc share`. Take it out of the folder."),
     "strays": Plural(
-        "{count:count} file was not written by `itsc share`. `itsc national` names it.",
-        "{count:count} files were not written by `itsc share`. `itsc national` names them.",
+        '{count:count} file was not written by "itsc share". "itsc national" names it.',
+        '{count:count} files were not written by "itsc share". "itsc national" names them.',
     ),
     "damaged": N_(
         "{file:name} is cut short or has been edited, and is left out. Ask the region to send it "

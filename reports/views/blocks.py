@@ -49,12 +49,8 @@ class Table:
     numeric: list[bool]
     rows: list[list[Cell]]  # a short row's last cell spans the rest
     stressed: list[bool]  # for each row, whether its verdict is to stand out
+    wordy: bool  # it has sentences or is mostly words, which a phone cannot set side by side
     kind: str = "table"
-
-    @property
-    def wordy(self) -> bool:
-        """Whether it is mostly words, which a narrow screen cannot set side by side."""
-        return 2 * sum(self.numeric[1:]) < len(self.numeric) - 1
 
 
 @dataclass(frozen=True)
@@ -81,7 +77,9 @@ def table(title: str, frame: pl.DataFrame, names: list[str], minimum: int = 0) -
         for row in frame.iter_rows(named=True)
     ]
     headings = [gloss(name).heading for name in names]
-    return Table(title, headings, [style_of(name).numeric for name in names], rows, stressed)
+    numeric = [style_of(name).numeric for name in names]
+    wordy = "advice" in names or 2 * sum(numeric[1:]) < len(numeric) - 1
+    return Table(title, headings, numeric, rows, stressed, wordy)
 
 
 def _cell(row: dict[str, Any], name: str) -> Cell:

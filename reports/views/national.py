@@ -37,6 +37,7 @@ def national_headlines(results: CountryResults) -> list[Headline]:
     used = [each for each in results.versions if any(own.in_use for _, own in results.on(each))]
     found = [_headline(each, results) for each in used]
     found = found or [Headline("", say("headline.no_screenings"), say("national.nothing_read"))]
+    found[0].steps[:0] = [say("national.forward")] * bool(used)
     found[0].steps.extend(_orders(results))
     found[0].notes[:0] = _in_brief(results)
     return found
@@ -90,8 +91,7 @@ def _headline(version: CountryVersion, results: CountryResults) -> Headline:
     why = [say("national.rests_on", count=version.regions_counted)]
     if version.false_positives:
         why.append(say("national.false_positives", rate=version.false_positives))
-    steps = [say("national.forward")]
-    steps += [say("national.recheck")] * any(own.advice.recheck for _, own in pairs)
+    steps = [say("national.recheck")] * any(own.advice.recheck for _, own in pairs)
     panels = [Panel(say("national.country"), country), Panel(say("national.by_advice"), advice)]
     tone = {"lower": "change", "raise": "change"}.get(first, first)
     return Headline(version.name, title, " ".join(why), tone, panels, steps)
@@ -107,10 +107,11 @@ def _orders(results: CountryResults) -> list[str]:
 
 def _in_brief(results: CountryResults) -> list[str]:
     silent = [region.name for region in results.regions if region.silent]
-    notes = [say("national.some_silent", regions=silent)] * bool(silent)
-    return notes + [say("national.some_unread", count=len(results.troubles))] * bool(
-        results.troubles
-    )
+    unread = len(results.troubles)
+    return [
+        *[say("national.some_silent", regions=silent)] * bool(silent),
+        *[say("national.some_unread", count=unread)] * bool(unread),
+    ]
 
 
 def _standing(version: CountryVersion, results: CountryResults) -> list[Block]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from itsc.schemas.faults import CHANGED, UNLINKED, Fault
+from itsc.schemas.faults import CHANGED, KEEPS_THE_ROW, UNLINKED, Fault
 from itsc.schemas.scores import UNIT
 from itsc.tasks.context import Programme
 from itsc.tasks.count.problems import problems
@@ -31,8 +31,9 @@ class PrivateLists:
 
     @property
     def faulty_rows(self) -> pl.DataFrame:
-        """Those to correct in their file."""
-        return self.problems.filter("to_fix", ~_IS_UNLINKED)
+        """Those to correct in their file. Any that lose only a cell come last."""
+        is_kept = _CODE.is_in(list(map(str, KEEPS_THE_ROW)))
+        return self.problems.filter("to_fix", ~_IS_UNLINKED).sort(is_kept, maintain_order=True)
 
     @property
     def unlinked(self) -> pl.DataFrame:

@@ -236,6 +236,10 @@ def _readers(preview: Preview, settings: Settings) -> Iterator[TableReader]:
         layout = lay_out(table, source, settings)
         if {"score", "result"} <= {*layout.missing}:
             raise UsageError("matching.nothing_to_read")
+        if layout.missing == ["score"] and {"result", "tested_on"} & {*layout.columns} == {
+            "result"
+        }:
+            raise UsageError("matching.test_day_or_score")
         if layout.missing:
             roles = [Message(f"matching.role.{role}") for role in layout.missing]
             raise UsageError("matching.missing", roles=roles)

@@ -81,13 +81,16 @@ class Preview:
                 guesses = {}
             roles = {index: role for role, found in guesses.items() for index in found}
         roles |= roles_in(self.layout)
+
+        def first_cells(index: int) -> list[str]:
+            distinct = list(dict.fromkeys(table.sample(index)))
+            return [cell.removesuffix(MIDNIGHT) for cell in distinct[:CELLS_SHOWN]]
+
         return [
             PreviewColumn(
                 index,
                 header_name(table, index),
-                [cell.removesuffix(MIDNIGHT) for cell in dict.fromkeys(table.sample(index))][
-                    :CELLS_SHOWN
-                ],
+                first_cells(index),
                 roles.get(index, ""),
                 self.layout.doubts.get(index),
             )
@@ -98,14 +101,8 @@ class Preview:
     @property
     def is_the_only_data(self) -> bool:
         """Whether any other sheets are notes or totals, which its mapping could do no harm."""
-        return not any(self._is_data(kind[0]) for kind in self.kinds if kind is not self.tables)
-
-    def _is_data(self, table: RawTable) -> bool:
-        source = source_for(self.path, table.sheet, self.settings)
-        layout = _layout(table, source, self.settings)
-        is_dated = {"screened_on", "tested_on"} & {*layout.columns, *guess_columns(table, layout)}
-        is_long = table.cells.head(FEW_ROWS + 1).collect().height > FEW_ROWS
-        return not source.skip and bool(is_dated or is_long or not layout.missing)
+        others = (kind[0] for kind in self.kinds if kind is not self.tables)
+        return not any(_is_data(self.path, table, self.settings) for table in others)
 
 
 def preview_of(path: Path, settings: Settings, chosen: int | None = None) -> Preview:
@@ -122,7 +119,7 @@ def preview_of(path: Path, settings: Settings, chosen: int | None = None) -> Pre
         table = kinds[number][0]
         source = source_for(path, table.sheet, settings)
         rows = table.cells.head(FEW_ROWS + 1).collect().height
-        is_data = len(names_found(table, is_header)) > 1 and not source.skip
+        is_data = len(names_found(table, is_header)) > 1 and _is_data(path, table, settings)
         return is_data, bool(_layout(table, source, settings).missing), rows
 
     if chosen is None or chosen >= len(kinds):
@@ -142,6 +139,15 @@ def fits(source: Source, table: RawTable) -> bool:
     """Whether a table has every header that a source maps."""
     mapped = [name for names in source.columns.values() for name in names if name]
     return len(mapped) > 1 and all(columns_named(table.header, name) for name in mapped)
+
+
+def _is_data(path: Path, table: RawTable, settings: Settings) -> bool:
+    """Not a sheet of notes or totals, nor one that is skipped."""
+    source = source_for(path, table.sheet, settings)
+    layout = _layout(table, source, settings)
+    is_dated = {"screened_on", "tested_on"} & {*layout.columns, *guess_columns(table, layout)}
+    is_long = table.cells.head(FEW_ROWS + 1).collect().height > FEW_ROWS
+    return not source.skip and bool(is_dated or is_long or not layout.missing)
 
 
 def _layout(table: RawTable, source: Source, settings: Settings) -> Layout:

@@ -65,6 +65,7 @@ def test_set_up_keeps_comments_and_text_and_refuses_slips(programme, open_app):
     settings = load_settings(programme.folder)
     assert (settings.name, settings.costs.test) == (name, 10.5)
     assert name in officer.tab.inner_text("header")
+    assert "A stock-out" not in officer.tab.content()
     assert re.findall("^# (.*)", path.read_text(), re.MULTILINE) == ["Agreed in March.", "The end."]
 
 

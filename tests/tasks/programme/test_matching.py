@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from exports import workbook
 from openpyxl import Workbook
 
 from itsc import ItscError
@@ -107,6 +108,16 @@ def test_each_kind_of_sheet_is_matched_alone(programme):
     skip_sheets(programme.folder, preview(programme, "all.xlsx", 2))
     rows = read(programme, "all.xlsx").screenings
     assert (rows.height, rows["score"].count(), rows["symptoms"].sum()) == (6, 3, 3)
+
+
+def test_a_sheet_of_totals_is_not_taken_for_one_to_match(programme):
+    lab = [["Who", "Run", "Found"], ["P1", "2026-03-14", "Negative"]]
+    content = workbook(Summary=[["Month", "Tests"], [3, 1]], March=lab)
+    (programme.folder / "inbox" / "lab.xlsx").write_bytes(content)
+    with pytest.raises(ItscError, match="the day of the test or"):
+        match(programme, "lab.xlsx", LAB | {1: "screened_on"})
+    match(programme, "lab.xlsx", LAB)
+    assert preview(programme, "lab.xlsx").table.sheet == "March"
 
 
 def test_a_rare_code_must_be_explained_but_not_a_stray_remark(programme):
