@@ -2,9 +2,11 @@
 
 import warnings
 from collections.abc import Callable
+from concurrent.futures import Executor
 from typing import Annotated, Any
 
 import polars as pl
+from loky import cpu_count, get_reusable_executor
 from pydantic import Field
 
 from itsc._arguments import (
@@ -38,6 +40,8 @@ from itsc.text.catalogue import say
 # A few failed runs do not spoil a cohort. More suggest that the score chose who was tested.
 FULLY_TESTED = 0.95
 MOST_DECISIONS, MOST_MONTHS, DAYS_A_MONTH = 1_000_000, 120, 30
+# Fewer decisions do not repay starting other processes, each of which takes about 150 MB.
+MANY_DECISIONS, MOST_WORKERS = 250, 8
 
 
 @checked
@@ -121,7 +125,15 @@ def rehearse(
         rounds_per_month=DAYS_A_MONTH if rounds > MOST_MONTHS else 1,
         pool=Pool(pool_size, pool_sensitivity),
     )
-    return rehearsal.rehearse(plan, repeats=repeats, seed=seed, progress=progress)
+    spread = _on_every_core() if rounds * repeats >= MANY_DECISIONS else map
+    return rehearsal.rehearse(plan, repeats=repeats, seed=seed, progress=progress, spread=spread)
+
+
+def _on_every_core() -> rehearsal.Spread:
+    """loky's workers do not run the user's script again, and stop by themselves once idle."""
+    one_thread = dict.fromkeys(["OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"], "1")
+    pool: Executor = get_reusable_executor(min(cpu_count(), MOST_WORKERS), env=one_thread)
+    return pool.map
 
 
 def _left_out(counts: Counts) -> list[Message]:

@@ -1,6 +1,7 @@
 """The four ways to choose a threshold, played on a cohort in which everyone's result is known."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -26,6 +27,8 @@ CLOSE = 0.03
 REACTIVE_STEPS = 2
 
 Strategy = Callable[[Rehearsal, Ints, Generator], Trajectory]
+Row = dict[str, str | float]
+Spread = Callable[[Callable[[int], list[Row]], range], Iterable[list[Row]]]
 
 
 def set_and_forget(rehearsal: Rehearsal, stream: Ints, rng: Generator) -> Trajectory:
@@ -95,18 +98,32 @@ def rehearse(
     seed: int,
     strategies: tuple[Strategy, ...] = STRATEGIES,
     progress: Progress = silent,
+    spread: Spread = map,
 ) -> pl.DataFrame:
-    """One row a strategy. In each repeat, all of them screen the same people."""
+    """One row a strategy. `spread` may be a pool's `map`, as the repeats are independent."""
+    rows: list[Row] = []
+    for done, played in enumerate(
+        spread(partial(_play, rehearsal, strategies, seed), range(repeats))
+    ):
+        progress(Message("terminal.rehearsing"), done + 1, repeats)
+        rows += played
+    return pl.DataFrame(rows).group_by("strategy", maintain_order=True).mean()
 
-    def plays() -> Iterator[dict[str, object]]:
-        for repeat in range(repeats):
-            progress(Message("terminal.rehearsing"), repeat, repeats)
-            stream = rehearsal.stream(np.random.default_rng([seed, repeat]))
-            for strategy in strategies:
-                trajectory = strategy(rehearsal, stream, np.random.default_rng([seed, repeat, 1]))
-                yield {"strategy": strategy.__name__, **judge(rehearsal, trajectory)}
 
-    return pl.DataFrame(plays()).group_by("strategy", maintain_order=True).mean()
+def _play(
+    rehearsal: Rehearsal, strategies: tuple[Strategy, ...], seed: int, repeat: int
+) -> list[Row]:
+    """All the strategies screen the same people."""
+    stream = rehearsal.stream(np.random.default_rng([seed, repeat]))
+    return [
+        {
+            "strategy": strategy.__name__,
+            **judge(
+                rehearsal, strategy(rehearsal, stream, np.random.default_rng([seed, repeat, 1]))
+            ),
+        }
+        for strategy in strategies
+    ]
 
 
 def judge(rehearsal: Rehearsal, trajectory: Trajectory) -> dict[str, float]:

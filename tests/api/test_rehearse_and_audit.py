@@ -32,6 +32,13 @@ def test_the_command_and_the_function_give_the_same_seeded_table(cli, cohort):
     assert list(table["strategy"]) == ["set_and_forget", "reactive", "itsc", "study"]
 
 
+def test_a_rehearsal_on_every_core_gives_the_same_table(cohort, monkeypatch):
+    asked = {"score": "cad", "result": "tb", "start": 0.685, "scale": 1, "rounds": 3, "repeats": 4}
+    on_one = itsc.rehearse(cohort, **asked)
+    monkeypatch.setattr("itsc._rehearsal.MANY_DECISIONS", 1)
+    assert itsc.rehearse(cohort, **asked).equals(on_one)
+
+
 @pytest.mark.parametrize(
     "wrong", [("--audit", 10), ("--sensitivity", 90), ("--per-round", 0), ("--per-round", 10**9)]
 )
