@@ -78,7 +78,8 @@ def routes(root: str, desks: Desks) -> Starlette:
 
     inside = [
         Route("/", enter),
-        Mount("/static", StaticFiles(packages=[("itsc.app", "static")])),
+        # Some installers link a package's files, and do not copy them.
+        Mount("/static", StaticFiles(packages=[("itsc.app", "static")], follow_symlink=True)),
         Route("/{key}/progress", progress),
         Route("/{key}/{screen}", screen, methods=["GET", "POST"]),
     ]

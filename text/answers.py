@@ -24,11 +24,19 @@ def _auc(
     return fill(sentence, **areas, z=z, relation=relation, p=p)
 
 
-def _who(**row: object) -> str:
+def _who(
+    score: str,
+    who_specificity: float,
+    who_specificity_low: float,
+    who_specificity_high: float,
+    meets_who: bool,
+    meets_who_one_step: bool,
+    meets_who_two_step: bool,
+) -> str:
     verdict = N_("That falls short of WHO's 2025 minimum of 60% for the first of two steps.")
-    if row["meets_who_one_step"]:
+    if meets_who_one_step:
         verdict = N_("That meets WHO's 2025 minimum of 80% for screening in one step.")
-    elif row["meets_who_two_step"]:
+    elif meets_who_two_step:
         verdict = N_(
             "That meets WHO's 2025 minimum of 60% for the first of two steps, but not that of 80% "
             "for screening in one step."
@@ -40,10 +48,16 @@ def _who(**row: object) -> str:
         ),
         verdict,
         N_("It meets the 2014 minimum of 70%.")
-        if row["meets_who"]
+        if meets_who
         else N_("It falls short of the 2014 minimum of 70%."),
     )
-    return " ".join(fill(each, **row) for each in sentences)
+    figures = {
+        "score": score,
+        "who_specificity": who_specificity,
+        "who_specificity_low": who_specificity_low,
+        "who_specificity_high": who_specificity_high,
+    }
+    return " ".join(fill(each, **figures) for each in sentences)
 
 
 WORDING: dict[str, Entry] = {
