@@ -217,7 +217,8 @@ _GLOSSES = {
     "decision": Gloss(
         N_("Decision"),
         N_(
-            "hold, change, collect (too little evidence), conflict (goal against limits) or fix_data."
+            "hold, change, collect (too little evidence), conflict (goal against limits) or "
+            "fix_data."
         ),
     ),
     "current_threshold": Gloss(N_("In force"), N_("The threshold in force on that day.")),

@@ -236,9 +236,8 @@ def _readers(preview: Preview, settings: Settings) -> Iterator[TableReader]:
         layout = lay_out(table, source, settings)
         if {"score", "result"} <= {*layout.missing}:
             raise UsageError("matching.nothing_to_read")
-        if layout.missing == ["score"] and {"result", "tested_on"} & {*layout.columns} == {
-            "result"
-        }:
+        is_undated = "result" in layout.columns and "tested_on" not in layout.columns
+        if is_undated and layout.missing == ["score"]:
             raise UsageError("matching.test_day_or_score")
         if layout.missing:
             roles = [Message(f"matching.role.{role}") for role in layout.missing]
