@@ -17,6 +17,8 @@ from itsc.tasks.programme.snapshots import Snapshot
 
 @dataclass(frozen=True)
 class Visit:
+    """One request: its programme, its query and its form."""
+
     desks: Desks
     desk: Desk
     query: Form

@@ -46,12 +46,8 @@ def status(folder: Folder, /) -> None:
             tell("terminal.more_rows", count=rows.height - MOST_ROWS_SHOWN)
         if rows is to_fix and rows.height:
             tell("terminal.private_list", folder=folder)
-    for lines in (
-        noted.head(MOST_ROWS_SHOWN)
-        .select(settings.drop_nulls())
-        .to_series()
-        .unique(maintain_order=True)
-    ):
+    to_paste = noted.head(MOST_ROWS_SHOWN).select(settings.drop_nulls()).to_series()
+    for lines in to_paste.unique(maintain_order=True):
         print(f"\n{lines}")
 
 

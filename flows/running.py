@@ -33,7 +33,7 @@ from itsc.text.notices import Notice
 
 Result = TypeVar("Result")
 Place = TypeVar("Place", bound=Workplace)
-MOST_STEPS = 8
+MOST_STEPS = 8  # in a usual run, for the progress bar
 
 
 class Steps(Generic[Place]):

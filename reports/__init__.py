@@ -1,1 +1,1 @@
-"""Results to HTML, PDF and XLSX. No arithmetic."""
+"""Results to HTML, PDF and XLSX. Nothing here estimates or decides."""

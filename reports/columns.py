@@ -17,10 +17,10 @@ class Style:
 
 _TEXT = Style(lambda value: formats.printable(str(value)), "General", numeric=False)
 _COLUMNS_BY_STYLE = {
-    Style(formats.day, "d mmm yyyy", numeric=False): ("as_of from to raised_on"),
-    Style(state_name, "General", numeric=False): ("decision strength status"),
-    Style(lambda site: formats.printable(level_name(site)), "General", numeric=False): ("site"),
-    Style(formats.month, "mmm yyyy", numeric=False): ("month latest_month"),
+    Style(formats.day, "d mmm yyyy", numeric=False): "as_of from to raised_on data_cut_off",
+    Style(state_name, "General", numeric=False): "decision strength status",
+    Style(lambda site: formats.printable(level_name(site)), "General", numeric=False): "site",
+    Style(formats.month, "mmm yyyy", numeric=False): "month latest_month",
     Style(formats.count, "#,##0"): (
         "screened flagged tested verified confirmed pending cartridges flagged_tested "
         "flagged_verified flagged_confirmed flagged_cartridges flagged_untested audit_tested "
@@ -41,9 +41,9 @@ _COLUMNS_BY_STYLE = {
     Style(formats.FORMATS["1%"], "0.0%"): (
         "flagged_share follow_through positivity rif_share sensitivity specificity ppv tests_saved"
     ),
-    Style(formats.FORMATS["2%"], "0.00%"): ("npv"),
-    Style(formats.decimal, "#,##0.0"): ("nns nnt with_tb"),
-    Style(formats.FORMATS["3f"], "0.000"): ("psi youden geometric_mean auc"),
+    Style(formats.FORMATS["2%"], "0.00%"): "npv",
+    Style(formats.decimal, "#,##0.0"): "nns nnt with_tb",
+    Style(formats.FORMATS["3f"], "0.000"): "psi youden geometric_mean auc",
 }
 _STYLES = {name: style for style, names in _COLUMNS_BY_STYLE.items() for name in names.split()}
 

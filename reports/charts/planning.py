@@ -12,19 +12,8 @@ from itsc.schemas.counts import EVERYONE
 from itsc.text.catalogue import say
 
 SHARES = {
-    *(
-        "sensitivity",
-        "specificity",
-        "tests_saved",
-        "percentile",
-        "risk",
-        "predicted",
-        "observed",
-        "decided",
-        "xpert_specificity",
-        "sensitivity_bias",
-        "share",
-    ),
+    *("sensitivity", "specificity", "tests_saved", "percentile", "risk", "predicted", "observed"),
+    *("decided", "xpert_specificity", "sensitivity_bias", "share"),
 }
 _FAINT: dict[str, Any] = {"strokeDash": [2, 3], "size": 1}
 

@@ -26,7 +26,7 @@ SECONDS_A_RUN = 600
 
 @dataclass(frozen=True)
 class Offered:
-    alerts: int  # those that it raised
+    alerts: int  # how many the sending raised
 
 
 def send_values(programme: Programme, linked: Linked) -> Offered:

@@ -121,11 +121,8 @@ def _parts(region: Region, standing: dict[str, Previous]) -> Iterator[RegionalPa
         timeline, settings = next(portions)
         previous = dict(shared.previous)
         # Advice from here stands as a region's own does, so that it does not wobble.
-        previous |= (
-            {ALL: told}
-            if (told := standing.get(_key(region.name, shared.product, shared.version)))
-            else {}
-        )
+        if told := standing.get(_key(region.name, shared.product, shared.version)):
+            previous[ALL] = told
         inputs = RoundInputs(
             Counts(np.array(shared.thresholds), shared.cells),
             timeline,

@@ -37,7 +37,8 @@ def for_reports(programme: Programme, records: Records) -> Records:
     return replace(
         records,
         thresholds=large_only(records.thresholds),
-        recommendations=large_only(records.recommendations),
+        # The settings may quote cells and name files.
+        recommendations=large_only(records.recommendations).drop("settings"),
         alerts=records.alerts.with_columns(title).drop("key"),
         intake=records.intake.with_columns(file).drop("note"),
         problem_counts=records.problem_counts.with_columns(file),

@@ -23,7 +23,7 @@ def start_programme(folder: Path, changes: Changes) -> None:
     path = folder / FILE_NAME
     if path.exists():
         raise UsageError("programme.exists", path=path)
-    text = edited(settings_file("programme").replace("{name}", '""'), changes, folder)
+    text = edited(settings_file("programme"), changes, folder)
     parse_settings(text, path)
     for name in ("inbox", "templates"):
         (folder / name).mkdir(parents=True, exist_ok=True)

@@ -29,6 +29,7 @@ def text_of(path):
 
 def test_names_in_the_wrong_place_reach_no_alert_report_or_indicator(tmp_path, webhook, cli):
     settings = alerting(webhook.url()).replace('"site"]', '"site", "ward"]')
+    settings += f'[xpert.wording]\nnot_tested = ["see {MARKER}"]\n'
     exports = Exports(tmp_path / "programme", settings + "[quality]\nmin_count = 1\n")
     slip = (pl.col("month") == 1) & (pl.col("number") < 12)
     people = PEOPLE.with_columns(ward=pl.lit("A")).with_columns(

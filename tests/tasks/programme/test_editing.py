@@ -18,7 +18,7 @@ from itsc.tasks.programme.auditing import end_audit_by_id, start_audit_by_id
 from itsc.tasks.programme.editing import change_settings, edited
 from itsc.text.settings_files import settings_file
 
-COMMENTED = settings_file("programme").replace("{name}", '"North"')
+COMMENTED = settings_file("programme").replace('name = ""', 'name = "North"')
 STYLES = {
     "headings": f"{GOAL}{CAD}[costs]\ntest = 1\n# About the lab.\n[xpert.wording]\ntrace = ['t']",
     "inline": 'name = ""\ngoal = {sensitivity = 0.9}\ncosts = {test = 1}\n# About the lab.\n'
