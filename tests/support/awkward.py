@@ -109,6 +109,7 @@ def _lab(rows):
         .otherwise(pl.col("result").replace_strict({"ERROR": "I"}, default="N"))
     )
     once = rows.with_row_index().filter(pl.col("person_id").is_unique(), result="T")["index"]
+    rows[once[-1], "result"] = "RR"  # which a small sample may otherwise lack
     for row in once[:2]:
         rows[row, "person_id"] = rows[row, "person_id"].replace("-", "")
     others = rows.tail(3).with_columns(
