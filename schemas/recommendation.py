@@ -48,9 +48,9 @@ class Interval:
     low: float | None
     high: float | None
 
-    def spanning(self, other: "Interval") -> "Interval":
-        """The same estimate, with limits that hold the other's too."""
-        ends = [end for end in (self.low, self.high, other.low, other.high) if end is not None]
+    def spanning(self, *others: "Interval") -> "Interval":
+        """The same estimate, with limits that hold the others' too."""
+        ends = [end for each in (self, *others) for end in (each.low, each.high) if end is not None]
         return self if self.low is None else Interval(self.estimate, min(ends), max(ends))
 
 

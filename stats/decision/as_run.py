@@ -90,14 +90,12 @@ class AsRun:
 
     def forecast(self) -> Forecast:
         own = self._forecast()
-        if self.posterior.face_value is None:
-            return own
-        other = replace(self, posterior=self.posterior.face_value).forecast()
+        rivals = [replace(self, posterior=each).forecast() for each in self.posterior.rivals]
         return replace(
             own,
-            sensitivity=own.sensitivity.spanning(other.sensitivity),
-            found=own.found.spanning(other.found),
-            missed=own.missed.spanning(other.missed),
+            sensitivity=own.sensitivity.spanning(*(each.sensitivity for each in rivals)),
+            found=own.found.spanning(*(each.found for each in rivals)),
+            missed=own.missed.spanning(*(each.missed for each in rivals)),
         )
 
     def _forecast(self) -> Forecast:

@@ -52,9 +52,9 @@ class Assessment:
     def raises(self) -> bool:
         return self.destination(self.verdict) > self.current
 
-    def in_doubt(self, face_value: Posterior) -> "Assessment":
+    def in_doubt(self, rival: Posterior) -> "Assessment":
         """The same, with limits that also hold this other reading's."""
-        posterior = replace(self.posterior, face_value=face_value)
+        posterior = replace(self.posterior, rivals=(*self.posterior.rivals, rival))
         as_run = self.as_run and replace(self.as_run, posterior=posterior)
         return replace(self, posterior=posterior, as_run=as_run)
 

@@ -43,8 +43,8 @@ class Posterior:
     """What is known of one group, referred as the programme refers."""
 
     estimate: Estimate
-    # While nothing shows whether the floor is false, the limits shown must allow for its being TB.
-    face_value: "Posterior | None" = None
+    # Other readings that may be the right one, so that the limits shown must hold theirs too.
+    rivals: tuple["Posterior", ...] = ()
 
     @property
     def thresholds(self) -> Floats:
@@ -90,7 +90,7 @@ class Posterior:
     def sensitivity_at(self, step: int) -> Interval:
         best, low, high = (float(each[step]) for each in self.reported)
         found = self.shown(best, low, high, guessed=self.extrapolated)
-        return found.spanning(self.face_value.sensitivity_at(step)) if self.face_value else found
+        return found.spanning(*(rival.sensitivity_at(step) for rival in self.rivals))
 
     def cases_between(self, start: int, stop: int | None, scale: float) -> Interval:
         """People with TB whom the first step refers and the second does not, times `scale`."""
@@ -102,8 +102,7 @@ class Posterior:
         ends = [*np.quantile(draws, [TAIL, 1 - TAIL]), best, best if seen else 0]
         guessed = self.estimate.extrapolated[start if stop is None else min(start, stop)]
         found = self.shown(float(best), float(min(ends)), float(max(ends)), guessed=guessed)
-        other = self.face_value
-        return found.spanning(other.cases_between(start, stop, scale)) if other else found
+        return found.spanning(*(rival.cases_between(start, stop, scale) for rival in self.rivals))
 
     def shown(self, best: float, low: float, high: float, *, guessed: bool) -> Interval:
         if not self.estimate.confirmed:

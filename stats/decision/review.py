@@ -95,8 +95,25 @@ class Review:
 
     @cached_property
     def finding(self) -> Finding:
+        found = self._restrained
+        if found.step < found.assessment.current or not found.assessment.posterior.estimate.borrows:
+            return found
+        # Others' audits cannot see the cases that hide here alone, so they must not reassure it.
+        alone = replace(self, lenders=None).finding
+        if found.verdict.decision == "hold" and alone.verdict.decision != "hold":
+            found = found._replace(verdict=Verdict("collect", "unclear"))
+        return found._replace(assessment=found.assessment.in_doubt(alone.assessment.posterior))
+
+    @property
+    def new_step(self) -> int | None:
+        """The finding's. Every later stage only restrains, so they are skipped when none is due."""
+        due = self._unrestrained.corrected.verdict.step is not None
+        return self._restrained.verdict.step if due else None
+
+    @cached_property
+    def _restrained(self) -> Finding:
         if self.on_symptoms:
-            found = self.on_symptoms.finding
+            found = self.on_symptoms._restrained
             if found.step < found.assessment.current:
                 return found
             return found._replace(verdict=Verdict("collect", "symptom_referral"))
@@ -109,13 +126,6 @@ class Review:
         if found.step > found.assessment.current:
             return self._checked_against_recent(found)
         return self._sparing_lower_thresholds(found)
-
-    @property
-    def new_step(self) -> int | None:
-        """The finding's. Every later stage only restrains, so they are skipped when none is due."""
-        return (
-            None if self._unrestrained.corrected.verdict.step is None else self.finding.verdict.step
-        )
 
     @property
     def _mixed(self) -> bool:

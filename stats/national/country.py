@@ -82,4 +82,4 @@ def _read(lending: Lending, under: Callable[[Assumptions], Posterior]) -> Poster
     minor = corrected.yields.found[0] >= (1 - MINOR_SHARE) * face.yields.found[0]
     if settled_by_rechecks(corrected.estimate.evidence):
         return corrected
-    return face if minor or face.extrapolated else replace(corrected, face_value=face)
+    return face if minor or face.extrapolated else replace(corrected, rivals=(face,))

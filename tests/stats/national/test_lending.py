@@ -77,6 +77,16 @@ def test_a_large_region_that_differs_is_not_averaged_away_and_misleads_no_other(
     assert not any(each.instructions for each in rest)
 
 
+def test_others_never_reassure_a_region_beyond_its_own_results(ample):
+    regions = [*(region(58, seed, months=range(6)) for seed in range(90, 96)), *ample]
+    alone = [calibrate(each).recommendations[0] for each in regions[:6]]
+    assert {each.decision for each in alone} >= {"collect"}
+    for own, shared in zip(alone, advised(regions), strict=False):
+        assert shared.borrowed
+        assert shared.now.sensitivity.low <= own.now.sensitivity.low
+        assert shared.decision == "collect" or own.decision == "hold"
+
+
 def test_cases_are_taken_to_score_alike_where_healthy_people_do_not(ample):
     # Against their own ranks, the others' curve would put this region's cases far too high.
     scarred = Population(prevalence=0.005, others_at=58)
