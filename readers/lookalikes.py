@@ -14,7 +14,7 @@ from itsc.schemas.vocabulary import ANSWERS, fold, words_of
 
 _NUMBER = re.compile(r"-?\d{1,3}(?:[.,]\d+)? ?%?")
 _MEASURES = re.compile(
-    r"\b(?:age|weight|height|bmi|muac|temp\w*|kg|cm|pulse|bp|spo|days?|weeks?|months?|years?"
+    r"\b(?:age|weight|height|bmi|muac|temp\w*|kg|cm|pulse|bp|spo|days?|weeks?|months?|years?|yrs?"
     r"|duration|no|n|number|serial|sn|id|code|size|ct|poids|taille|peso|edad|idade)\b"
 )
 _REMARKS = re.compile(r"\b(?:by|comments?|notes?|remarks?|units?|status|time|reason)\b")

@@ -22,11 +22,14 @@ from itsc.readers.sources import matches
 from itsc.schemas.errors import RefusedFileError
 from itsc.schemas.vocabulary import fold, words_of
 
-_ID = re.compile(r"\b(?:id|no|n|nr|num\w*|code|codigo|client|patient|record|instance|номер|mrn)\b")
-_WHOSE = re.compile(r"\b(?:client|patient|participant|person|record|entity|paciente|mrn)\b")
-_NAME = re.compile(r"\b(?:name|nom|nome|nombre|phone|tel\w*|mobile)\b")
+_ID = re.compile(
+    r"\b(?:id|no|n|nr|num\w*|ref|code|codigo|client|patient|record|instance|номер|mrn)\b"
+)
+_WHOSE = re.compile(r"\b(?:client|patient|pt|participant|person|record|entity|paciente|mrn)\b")
+_NAME = re.compile(r"\b(?:name|surname|nom|nome|nombre|phone|tel\w*|mobile)s?\b")
 _BIRTH = re.compile(r"\b(?:birth|dob|naissance|nascimento|nacimiento)\b")
 _DATE = r"(?<!\d)20\d\d(?:[-_.]?\d\d){0,2}(?!\d)"
+_XPERT_OUTCOME = re.compile(r"(?:xpert|gx) (?:outcome|finding)")
 _OF_A_TEST = re.compile(r"\b(?:test\w*|xpert|gx|lab|result\w*|run)\b")
 
 
@@ -102,12 +105,14 @@ def _guesses(table: RawTable, missing: Sequence[str], free: list[int]) -> dict[s
 
     def as_score(index: int) -> int:
         is_id = _ID.search(spelt[index]) and not headers.says_score(spelt[index])
-        return (lookalikes.holds_scores(table, index) and not is_id) * (
-            1 + headers.says_score(spelt[index])
-        )
+        # A product may score other findings beside TB.
+        said = headers.says_score(spelt[index]) + 2 * ("tb" in spelt[index].split())
+        return (lookalikes.holds_scores(table, index) and not is_id) * (1 + said)
 
     def as_result(index: int) -> int:
-        return lookalikes.holds_results(table, index) * (1 + headers.says_result(spelt[index]))
+        if lookalikes.holds_results(table, index):
+            return 2 + headers.says_result(spelt[index])
+        return bool(_XPERT_OUTCOME.search(spelt[index])) and not is_day[index]
 
     fits: dict[str, Callable[[int], int]] = {
         "score": as_score,

@@ -51,7 +51,13 @@ strays AS MATERIALIZED (
         OR (code = 'rows.other_patient' AND outcome >= 'trace'::outcome AND NOT unfamiliar)
     GROUP BY ALL
 ),
-mistyped AS (FROM strays WHERE code <> 'rows.near_miss' AND length(person_id) BETWEEN 3 AND 40),
+-- An ID whose own X-ray was set aside is no slip for someone else's.
+mistyped AS (
+    FROM strays WHERE code <> 'rows.near_miss' AND length(person_id) BETWEEN 3 AND 40
+        AND person_id NOT IN (
+            SELECT person_id FROM current_problems WHERE set_aside AND person_id IS NOT NULL
+        )
+),
 waiting AS MATERIALIZED (
     SELECT person_id AS candidate, screened_on, score, profile_id FROM awaiting
     WHERE length(person_id) <= 40 AND EXISTS (FROM mistyped)

@@ -23,6 +23,8 @@ def pasted(message, before=""):
         ("Code;Date du test;Conclusion", "A7;14/03/2026;Négatif", "results"),
         ('person_id;screened_on;"AI ""v2""\n%\\"', "A7;14/03/2026;61", "screenings"),
         ("রোগী;তারিখ;ফলাফল", "A7;14/03/2026;MTB detected", "results"),
+        ("Reg. No;Patient's Names;Dt;Yrs;Cough", "A7;Jo Doe 2;14/03/2026;61;No", "screenings"),
+        ("Study UID;Pt Ref;Seen;TB Prob", "1.2.840.7;A7;14/03/2026;61", "screenings"),
         ("Reg #;When;When;AI", "A7;14/03/2026;;61", "screenings"),
         ("Client;Phone number;Cough > 2 weeks;Fever;Weight", "A7;0171;No;Yes;55", "screenings"),
     ],
