@@ -239,6 +239,12 @@ class Recommendation:
         return self.recommended_threshold if moves or self.decision == "change" else None
 
     @property
+    def on_balance(self) -> bool:
+        """A provisional cut can answer a shortfall that is plain: only its size is then unsure."""
+        plainly_short = (self.now.sensitivity.high or 1) < (self.goal.sensitivity or 0)
+        return self.strength == "provisional" and not plainly_short
+
+    @property
     def lowers(self) -> bool:
         """Whether the new threshold sends more people for a test."""
         if self.then and self.thresholds_in_force:

@@ -114,7 +114,7 @@ def effect(goal: Goal, at: Forecast) -> str:
 
 def _standing(advice: Recommendation) -> str:
     goal = advice.goal
-    standings = PROVISIONAL if advice.strength == "provisional" else STANDINGS
+    standings = PROVISIONAL if advice.on_balance else STANDINGS
     return fill(
         standings.get(advice.ground, UNJUDGED),
         at=advice.current_threshold,

@@ -82,7 +82,7 @@ def totals(version: VersionResults, results: Results) -> Panel:
 def goal_is_met(advice: Recommendation, aim: Target, value: Interval) -> str:
     if advice.decision == "hold":
         return "probably" if advice.strength == "provisional" else "yes"
-    if advice.strength == "provisional":
+    if advice.on_balance:
         return "probably_not"
     if advice.ground in ("false_positives", "other_threshold", "symptom_referral"):
         return "unknown"

@@ -29,6 +29,13 @@ def test_a_cut_says_what_it_costs_and_gains(usual):
     assert "People with TB missed below the threshold: 28 fewer. Likely 21 to 36." in text
 
 
+@pytest.mark.parametrize(("high", "answer"), [(0.84, "No"), (0.93, "Probably not")])
+def test_a_provisional_cut_hedges_only_if_the_goal_may_be_met(usual, high, answer):
+    now = replace(NOW, sensitivity=Interval(0.8, 0.6, high))
+    advice = replace(ADVICE["change"], now=now, strength="provisional")
+    assert f"Meets the goal: {answer}." in advised(usual, advice)
+
+
 def test_a_raise_says_how_many_more_are_missed():
     advice = replace(
         ADVICE["change"],
