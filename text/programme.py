@@ -46,6 +46,10 @@ WORDING: dict[str, Entry] = {
     "site_or_group": N_("Give either --site NAME or --group COLUMN=LEVEL."),
     "change_in_future": N_("{start} is in the future. Record the change once the devices have it."),
     "recorded": N_("Recorded: {product} {version} at {threshold:exact} from {start}."),
+    "ids_not_serial": N_(
+        "Too many of your IDs end in the same digit, as when they end in the year, so they cannot "
+        "pick people at random. Pick with the card's tally."
+    ),
     "recorded_for_group": N_(
         "Recorded: {product} {version} at {threshold:exact} from {start} where {subgroup} is "
         "{level}."

@@ -435,8 +435,7 @@ UPDATE episodes SET referral = ruled.referral
 FROM (
     SELECT episodes.rowid AS row_id, if(bool_or(
         coalesce(deciding_score, score) >= lowest_score
-        AND regexp_matches(person_id, '\d')
-        AND list_contains(endings, lpad(regexp_extract(person_id, '(\d{1,2})\D*$', 1), 2, '0'))
+        AND list_contains(endings, ending(person_id))
     ), 'audit'::referral, NULL) AS referral
     FROM episodes JOIN picks
         ON picks.profile_id = episodes.profile_id AND screened_on BETWEEN first_day AND last_day
