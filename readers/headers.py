@@ -1,7 +1,7 @@
 """What a column's header says that it holds."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from itsc.readers.fields.products import named_in
@@ -216,14 +216,19 @@ def header_test(settings: Settings) -> IsHeader:
     names += [alias for aliases in ALIASES.values() for alias in aliases]
     for source in settings.sources.values():
         names += [*source.leave_out, *(name for each in source.columns.values() for name in each)]
-    keys = set(map(name_key, filter(None, names)))
     products = {cad.product for cad in settings.cad} | {"CAD4TB"}
+    return _header_test(frozenset(filter(None, names)), frozenset(products))
+
+
+@lru_cache(maxsize=4)  # a programme's files have many cells in common
+def _header_test(names: frozenset[str], products: frozenset[str]) -> IsHeader:
+    keys = set(map(name_key, names))
     # Most cells are data, and are spared the closer look.
     hints = re.compile(
         "|".join(["result", "stat", "etat", *map(re.escape, map(name_key, products))])
     )
 
-    @cache
+    @lru_cache(maxsize=4096)
     def is_header(cell: str) -> bool:
         key = name_key(cell)
         if key in keys:

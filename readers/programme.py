@@ -46,7 +46,7 @@ def read_export(path: Path, settings: Settings) -> Export:
 
 
 def _stacked(columns: Mapping[str, Any], parts: list[pl.DataFrame | None]) -> pl.DataFrame:
-    filled = [part.select(*columns) for part in parts if part is not None and part.height]
+    filled = [part[list(columns)] for part in parts if part is not None and part.height]
     return pl.concat(filled) if filled else _empty(tuple(columns.items())).clone()
 
 

@@ -69,7 +69,7 @@ class TableReader:
         if rows is None:
             return None
         rows = cells.without_misaligned(rows if rows["is_whole"].all() else rows.filter("is_whole"))
-        return rows.select(pl.lit(self.table.sheet, pl.String).alias("sheet"), pl.all())
+        return rows.with_columns(sheet=pl.lit(self.table.sheet, pl.String))
 
     def _wanted_cells(self) -> Cells:
         """Only the columns that the analysis uses, with the source's codes and constants."""
@@ -79,11 +79,14 @@ class TableReader:
         frame = self.table.cells.select(
             "line", "shape", **{name: pl.col(str(index)) for name, index in columns.items()}
         ).collect()
-        frame = frame.with_columns(
-            values.decoded(
-                as_typed(frame[name], header), source.values.get(role_of(name).removeprefix(TRAIT))
-            )
-            for name, header in headers.items()
+        frame = frame[["line", "shape"]].hstack(
+            [
+                values.decoded(
+                    as_typed(frame[name], header),
+                    source.values.get(role_of(name).removeprefix(TRAIT)),
+                )
+                for name, header in headers.items()
+            ]
         )
         constants = source.model_dump(include={"product", "version", "site", "test"})
         if source.sheet_is_site and self.table.sheet:

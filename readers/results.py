@@ -111,8 +111,7 @@ def _dated_by_xrays(rows: pl.DataFrame, screenings: pl.DataFrame) -> pl.DataFram
 
 
 def _judged(cells: Cells, rows: pl.DataFrame, is_dated: bool, **read_from: str) -> pl.DataFrame:
-    empty = (name for name in ("cartridge", "pool") if not rows[name].count())
-    faults = broken_rules("results", rows.drop(empty))
+    faults = broken_rules("results", rows)
     if "sample_id" in cells.headers and "person_id" in faults:
         faults["person_id"] = faults["person_id"].replace(Fault.NO_ID, Fault.NO_PATIENT_ID)
     if "tested_on" in faults:

@@ -1,6 +1,8 @@
 """A table's X-rays, and what a register says of the people screened."""
 
 from collections.abc import Mapping
+from functools import reduce
+from operator import or_
 
 import polars as pl
 
@@ -17,6 +19,8 @@ from itsc.schemas.rows import ADULT, CARE, SCORE_IN_UNITS, UNREADABLE
 from itsc.schemas.settings import Settings
 
 _HAS_PERSON = pl.col("person_id").is_not_null()
+_UNITS = pl.when(pl.col("scale").is_not_null()).then(SCORE_IN_UNITS).cast(pl.Int32)
+_IS_XRAY = pl.all_horizontal(pl.col("person_id", "screened_on", "scale", "score").is_not_null())
 
 
 def screenings_of(
@@ -47,8 +51,8 @@ def screenings_of(
         cells.report("person_id", people.select(pl.when(~says_more).then(cells["shape"]))[:, 0])
         rows = _unscored(cells, people)
     else:
-        is_read = pl.DataFrame({name: _is_filled(cells[name]) for name in scores})
-        is_unread = ~is_read.select(pl.any_horizontal(pl.all())).to_series()
+        is_read = {name: _is_filled(cells[name]) for name in scores}
+        is_unread = ~reduce(or_, is_read.values())
         is_apart = _is_apart(cells, people, is_unread, says_more)
         # With a column for each version, most X-rays may have been read by only one.
         parts = [
@@ -58,7 +62,7 @@ def screenings_of(
         if is_apart.any():
             wanted = people.select(says_more & is_apart).to_series()
             parts.append(_unscored(cells.where(wanted), people.filter(wanted)))
-        rows = pl.concat(part.select(parts[0].columns) for part in parts)
+        rows = pl.concat(part[parts[0].columns] for part in parts)
     age, band = rows["age"], rows["age_band"]
     is_child_band = parse_each(band, values.is_child_band, pl.Boolean)
     return rows.with_columns(
@@ -68,9 +72,10 @@ def screenings_of(
 
 
 def _is_filled(column: pl.Series) -> pl.Series:
-    is_number = column.str.head(1).is_between(pl.lit("0"), pl.lit("9")).fill_null(False)
-    if is_number.all():
+    is_number = (column >= "0") & (column < ":")  # it starts with a digit
+    if is_number.all() and not is_number.has_nulls():
         return is_number
+    is_number = is_number.fill_null(False)
     return is_number | parse_each(column.set(is_number, None), bool, pl.Boolean).fill_null(False)
 
 
@@ -95,7 +100,7 @@ def _is_apart(
 
 def _unscored(cells: Cells, people: pl.DataFrame) -> pl.DataFrame:
     """A register's lines. They need no date, but one that cannot be read could be any visit's."""
-    faults = _faults(cells, people)
+    faults = broken_rules("screenings", people)
     no_faults = cells.nothing(pl.String)
     faults["screened_on"] = faults.get("screened_on", no_faults).replace(Fault.NO_DATE, None)
     return cells.judged(people, faults).with_columns(
@@ -119,17 +124,10 @@ def _scored(
     rows = people.hstack(products_and_versions(cells, named, settings.cad))
     # With no product or version, there is no scale to hold a score to.
     is_known = pl.all_horizontal(pl.col("product", "version").ne_missing(UNREADABLE))
-    cads = rows.select("product", "version").hstack(scales_of(rows, settings.cad))
+    cads = rows[["product", "version"]].hstack(scales_of(rows, settings.cad))
     cads = cads.with_columns(scale=pl.when(is_known).then("scale"))
     rows = rows.with_columns(
         cads["scale"], score=values.scores(cells, name, cads, Message("files.set_cad_scale"))
     )
-    rows = cells.judged(rows, _faults(cells, rows), score=name)
-    units = pl.when(pl.col("scale").is_not_null()).then(SCORE_IN_UNITS)
-    is_whole = _HAS_PERSON & pl.col("screened_on").is_not_null() & units.is_not_null()
-    return rows.with_columns(score=units.cast(pl.Int32), is_whole=is_whole).drop("scale")
-
-
-def _faults(cells: Cells, rows: pl.DataFrame) -> dict[str, pl.Series]:
-    absent = (name for name in ("age", "referral") if name not in cells.headers)
-    return broken_rules("screenings", rows.drop(absent))
+    rows = cells.judged(rows, broken_rules("screenings", rows), score=name)
+    return rows.with_columns(score=_UNITS, is_whole=_IS_XRAY).drop("scale")

@@ -19,7 +19,7 @@ from itsc.schemas.counts import COUNTS, TIMELINE
 from itsc.schemas.errors import UnexpectedError
 from itsc.schemas.protocol import Algorithm
 from itsc.schemas.recommendation import Decision, Strength
-from itsc.schemas.rows import RESULT_RULES, SCREENING_RULES, first_faults
+from itsc.schemas.rows import MAY_BE_EMPTY, RESULT_RULES, SCREENING_RULES, first_faults
 from itsc.schemas.tables import (
     ALERTS,
     CASCADE,
@@ -44,33 +44,29 @@ _RULES = {"screenings": SCREENING_RULES, "results": RESULT_RULES}
 
 def _check(name: str, holds: pl.Expr) -> pa.Check:
     """A rule that is met wherever it is true or has no value."""
-    return pa.Check(lambda data: data.lazyframe.select(holds), name=name)
+    met = holds.all()
+    return pa.Check(lambda data: data.lazyframe.collect().select(met).item(), name=name)
 
 
 @cache
 def _for_rows(kind: RowKind, columns: frozenset[str]) -> pa.DataFrameSchema:
-    """Rows need have only the columns that their file has.
-
-    The rules make one check, since pandera spends longer on each check than a small file takes.
-    """
+    """The rules make one check, as pandera spends longer on each check than a small file takes."""
     rules = (
         holds for name, own in _RULES[kind].items() if name in columns for holds in own.values()
     )
     all_hold = pl.all_horizontal(holds.all() for holds in rules)
-    return pa.DataFrameSchema(
-        checks=pa.Check(lambda data: data.lazyframe.select(all_hold).collect().item(), name=kind)
-    )
+    return pa.DataFrameSchema(checks=_check(kind, all_hold))
 
 
 def _for_table(
     columns: Mapping[str, Any], optional: str = "", **rules: pl.Expr
 ) -> pa.DataFrameSchema:
     """Exactly these columns. Only those whose names match `optional` may have gaps."""
+    # In one check, since pandera would take a millisecond over each column's.
+    filled = pl.col([name for name in columns if not re.fullmatch(optional, name)])
+    rules = {"no_gaps": pl.all_horizontal(filled.is_not_null()), **rules}
     return pa.DataFrameSchema(
-        {
-            name: pa.Column(kind, nullable=bool(re.fullmatch(optional, name)))
-            for name, kind in columns.items()
-        },
+        {name: pa.Column(kind, nullable=True) for name, kind in columns.items()},
         checks=[_check(*rule) for rule in rules.items()],
         strict=True,
     )
@@ -150,7 +146,8 @@ def export_contracts(algorithm: Algorithm) -> dict[TableName, pa.DataFrameSchema
 
 def broken_rules(kind: RowKind, rows: pl.DataFrame) -> dict[str, pl.Series]:
     """For each column that breaks a rule, each row's first fault in it."""
-    if not _failures(_for_rows(kind, frozenset(rows.columns)), rows):
+    columns = (each.name for each in rows if each.count() or each.name not in MAY_BE_EMPTY)
+    if not _failures(_for_rows(kind, frozenset(columns)), rows):
         return {}
     return first_faults(_RULES[kind], rows)
 

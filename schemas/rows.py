@@ -108,6 +108,8 @@ RESULT_RULES: RowRules = {
     "cartridge": {Fault.DAMAGED_CARTRIDGE: _is_whole("cartridge")},
     **POOL_RULES,
 }
+# No rule is broken by an empty cell in these, so one that a file lacks need not be looked at.
+MAY_BE_EMPTY = ("age", "referral", "product", "version", "cartridge", "pool")
 
 
 def first_faults(rules: RowRules, rows: pl.DataFrame) -> dict[str, pl.Series]:

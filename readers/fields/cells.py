@@ -164,10 +164,10 @@ def for_each_cell(cells: pl.Series, distinct: pl.Series, values: pl.Series) -> p
         return cells
     if not distinct.has_nulls():
         return values.gather(cells.cast(pl.Enum(distinct)).to_physical())
-    # The null goes last.
-    which = cells.cast(pl.Enum(distinct.drop_nulls())).to_physical().cast(pl.UInt32)
-    in_order = values.filter(distinct.is_not_null()).append(values.filter(distinct.is_null()))
-    return in_order.gather(which.fill_null(len(distinct) - 1))
+    is_filled = distinct.is_not_null()
+    which = cells.cast(pl.Enum(distinct.filter(is_filled))).to_physical()
+    found, of_empty = values.filter(is_filled).gather(which), values.filter(~is_filled)
+    return found if of_empty.has_nulls() else found.zip_with(cells.is_not_null(), of_empty)
 
 
 def as_typed(column: pl.Series, header: str) -> pl.Series:

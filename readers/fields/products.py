@@ -41,15 +41,16 @@ def products_and_versions(cells: Cells, header: CadName, cads: Sequence[Cad]) ->
     """Each row's product and version as declared. Either may be UNREADABLE."""
     product, version = cells["product"], cells["version"]
     # Most files are of one version throughout.
-    is_one = all(each.eq_missing(each.first()).all() for each in (product, version))
-    given = product.head(1 if is_one else len(product)).fill_null("") + _BETWEEN
-    given += version.head(len(given)).fill_null("")
-    distinct = given.unique()
-    pairs = (pair.partition(_BETWEEN) for pair in distinct)
-    read = [_declared(header, pair[0], pair[2], cads) for pair in pairs]
+    if all(each.eq_missing(each.first()).all() for each in (product, version)):
+        given, distinct = product, product.head(1)
+        pairs = list(zip(distinct, version.head(1), strict=True))
+    else:
+        given = product.fill_null("") + _BETWEEN + version.fill_null("")
+        distinct = given.unique()
+        pairs = [pair.split(_BETWEEN, 1) for pair in distinct]
+    read = [_declared(header, named, numbered, cads) for named, numbered in pairs]
     named = pl.DataFrame(map(vars, read), {"product": pl.String, "version": pl.String})
-    every = product if is_one else given
-    return pl.DataFrame({each.name: for_each_cell(every, distinct, each) for each in named})
+    return pl.DataFrame({each.name: for_each_cell(given, distinct, each) for each in named})
 
 
 def _declared(

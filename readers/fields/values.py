@@ -23,6 +23,12 @@ _NEARLY_ALL = 0.98
 _FEWEST_NAMES, _NEARLY_EACH = 20, 0.8
 _EDGES = " \t\n\xa0\u2007\u202f\u200b\u200e\u200f\u3000"
 _NO_ID = sorted({s for word in words.MISSING for s in (word, word.upper(), word.title())})
+# One look at such a column spares it the several that others need.
+_PLAIN_ID = r"^[0-9A-Za-z/_-]{0,14}[0-9]$"
+_SCORE_SIZES = {
+    name: pl.col("number").is_between(low, high, closed="right").sum()
+    for name, low, high in (("count", 0, 1e6), ("small", 0, 1), ("large", 1, 100))
+}
 _AGE = re.compile(
     r"(\d{1,3}(?:[.,]\d*)?(?:e\+?\d{1,2})?) ?(?:\+|y|yrs?|years?|ans?|anos?|лет|года?"
     r"|(?P<months>m|mo|months?|mois|meses|мес))?"
@@ -32,6 +38,8 @@ _CHILD_BAND = re.compile(r"(?:\d+ ?(?:-|to) ?|<= ?|≤ ?)(\d{1,3})\b|(?:<|under)
 
 def identifiers(cells: Cells, name: str) -> pl.Series:
     """Text, unchanged but for spaces and the digits' script: `0042` and `42` are two people."""
+    if cells[name].str.contains(_PLAIN_ID).all():
+        return cells[name]
     column = plain_digits(_unwrapped(cells[name]))
     if _lost_digits(column):
         column = column.str.replace(r"^[1-9][0-9]{15,}$", UNREADABLE)
@@ -112,11 +120,9 @@ def likely_scale(column: pl.Series) -> int:
 
 def _check_scale(frame: pl.DataFrame, cad: list[str], header: str, remedy: Message) -> None:
     """Refuse scores that are plainly on another scale. A few strays are only set aside."""
-    tallies = frame.group_by(cad).agg(
-        pl.col("number").is_between(low, high, closed="right").sum().alias(name)
-        for name, low, high in (("count", 0, 1e6), ("small", 0, 1), ("large", 1, 100))
-    )
-    for scale, count, small, large in tallies.select("scale", "count", "small", "large").rows():
+    keys = [name for name in cad if name == "scale" or frame[name].count()]
+    tallies = frame.group_by(keys).agg(**_SCORE_SIZES)
+    for scale, count, small, large in tallies[["scale", *_SCORE_SIZES]].rows():
         if scale == 100 and small >= 3 and small > _NEARLY_ALL * count:
             code = "files.scores_to_1"
         elif scale == 1 and (large > count / 2 or large > max(2, count / 5)):

@@ -123,7 +123,7 @@ def _tidied(splitter: Splitter, start: int) -> tuple[bytes, pl.Series]:
     A row's fault goes in one more cell.
     """
     data, separator, width = splitter.data, splitter.separator.decode(), splitter.width
-    if (untidy := _untidy_lines(data, separator, width, start)).is_empty():
+    if (untidy := _untidy_lines(data, separator, width, start)) is None:
         return data, pl.Series(dtype=pl.UInt32)
     blanks = untidy.filter("is_blank")["number"].cast(pl.UInt32)
     emptied: list[int] = []
@@ -153,23 +153,27 @@ def _joined(cells: list[str], separator: str) -> bytes:
     return line.replace("\n", " ").encode()
 
 
-def _untidy_lines(data: bytes, separator: str, width: int, start: int) -> pl.DataFrame:
+def _untidy_lines(data: bytes, separator: str, width: int, start: int) -> pl.DataFrame | None:
     """The number and start of each line that is blank, overlong, ragged, misquoted or a total."""
+    is_grid = _is_plain_grid(data, separator, width)
+    if is_grid and _has_only_rows(data, separator, start):
+        return None
     mark, line = rf"\x{ord(separator):02x}", pl.col("line")
     size = line.str.len_bytes().cast(pl.Int64) + 1
     is_untidy = line.str.contains(rf'^[\s"{mark}]*(?:$|{FOOTER}[\s"]*{mark})')
     is_untidy |= size > limits.LINE_BYTES
-    if not _is_plain_grid(data, separator, width):
+    if not is_grid:
         cell = rf'(?:"(?:[^"]|"")*"|[^"{mark}]*)'
         row = rf"^{cell}(?:{mark}{cell}){{{width - 1}}}$"
         is_untidy |= ~line.str.contains(row) if width <= _WIDEST_PATTERN else True
-    return (
+    untidy = (
         pl.scan_lines(data, row_index_name="number", row_index_offset=1)
         .with_columns(start=size.cum_sum() - size)
         .filter(is_untidy, pl.col("start") >= start)
         .select("number", "start", is_blank=line.str.contains(rf"^[\s{mark}]*$"))
         .collect(engine="streaming")
     )
+    return untidy if untidy.height else None
 
 
 def _is_plain_grid(data: bytes, separator: str, width: int) -> bool:
@@ -177,6 +181,14 @@ def _is_plain_grid(data: bytes, separator: str, width: int) -> bool:
     outline = data.translate(None, bytes(set(range(256)) - set(f'{separator}"\n'.encode())))
     row = f"{separator * (width - 1)}\n".encode()
     return data.endswith(b"\n") and outline == row * (len(outline) // len(row))
+
+
+def _has_only_rows(data: bytes, separator: str, start: int) -> bool:
+    """Whether every line is short, and has a digit in its first cell, as no blank or total has."""
+    digitless = re.compile(rb"\n[^0-9\n%(mark)b]*+[\n%(mark)b]" % {b"mark": separator.encode()})
+    half = limits.LINE_BYTES // 2
+    is_short = all(data.find(b"\n", at, at + half) >= 0 for at in range(0, len(data), half))
+    return is_short and not digitless.search(data, start - 1)
 
 
 def _shape(cells: list[str], width: int, may_trail: bool) -> Fault | None:

@@ -108,14 +108,16 @@ def _grouped(upper: Row, lower: Row, is_header: IsHeader) -> Row | None:
 def _likeliest_header(rows: Sequence[Row], is_header: IsHeader) -> int:
     filled = list(map(_filled, rows))
     widest = max(map(len, filled))
+    knowns = [sum(map(is_header, cells)) for cells in filled]
 
     def promise(index: int) -> tuple[bool, bool, int, int]:
-        cells = filled[index]
-        known = sum(map(is_header, cells))
+        cells, known = filled[index], knowns[index]
         is_words = known > 2 or not any(_is_figure(cell) and not is_header(cell) for cell in cells)
         return known > 1 or len(cells) > widest / 2, is_words, known, len(cells)
 
-    return max(range(len(rows)), key=promise)
+    # A row with three known names beats any without.
+    named = [index for index, known in enumerate(knowns) if known > 2]
+    return max(named or range(len(rows)), key=promise)
 
 
 def names_found(table: RawTable, is_header: IsHeader) -> list[str]:

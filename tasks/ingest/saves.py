@@ -78,29 +78,33 @@ def _load(store: Store, exports: list[tuple[ReadFile, Export]]) -> None:
         for save_id, (file, export) in numbered
     ]
     store.run("ingest.add_saves", incoming=pl.DataFrame(saves))
-    tables = zip(*(_rows(save_id, export) for save_id, (_, export) in numbered), strict=True)
-    screenings, results, problems = ([rows for rows in each if rows.height] for each in tables)
-    if screenings:
-        rows = with_profile_ids(store, exports[0][0].name, pl.concat(screenings))
+    screenings, results, problems = (
+        _stacked({save_id: getattr(export, kind) for save_id, (_, export) in numbered})
+        for kind in ("screenings", "results", "problems")
+    )
+    screenings, results = _with_parts(screenings, results)
+    if screenings.height:
+        rows = with_profile_ids(store, exports[0][0].name, screenings)
         store.run("ingest.add_screenings", incoming=rows)
-    if results:
-        store.run("ingest.add_results", incoming=pl.concat(results))
-    if problems:
-        store.run("ingest.add_problems", incoming=pl.concat(problems))
+    if results.height:
+        store.run("ingest.add_results", incoming=results)
+    if problems.height:
+        store.run("ingest.add_problems", incoming=problems)
 
 
-def _rows(save_id: int, export: Export) -> list[pl.DataFrame]:
-    """Its screenings, results and problems."""
-    frames = (*_with_parts(export.screenings, export.results), export.problems)
-    return [rows.with_columns(save_id=save_id) if rows.height else rows for rows in frames]
+def _stacked(by_save: dict[int, pl.DataFrame]) -> pl.DataFrame:
+    filled = [(save_id, rows) for save_id, rows in by_save.items() if rows.height]
+    return pl.concat(
+        rows.with_columns(save_id=save_id) for save_id, rows in filled or by_save.items()
+    )
 
 
 def _with_parts(*frames: pl.DataFrame) -> list[pl.DataFrame]:
     """A line can give several records, and is a repeat only if all of them are."""
-    numbers = pl.concat(frame["line"] for frame in frames)
+    keys = ["save_id", "sheet", "line"]
+    lines = pl.concat(frame[keys] for frame in frames)
+    numbers = lines["save_id"].cast(pl.Int64) * 2**32 + lines["line"]
     if numbers.n_unique() == len(numbers):
-        one = pl.lit(1, pl.get_index_type())
-        return [frame.with_columns(parts=one) if frame.height else frame for frame in frames]
-    lines = pl.concat(frame.select("sheet", "line") for frame in frames)
-    parts = lines.group_by("sheet", "line").len("parts")
-    return [frame.join(parts, on=["sheet", "line"], nulls_equal=True) for frame in frames]
+        return [frame.with_columns(parts=1) for frame in frames]
+    parts = lines.group_by(keys).len("parts")
+    return [frame.join(parts, on=keys, nulls_equal=True) for frame in frames]
