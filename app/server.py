@@ -21,6 +21,8 @@ class AppServer(uvicorn.Server):
         mimetypes.add_type("text/javascript", ".js")
         mimetypes.add_type("text/css", ".css")
         self.desks, self.listener = Desks(folder), socket.create_server((HOST, 0))
+        # Or each page would wait 40 ms between its headers and its body.
+        self.listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self.launch = Launch(self.listener.getsockname()[1])
         with speaking_for(self.desks.latest.folder):
             guarded = Guard(routes(self.launch.root, self.desks), self.launch, spoken())

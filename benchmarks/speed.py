@@ -1,7 +1,7 @@
 """Times itsc beside the baselines, as whole processes on synthetic data. Needs Linux or macOS.
 
-python benchmarks/speed.py SCRATCH_FOLDER [analyse] [run] [saves] [ratios] [calls] [shapes]
-    [huge] [regions]
+python benchmarks/speed.py SCRATCH_FOLDER [analyse] [run] [saves] [ratios] [calls] [screens]
+    [flows] [shapes] [huge] [regions]
 """
 
 import os
@@ -9,17 +9,22 @@ import shutil
 import subprocess
 import sys
 import timeit
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
 from statistics import median
+from threading import Thread
 from typing import NamedTuple
+from unittest.mock import patch
 
+import httpx
 import numpy as np
 import polars as pl
 
 import itsc
+from itsc.app.server import AppServer
+from itsc.flows.server import local_server
 from itsc.tasks.context import open_programme
 from itsc.tasks.ingest.step import ingest
 from itsc.tasks.link.episodes import link
@@ -188,16 +193,24 @@ def ratios(scratch: Path) -> None:
         compare(f"run, {25 * size:,} people sent twice against once", first_load(command), once)
 
 
-def calls(scratch: Path) -> None:
-    """With the libraries already loaded: on a year of 2,000 a month, and on ten times that."""
-    folder = scratch / "programme"
+def small_and_large(folder: Path) -> Iterator[int]:
+    """Writes a year of 2,000 a month, and then ten times that. Gives the number of people."""
     for size in 2_000, 20_000:
         write_programme(folder, 12, size, sites=5)
-        frame = people(12 * size, 5, np.random.default_rng(size))
+        yield 12 * size
+
+
+def show_call(work: str, call: Callable[[], object], repeats: int = REPEATS) -> None:
+    print(f"{work} | {median(timeit.repeat(call, number=1, repeat=repeats)):.2f} s", flush=True)
+
+
+def calls(scratch: Path) -> None:
+    """With the libraries already loaded."""
+    for size in small_and_large(folder := scratch / "programme"):
+        frame = people(size, 5, np.random.default_rng(size))
         for name, call in _calls(folder, frame, scratch).items():
             call()
-            seconds = median(timeit.repeat(call, number=1, repeat=REPEATS))
-            print(f"itsc.{name}, {12 * size:,} people | {seconds:.2f} s", flush=True)
+            show_call(f"itsc.{name}, {size:,} people", call)
 
 
 def _calls(folder: Path, frame: pl.DataFrame, scratch: Path) -> dict[str, Callable[[], object]]:
@@ -213,6 +226,37 @@ def _calls(folder: Path, frame: pl.DataFrame, scratch: Path) -> dict[str, Callab
         "analyse": partial(itsc.analyse, frame, **study, by=BY[1::2]),
         "compare": partial(itsc.compare, frame, score=["score_v1", "score_v2"], result="xpert"),
     }
+
+
+def screens(scratch: Path) -> None:
+    """The first page after a run works out what all of them show."""
+    for size in small_and_large(folder := scratch / "programme"):
+        itsc.run(folder, AS_OF)
+        server = AppServer(folder)
+        Thread(target=server.serve_until_stopped, daemon=True).start()
+        with httpx.Client(follow_redirects=True, timeout=None, trust_env=False) as browser:
+            enter = partial(browser.get, server.launch.link)
+            show_call(f"app, first page, {size:,} people", enter, repeats=1)
+            first = enter().url
+            for name in "setup", "files", "fix", "follow-up", "lists", "decide", "report", "keep":
+                browser.get(address := first.join(name)).raise_for_status()
+                show_call(f"app, {name}, {size:,} people", partial(browser.get, address))
+        server.should_exit = True
+
+
+def flows(scratch: Path) -> None:
+    """Each in its own process, as a worker runs it, and recorded on a local Prefect server."""
+    with patch.dict(os.environ), local_server(scratch, port=0):
+        for size in small_and_large(folder := scratch / "programme"):
+            for name, work, prepare in (
+                ("monitor", "first load", partial(forget, folder)),
+                ("monitor", "nothing new", tuple),
+                ("check", "nothing new", tuple),
+                ("report", "nothing new", tuple),
+            ):
+                flow = f"from itsc.flows.monitor import {name}; {name}({str(folder)!r}, {AS_OF!r})"
+                cost = measure([sys.executable, "-c", flow], prepare, repeats=1)
+                show(f"{name} flow, {work}, {size:,} people", cost)
 
 
 def shapes(scratch: Path) -> None:
@@ -235,26 +279,25 @@ def huge(scratch: Path) -> None:
 
 
 def regions(scratch: Path) -> None:
-    """Each has screened 2,000 a month for a year, at five sites."""
-    folders, files = scratch / "folders", scratch / "files"
-    for each in folders, files:
-        shutil.rmtree(each, ignore_errors=True)
-        each.mkdir()
-    for number in range(200):
-        folder = folders / f"region {number}"
-        write_programme(folder, 12, 2000, sites=5, region=number)
-        with open_programme(folder, date.fromisoformat(AS_OF)) as programme:
-            ingest(programme)
-            link(programme)
-    show("national, 200 folders", measure([*ITSC, "national", folders], repeats=1))
-    show("national, the same folders again", measure([*ITSC, "national", folders], repeats=1))
-    for folder in folders.glob("region *"):
-        itsc.share(folder, files)
-    show("national, 200 files", measure([*ITSC, "national", files], repeats=1))
+    """Each has screened 2,000 a month for a year, at five sites. They are kept for next time."""
+    for count in 20, 200:
+        folders, files = scratch / f"{count} folders", scratch / f"{count} files"
+        files.mkdir(exist_ok=True)
+        for number in range(count):
+            if not (shared := files / f"region {number}.json").exists():
+                write_programme(folder := folders / shared.stem, 12, 2000, sites=5, region=number)
+                with open_programme(folder, date.fromisoformat(AS_OF)) as programme:
+                    ingest(programme)
+                    link(programme)
+                itsc.share(folder, shared)
+        for country in folders, files:
+            command = [*ITSC, "national", country]
+            show(f"national, {country.name}", measure(command, partial(forget, country), 1))
+        show(f"national, {folders.name} again", measure([*ITSC, "national", folders], repeats=1))
 
 
 if __name__ == "__main__":
-    every = analyse, run, saves, ratios, calls, shapes, huge, regions
+    every = analyse, run, saves, ratios, calls, screens, flows, shapes, huge, regions
     parts = {part.__name__: part for part in every}
     Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
     for name in sys.argv[2:] or parts:
