@@ -414,20 +414,26 @@ deciding AS (
         score AS deciding_score
     FROM judged WHERE scores
     QUALIFY row_number() OVER (PARTITION BY visit ORDER BY precedence, screened_on, score) = 1
+),
+screened AS NOT MATERIALIZED (
+    SELECT
+        images.* EXCLUDE (place, sex, age, scores, alone),
+        screened_on - (day(screened_on) - 1)::INTEGER AS month,
+        deciding.* EXCLUDE (visit),
+        if(NOT sputum, 'no_sputum'::outcome, NULL) AS outcome
+    FROM images
+    LEFT JOIN deciding ON deciding.visit = images.visit AND deciding_version_id <> version_id
+    WHERE scores
 )
+-- Most people have no test. Kept together, their empty columns are quicker to write and to count.
+SELECT * EXCLUDE (visit), 0::SMALLINT AS cartridges, 0::SMALLINT AS failed_runs
+FROM screened ANTI JOIN tests USING (visit)
+UNION ALL BY NAME
 SELECT
-    images.* EXCLUDE (visit, place, sex, age, scores, alone),
-    screened_on - (day(screened_on) - 1)::INTEGER AS month,
-    deciding.* EXCLUDE (visit),
-    tests.* EXCLUDE (visit, verified_on) REPLACE (
-        coalesce(outcome, if(NOT sputum AND pool IS NULL, 'no_sputum'::outcome, NULL)) AS outcome,
-        coalesce(cartridges, 0) AS cartridges, coalesce(failed_runs, 0) AS failed_runs
-    ),
+    screened.* EXCLUDE (visit, outcome), tests.* EXCLUDE (visit, outcome, verified_on),
+    coalesce(tests.outcome, if(pool IS NULL, screened.outcome, NULL)) AS outcome,
     verified_on - screened_on AS days_to_result
-FROM images
-LEFT JOIN tests USING (visit)
-LEFT JOIN deciding ON deciding.visit = images.visit AND deciding_version_id <> version_id
-WHERE scores;
+FROM screened JOIN tests USING (visit);
 
 -- name: pick_by_id
 -- Where an [[audit]] is in force its rule says who was picked, whatever the files say.

@@ -17,25 +17,31 @@ SELECT key, kind, raised_on, code, figures, delivered FROM alerts ORDER BY posit
 
 -- name: intake
 -- Needs history.left_out.
-WITH lines AS (
+WITH
+faults AS MATERIALIZED (
+    SELECT save_id, sheet, line, 0 AS parts FROM current_problems WHERE set_aside
+    UNION ALL
+    SELECT save_id, sheet, line, parts FROM screening_rows
+    WHERE fate = 'cut_short' AND judged_by = save_id
+    UNION ALL
+    SELECT save_id, sheet, line, parts FROM result_rows
+    WHERE fate = 'cut_short' AND judged_by = save_id
+),
+found AS NOT MATERIALIZED (
+    -- A repeated X-ray that is alone on its line needs no grouping, and there can be millions.
+    SELECT *, finding = 'repeated' AND parts = 1 AND outcome IS NULL
+        AND hash(save_id, sheet, line) NOT IN (SELECT hash(save_id, sheet, line) FROM faults) AS alone
+    FROM findings WHERE NOT list_contains($unlinked::VARCHAR[], finding)
+),
+lines AS (
     SELECT save_id,
         bool_or(finding IN ('set_aside', 'no_version', 'placeholder', 'wrong', 'not_ours'))
             AS set_aside,
         count(*) >= max(parts) AS repeated, bool_or(finding = 'placeholder') AS placeholder
-    FROM (
-        SELECT save_id, sheet, line, 0 AS parts, 'set_aside' AS finding
-        FROM current_problems WHERE set_aside
-        UNION ALL
-        SELECT save_id, sheet, line, parts, 'set_aside' FROM screening_rows
-        WHERE fate = 'cut_short' AND judged_by = save_id
-        UNION ALL
-        SELECT save_id, sheet, line, parts, 'set_aside' FROM result_rows
-        WHERE fate = 'cut_short' AND judged_by = save_id
-        UNION ALL
-        SELECT save_id, sheet, line, parts, finding FROM findings
-        WHERE NOT list_contains($unlinked::VARCHAR[], finding)
-    )
+    FROM (SELECT *, 'set_aside' AS finding FROM faults UNION ALL BY NAME FROM found WHERE NOT alone)
     GROUP BY save_id, sheet, line
+    UNION ALL
+    SELECT save_id, false, true, false FROM found WHERE alone
 ),
 totals AS (
     SELECT save_id, count(*) FILTER (set_aside) AS set_aside,

@@ -29,7 +29,8 @@ def with_profile_ids(store: Store, file: str, screenings: pl.DataFrame) -> pl.Da
     traits = sorted(name for name in screenings.columns if name.startswith(TRAIT))
     shared = [*SHARED_COLUMNS, *traits]
     # Each row points to the first that is like it, so that the text is compared only once.
-    likes = screenings.with_row_index().select(pl.first("index").over(shared)).to_series()
+    filled = [name for name in shared if screenings[name].count()]
+    likes = screenings.with_row_index().select(pl.first("index").over(filled)).to_series()
     firsts = likes.unique()
     distinct = screenings.select(shared)[firsts]
     described = distinct.select(
