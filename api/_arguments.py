@@ -18,7 +18,7 @@ from pydantic import (
     validate_call,
 )
 from pydantic_core import ErrorDetails
-from typing_extensions import TypedDict
+from typing import TypedDict
 
 from itsc._frames import convertible
 from itsc.schemas.errors import UsageError

@@ -16,7 +16,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 ROOT = Path(__file__).resolve().parents[1]
 CONTENTS = ROOT / "windows" / "contents"
-PYTHON = "3.12"  # also in the name of the ._pth file
+PYTHON = "3.14"  # also in the name of the ._pth file
 SITE = "python/Lib/site-packages"
 # Windows allows 259 characters, which leaves 89 for the folder that it is unzipped in.
 LONGEST_PATH = 170
