@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, ParamSpec, TypeVar, cast, overload
+from typing import Annotated, Any, TypedDict, TypeVar, cast, overload
 
 from pydantic import (
     AfterValidator,
@@ -18,7 +18,6 @@ from pydantic import (
     validate_call,
 )
 from pydantic_core import ErrorDetails
-from typing import TypedDict
 
 from itsc._frames import convertible
 from itsc.schemas.errors import UsageError
@@ -27,8 +26,6 @@ from itsc.schemas.protocol import LARGEST_POOL
 from itsc.schemas.scores import UNIT, to_units
 
 Each = TypeVar("Each")
-Returned = TypeVar("Returned")
-Given = ParamSpec("Given")
 
 # Far beyond any real population or price, and far from where arithmetic overflows.
 LARGEST, SMALLEST = 1e15, 1e-9
@@ -97,7 +94,7 @@ class DataOptions(TypedDict, total=False):
     version: Version
 
 
-def checked(function: Callable[Given, Returned]) -> Callable[Given, Returned]:
+def checked[**Given, Returned](function: Callable[Given, Returned]) -> Callable[Given, Returned]:
     """The same function, refusing with a UsageError any argument that its annotation rules out."""
     config = ConfigDict(allow_inf_nan=False, defer_build=True, extra="forbid")
     validated = validate_call(config=config)(function)

@@ -1,11 +1,9 @@
 """The tables that Python calls give back."""
 
 from dataclasses import fields, is_dataclass, replace
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import polars as pl
-
-Returned = TypeVar("Returned")
 
 
 class Frame(pl.DataFrame):
@@ -19,7 +17,7 @@ class Frame(pl.DataFrame):
         return pd.DataFrame({column.name: column.to_numpy(writable=True) for column in self})
 
 
-def convertible(result: Returned) -> Returned:
+def convertible[Returned](result: Returned) -> Returned:
     """The same result, with each of its tables as a `Frame`."""
     if is_dataclass(result) and not isinstance(result, type):
         parts = {each.name: _with_frames(getattr(result, each.name)) for each in fields(result)}

@@ -54,7 +54,7 @@ async def received(request: Request) -> AsyncIterator[Form]:
                 request.headers, request.stream(), max_fields=MOST_FIELDS
             ).parse()
         yield Form(data)
-    except (MultiPartException, ClientDisconnect):
+    except MultiPartException, ClientDisconnect:
         raise UsageError("app.cut_off") from None
     finally:
         await data.close()

@@ -6,7 +6,7 @@ from datetime import date
 from inspect import Parameter as Argument
 from pathlib import Path
 from types import GenericAlias, UnionType
-from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 from cyclopts import Parameter, Token
 from pydantic.fields import FieldInfo
@@ -81,7 +81,7 @@ def _as_option(argument: Argument) -> Argument:
 def _plain(hint: Any) -> Any:
     """Without limits, which the function checks. One value or many becomes a repeated option."""
     origin, parts = get_origin(hint), get_args(hint)
-    if origin in (Annotated, Union, UnionType):
+    if origin in (Annotated, UnionType):
         return _plain(parts[0])
     if origin is Sequence:
         return GenericAlias(tuple, (_plain(parts[0]), ...))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Generic, Self, TypeVar
+from typing import Self
 
 import polars as pl
 
@@ -31,12 +31,10 @@ from itsc.tasks.programme.tables import worded_table
 from itsc.tasks.quality.sites import sites_without_data
 from itsc.text.notices import Notice
 
-Result = TypeVar("Result")
-Place = TypeVar("Place", bound=Workplace)
 MOST_STEPS = 8  # in a usual run, for the progress bar
 
 
-class Steps(Generic[Place]):
+class Steps[Place: Workplace]:
     """Calls each step with the programme and the results of earlier steps."""
 
     def __init__(self, programme: Place) -> None:
@@ -44,7 +42,7 @@ class Steps(Generic[Place]):
         self.begun: list[str] = []
         self.latest: object = None  # the result of the last step to finish
 
-    def run(
+    def run[Result](
         self, step: Callable[..., Result], *inputs: object, after: Sequence[object] = ()
     ) -> Result:
         """`after` has the results of steps whose work reaches this one through the store."""
@@ -60,7 +58,7 @@ class Steps(Generic[Place]):
         self.latest = result = self._call(guarded, inputs, after)
         return result
 
-    def attempt(self, job: Callable[[Self], Result]) -> Result | ItscError:
+    def attempt[Result](self, job: Callable[[Self], Result]) -> Result | ItscError:
         """A failure is announced and given back, to be raised once the store is closed."""
         try:
             result = job(self)
@@ -72,7 +70,7 @@ class Steps(Generic[Place]):
         self.run(announce_failure, self.begun[-1], type(failure).__name__, failure.message)
         return failure
 
-    def _call(
+    def _call[Result](
         self, step: Callable[..., Result], inputs: Sequence[object], after: Sequence[object]
     ) -> Result:
         return step(*inputs)

@@ -14,10 +14,10 @@ from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 from prefect.events import emit_event
 
-from itsc.flows.running import Job, Outcome, Place, Result, Steps, run_job
+from itsc.flows.running import Job, Outcome, Steps, run_job
 from itsc.schemas.errors import ItscError
 from itsc.tasks.alerts.outbox import alerts_so_far, raised_since
-from itsc.tasks.context import digest_of
+from itsc.tasks.context import Workplace, digest_of
 from itsc.text.catalogue import say
 
 # These wait on files that another program may hold for a moment. The rest would fail again.
@@ -25,10 +25,10 @@ RETRIED = {"ingest", "publish", "publish_national"}
 RETRY_SECONDS = [3.0, 15.0]
 
 
-class PrefectTasks(Steps[Place]):
+class PrefectTasks[Place: Workplace](Steps[Place]):
     """Each step as a task. Prefect records which results it was given, but not their content."""
 
-    def _call(
+    def _call[Result](
         self, step: Callable[..., Result], inputs: Sequence[object], after: Sequence[object]
     ) -> Result:
         as_task = task(

@@ -21,7 +21,7 @@ def read_shared(path: Path, name: str) -> SharedCounts:
 def parse_shared(content: bytes, name: str) -> SharedCounts:
     try:
         given = json.loads(content, object_hook=with_whole_dates)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         code = "national.damaged" if MARK.encode() in content[:100] else "national.not_shared"
         raise UsageError(code, file=name) from None
     if not (isinstance(given, dict) and isinstance(given.get(MARK), int)):
@@ -33,6 +33,6 @@ def parse_shared(content: bytes, name: str) -> SharedCounts:
         for version in shared.versions:
             conforming(GROUP_COUNTS, version.cells)
             conforming(SITE_MONTH_COUNTS, version.timeline)
-    except (ValueError, ItscError):
+    except ValueError, ItscError:
         raise UsageError("national.damaged", file=name) from None
     return shared

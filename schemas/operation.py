@@ -64,7 +64,7 @@ def _overshoots_february(days: set[int]) -> bool:
 def _zone(name: str) -> str:
     try:
         return ZoneInfo(name).key
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except ZoneInfoNotFoundError, ValueError, OSError:
         raise UsageError("settings.not_a_zone") from None
 
 

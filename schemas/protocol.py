@@ -1,13 +1,12 @@
 """A programme's protocol: who is referred for a test, and what a trace result counts as."""
 
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import polars as pl
 
 Algorithm = Literal["cad", "symptom_or_cad"]
 TracePolicy = Literal["confirmed", "negative", "unverified"]
 # Whole numbers, arrays of them, or Polars expressions.
-Number = TypeVar("Number", bound=Any)
 
 # The share of the TB that single tests would detect which a pool of four does (Cuevas 2021).
 POOL_SENSITIVITY = 0.95
@@ -39,7 +38,7 @@ def audited(algorithm: Algorithm) -> pl.Expr:
     return MARKED_AUDIT & ~referred(algorithm)
 
 
-def apply_trace(
+def apply_trace[Number: Any](
     policy: TracePolicy, verified: Number, confirmed: Number, trace: Number
 ) -> tuple[Number, Number]:
     """The verified and the confirmed, from counts in which a trace result is both."""

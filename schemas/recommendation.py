@@ -48,7 +48,7 @@ class Interval:
     low: float | None
     high: float | None
 
-    def spanning(self, *others: "Interval") -> "Interval":
+    def spanning(self, *others: Interval) -> Interval:
         """The same estimate, with limits that hold the others' too."""
         ends = [end for each in (self, *others) for end in (each.low, each.high) if end is not None]
         return self if self.low is None else Interval(self.estimate, min(ends), max(ends))

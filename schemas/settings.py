@@ -6,7 +6,7 @@ import tomllib
 from collections import Counter
 from datetime import date
 from pathlib import Path
-from typing import Literal, Self, TypeVar
+from typing import Literal, Self
 
 from pydantic import (
     Field,
@@ -117,9 +117,6 @@ class CommonSettings(Section):
     alerts: Alerts = Alerts()
 
 
-Parsed = TypeVar("Parsed", bound=CommonSettings)
-
-
 class Settings(CommonSettings):
     subgroups: tuple[str, ...] = ()
     age_bands: tuple[int, ...] = AGE_BANDS
@@ -185,7 +182,7 @@ def settings_text(folder: Path, name: str = FILE_NAME) -> str:
     path = folder / name
     try:
         return path.read_text(encoding="utf-8-sig")
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         raise UsageError("settings.absent", path=path, folder=folder) from None
     except OSError as error:
         raise UsageError("settings.unreadable", path=path, cause=error.strerror) from None
@@ -197,7 +194,7 @@ def parse_settings(text: str, path: Path) -> Settings:
     return parse_as(Settings, text, path)
 
 
-def parse_as(kind: type[Parsed], text: str, path: Path) -> Parsed:
+def parse_as[Parsed: CommonSettings](kind: type[Parsed], text: str, path: Path) -> Parsed:
     try:
         return kind.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:

@@ -66,7 +66,7 @@ class Source(Remote):
     def _is_an_encoding(cls, name: str) -> str:
         try:
             "".encode(name)
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise UsageError("settings.not_an_encoding") from None
         return name
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
-from typing import Any, TypeVar
+from typing import Any
 
 import duckdb
 import polars as pl
@@ -14,7 +14,6 @@ from pydantic_core import to_json
 
 from itsc.schemas.messages import Message
 
-Record = TypeVar("Record")
 ROW_TABLES = ("screening_rows", "result_rows", "row_problems")
 Call = tuple[duckdb.Statement, dict[str, object]]
 
@@ -49,7 +48,7 @@ class Store:
         rows = self.rows(query, **arguments)
         return rows[0][0] if rows else None
 
-    def record(self, kind: Callable[..., Record], query: str) -> Record | None:
+    def record[Record](self, kind: Callable[..., Record], query: str) -> Record | None:
         """The one row of a query as a typed value, if it has a row."""
         return next((kind(*row) for row in self.rows(query)), None)
 

@@ -36,7 +36,7 @@ class Assumptions:
     fit_false_positives: bool = False
 
     @classmethod
-    def of(cls, settings: "Settings", *, zero_threshold: bool) -> Self:
+    def of(cls, settings: Settings, *, zero_threshold: bool) -> Self:
         return cls(
             algorithm=settings.algorithm,
             unmarked_tests_are_random=settings.calibration.unmarked_tests_are_random,

@@ -6,12 +6,9 @@ Libraries' timeouts are for each read, which a trickle of bytes would satisfy fo
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 
-def within(seconds: float, work: Callable[[], Result], thread: str) -> Result:
+def within[Result](seconds: float, work: Callable[[], Result], thread: str) -> Result:
     """Raises TimeoutError, and leaves the work to a thread that cannot hold up the exit."""
     outcome: Future[Result] = Future()
 

@@ -36,7 +36,7 @@ def to_gregorian(year: int, month: int, day: int, calendar: Calendar) -> date | 
         calendar = "gregorian"
     try:
         return _converted(year, month, day, calendar)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

@@ -49,7 +49,7 @@ def _read_whole(path: Path) -> tuple[bytes, date]:
         limits.refuse_over(limits.FILE_BYTES, before.st_size, "files.too_many_bytes")
         data = path.read_bytes()
         after = path.stat()
-    except (PermissionError, BlockingIOError, FileNotFoundError):
+    except PermissionError, BlockingIOError, FileNotFoundError:
         # Windows reports a file that is open in Excel as a lack of permission.
         raise BusyFileError("files.locked", name=path.name) from None
     except OSError as error:
@@ -74,7 +74,7 @@ def _read_parquet(data: bytes, is_header: IsHeader) -> RawTable:
             for column in top
         )
         return frame_table(pl.DataFrame(list(whole)))
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+    except pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError:
         raise RefusedFileError("files.damaged_parquet") from None
 
 

@@ -65,7 +65,7 @@ def drawing_in_background() -> Iterator[None]:
         ours.close()
 
 
-def _start_drawer(pipe: "Connection[None, None]") -> None:
+def _start_drawer(pipe: Connection[None, None]) -> None:
     def watch() -> None:
         """A pool's worker would otherwise wait for ever once a run is killed."""
         wait([pipe])  # which returns when the other end closes

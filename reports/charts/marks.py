@@ -4,7 +4,7 @@ Channels are given as Altair's classes, as it is slow to turn a string or a dict
 Their chained setters, such as `.scale()`, are not used: two threads can get each other's channel.
 """
 
-from typing import Any, TypeVar
+from typing import Any
 
 import altair as alt
 import polars as pl
@@ -12,7 +12,6 @@ import polars as pl
 from itsc.reports.charts.theme import INK, Spec
 
 Drawable = alt.Chart | alt.LayerChart | alt.FacetChart | alt.ConcatChart
-Axis = TypeVar("Axis", alt.X, alt.Y)
 Rows = pl.DataFrame | list[dict[str, Any]]
 DOTTED = [2, 2]
 _AT = {"x": alt.XDatum, "y": alt.YDatum}
@@ -37,7 +36,7 @@ def with_rows(spec: Spec, **datasets: Rows) -> Spec:
     return spec | {"datasets": spec.get("datasets", {}) | rows}
 
 
-def quantity(
+def quantity[Axis: (alt.X, alt.Y)](
     channel: type[Axis],
     name: str,
     style: str,

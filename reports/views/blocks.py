@@ -58,7 +58,7 @@ class Fold:
     """Content that the page keeps closed until it is asked for."""
 
     title: str
-    blocks: list["Block"]
+    blocks: list[Block]
     kind: str = "fold"
 
 

@@ -34,7 +34,7 @@ class VersionResults:
     site_thresholds: dict[str, float] = field(default_factory=dict)
     calibrated_on: pl.DataFrame | None = None  # everyone's COUNTS, of those whom a decision uses
     as_decided: pl.DataFrame | None = None  # everyone's indicators as the decision reads them
-    month: "TypicalMonth | None" = None  # that the decision's forecasts are for
+    month: TypicalMonth | None = None  # that the decision's forecasts are for
     forecasts: tuple[Forecast, ...] = ()  # at every threshold, where there are prices
     weighted_sensitivity: Interval | None = None
     recommendations: tuple[Recommendation, ...] = ()  # everyone's first, then any subgroup's
@@ -74,7 +74,7 @@ class Results:
     versions: tuple[VersionResults, ...]  # those in use first; empty before any data arrives
     notes: tuple[Message, ...] = ()
     # The rest exists only for a programme.
-    settings: "Settings | None" = None
+    settings: Settings | None = None
     records: Records | None = None
     as_of: date | None = None
     cut_off: date | None = None  # the latest date in the data

@@ -19,13 +19,13 @@ class Intervals(NamedTuple):
     low: Floats
     high: Floats
 
-    def complement(self) -> "Intervals":
+    def complement(self) -> Intervals:
         return Intervals(1 - self.estimate, 1 - self.high, 1 - self.low)
 
-    def reciprocal(self) -> "Intervals":
+    def reciprocal(self) -> Intervals:
         return Intervals(divide(1, self.estimate), divide(1, self.high), divide(1, self.low))
 
-    def where(self, keep: ArrayLike, otherwise: "Intervals") -> "Intervals":
+    def where(self, keep: ArrayLike, otherwise: Intervals) -> Intervals:
         return Intervals(*np.where(keep, self, otherwise))
 
 

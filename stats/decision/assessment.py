@@ -52,7 +52,7 @@ class Assessment:
     def raises(self) -> bool:
         return self.destination(self.verdict) > self.current
 
-    def in_doubt(self, rival: Posterior) -> "Assessment":
+    def in_doubt(self, rival: Posterior) -> Assessment:
         """The same, with limits that also hold this other reading's."""
         posterior = replace(self.posterior, rivals=(*self.posterior.rivals, rival))
         as_run = self.as_run and replace(self.as_run, posterior=posterior)

@@ -44,7 +44,7 @@ class Posterior:
 
     estimate: Estimate
     # Other readings that may be the right one, so that the limits shown must hold theirs too.
-    rivals: tuple["Posterior", ...] = ()
+    rivals: tuple[Posterior, ...] = ()
 
     @property
     def thresholds(self) -> Floats:

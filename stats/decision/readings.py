@@ -29,7 +29,7 @@ class Finding(NamedTuple):
         """Where the threshold is left."""
         return self.assessment.destination(self.verdict)
 
-    def differs_from(self, other: "Finding") -> bool:
+    def differs_from(self, other: Finding) -> bool:
         """Whether the two would have a manager do different things."""
         decisions = {self.verdict.decision, other.verdict.decision}
         if len(decisions) > 1:

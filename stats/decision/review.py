@@ -85,7 +85,7 @@ class Review:
         return Readings(restrained(plain.corrected), face and (lambda: restrained(face())))
 
     @cached_property
-    def on_symptoms(self) -> "Review | None":
+    def on_symptoms(self) -> Review | None:
         """The same programme with symptom referral counted, if a cut would overlook it."""
         found = self.readings.finding
         if found.step >= found.assessment.current:

@@ -60,5 +60,5 @@ class Tallies(NamedTuple):
         """
         return (self.unresolved + self.pool_cases) / 2
 
-    def take(self, rows: slice | Flags) -> "Tallies":
+    def take(self, rows: slice | Flags) -> Tallies:
         return Tallies._make(column[rows] for column in self)

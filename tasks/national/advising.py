@@ -62,7 +62,7 @@ def advise(country: Workplace, collected: Collected) -> CountryResults:
     regions, troubles = collected.regions, collected.troubles
     try:
         results = _together(country, regions, standing)
-    except (Exception, PanicException):
+    except Exception, PanicException:
         # Only now is it worth deciding each alone, to learn whose counts are at fault.
         troubles = troubles | dict(filter(None, (_fault(country, each) for each in regions)))
         results = _together(country, [r for r in regions if r.sources[0] not in troubles], standing)

@@ -97,7 +97,7 @@ def _path(folder: Path) -> Path:
 def _read(folder: Path) -> Timetable:
     try:
         return Timetable.model_validate_json(_path(folder).read_bytes())
-    except (FileNotFoundError, ValidationError):
+    except FileNotFoundError, ValidationError:
         return Timetable()
 
 

@@ -47,7 +47,7 @@ def edited(text: str, changes: Changes, folder: Path) -> str:
         try:
             for each in (meant, document):
                 _put(each, place, deepcopy(value), is_default=value == _default(place))
-        except (TypeError, IndexError, AttributeError):
+        except TypeError, IndexError, AttributeError:
             raise UsageError("editing.no_such_place", place=".".join(map(str, place))) from None
     # Among dotted keys, tomlkit may start a table in the midst of another's keys.
     if tomlkit.parse(written := tomlkit.dumps(document)).unwrap() != meant:

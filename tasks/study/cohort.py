@@ -89,7 +89,7 @@ class Counted:
     threshold: float | None  # in force
     # The rest exists only for a programme.
     timeline: pl.DataFrame | None = None
-    settings: "Settings | None" = None
+    settings: Settings | None = None
 
     @cached_property
     def month(self) -> TypicalMonth | None:
