@@ -13,7 +13,7 @@ Flags = NDArray[np.bool_]
 def divide(top: ArrayLike, bottom: ArrayLike) -> Floats:
     """A quotient that is quietly NaN or infinite where the divisor is zero."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.asarray(np.divide(top, bottom))
+        return np.asarray(np.asarray(top) / np.asarray(bottom))
 
 
 def total_by(index: Ints, values: Ints | Floats, size: int = 0) -> Floats:

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 import polars as pl
 
-from itsc.reports.charts.marks import Axis, Drawable, quantity, rule_at, source, with_data
+from itsc.reports.charts.marks import Drawable, quantity, rule_at, source, with_data
 from itsc.reports.charts.theme import GREY, INK, ORANGE, Spec
 from itsc.schemas.counts import EVERYONE
 from itsc.text.catalogue import say
@@ -220,7 +220,9 @@ def _by_prevalence(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(line=pl.Series(names, dtype=pl.String))
 
 
-def _axis(channel: type[Axis], name: str, field: str | None = None, **scale: bool) -> Axis:
+def _axis[Axis: (alt.X, alt.Y)](
+    channel: type[Axis], name: str, field: str | None = None, **scale: bool
+) -> Axis:
     return quantity(
         channel,
         field or name,

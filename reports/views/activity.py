@@ -12,6 +12,7 @@ from itsc.schemas.counts import EVERYONE
 from itsc.schemas.protocol import FLAGGED, MARKED_AUDIT, with_trace_applied
 from itsc.schemas.settings import Costs, Settings
 from itsc.schemas.tables import LIMIT_ENDINGS
+from itsc.stats.arrays import Floats
 from itsc.stats.counts import Assumptions
 from itsc.stats.decision.demand import TypicalMonth
 from itsc.stats.monitoring.strays import without_strays
@@ -68,8 +69,8 @@ def monthly_costs(version: VersionResults, results: Results) -> pl.DataFrame:
     month = version.month or TypicalMonth.of(
         without_strays(version.timeline), Assumptions(algorithm=settings.algorithm)
     )
-    forecasts, audited = version.forecasts, np.array(month.audited)
-    if forecasts:
+    audited: Floats | float = month.audited
+    if forecasts := version.forecasts:
         spared = np.array([at.tests_saved for at in forecasts]) * month.people
         audited = np.array([at.audit_tests for at in forecasts]) / spared.clip(min=1)
         audited /= month.savings.unreferred

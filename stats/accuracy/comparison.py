@@ -37,7 +37,7 @@ def paired_delong(
     def placed(ranks: pl.Series) -> Floats:
         # A small group's ranks are closed up, so that its work stays small too.
         rank = (ranks.rank("dense") if (ranks > len(ranks)).any() else ranks).to_numpy()
-        return np.take(placements(total_by(rank, cases), total_by(rank, others)), rank, axis=1)
+        return np.array(placements(total_by(rank, cases), total_by(rank, others)))[:, rank]
 
     gains = placed(second) - placed(first)
     difference = divide(cases @ gains[0], cases.sum())

@@ -174,7 +174,7 @@ def _tested_anyway(cells: Tallies, steps: int, referred: Flags) -> Flags:
     """Those at scores where practically everybody was tested, though the rule did not ask it."""
     anyway = np.zeros_like(referred)
     # A study that lost results evenly tested the unflagged as fully as it did the flagged.
-    usual = cells.verified[referred].sum() / max(cells.screened[referred].sum(), 1)
+    usual = cells.verified[referred].sum() / max(int(cells.screened[referred].sum()), 1)
     bar = max(NEARLY_AS_FULLY * usual, FULLEST_AUDIT) if referred.any() else PRACTICALLY_ALL
     kind = cells.stratum * 3 + cells.symptoms
     for each in np.unique(kind[~referred & (cells.verified > 0)]):

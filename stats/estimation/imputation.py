@@ -82,7 +82,7 @@ def _left_by_clinicians(evidence: Evidence, odds: Floats, false_rate: Floats) ->
     rows, risk = evidence.by_id, odds / (odds + 1)
     detected = (evidence.detected - evidence.sample_confirmed)[rows]
     surplus = detected @ (odds / (odds + false_rate + 1e-12)) - evidence.unexplained[rows] @ risk
-    return np.maximum(1 - surplus / (evidence.unverified[rows] @ risk + 1e-9), 0)
+    return np.asarray(1 - surplus / (evidence.unverified[rows] @ risk + 1e-9)).clip(min=0)
 
 
 def _unverified_cases(evidence: Evidence, rows: Flags, odds: Floats) -> Floats:

@@ -28,12 +28,13 @@ class Mixture(NamedTuple):
 
     @property
     def mean(self) -> Floats:
-        return self.weights @ self.means
+        return np.asarray(self.weights @ self.means)
 
     @property
     def covariance(self) -> Floats:
         apart = self.means - self.mean
-        return np.tensordot(self.weights, self.covariances, 1) + (apart.T * self.weights) @ apart
+        within = np.tensordot(self.weights, self.covariances, 1)
+        return np.asarray(within + (apart.T * self.weights) @ apart)
 
 
 class FalseRate(NamedTuple):
@@ -124,6 +125,6 @@ def draw_odds(terms: Floats, offset: Floats, posterior: Mixture, stream: int) ->
     root = np.empty((len(terms), DRAWS), np.float32)
     for centre, loading, (start, stop) in zip(centres, loadings, shares, strict=True):
         root[:, start:stop] = centre + loading @ noise[:, start:stop]
-    odds: Floats = np.maximum(root, 0, out=root) * root
+    odds = np.maximum(root, 0, out=root) * root
     odds *= root
-    return odds
+    return np.asarray(odds)

@@ -76,7 +76,8 @@ class CompletedCounts:
         best, _, uncertain, draws, _ = self.imputation
         in_step = np.arange(self.evidence.steps)[:, None] == self.evidence.step[uncertain]
         certain = self.evidence.by_step(best * (rows & ~uncertain))
-        return single(certain[:, None]) + single(in_step & rows[uncertain]) @ draws
+        filled: Floats = single(in_step & rows[uncertain]) @ draws
+        return single(certain[:, None]) + filled
 
     def _others(self, rows: Flags) -> Floats:
         people = single(self.evidence.by_step(self.evidence.screened * rows)[:, None])

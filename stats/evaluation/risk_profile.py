@@ -47,8 +47,7 @@ def smooth_risk(distribution: ScoreDistribution) -> Floats:
     start = np.append(logit(distribution.prevalence), np.zeros(RAMPS))
     bounds = [(-np.inf, np.inf), *[(0, np.inf)] * RAMPS]
     fit = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-13)
-    risk: Floats = expit(design @ fit.x)
-    return risk
+    return np.asarray(expit(design @ fit.x))
 
 
 METHODS: dict[str, Callable[[ScoreDistribution], Floats]] = {

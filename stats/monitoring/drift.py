@@ -184,7 +184,7 @@ def _by_site(before: Floats, after: Floats) -> _Gap:
 def _within_sites(before: Floats, after: Floats) -> _Gap:
     """The sites' own shifts averaged, so that sites opening, closing or growing shift nothing."""
     differences, size = _differences(before, after)
-    return _Gap(_largest(size @ differences / max(size.sum(), 1e-9)), size.sum())
+    return _Gap(_largest(size @ differences / max(size.sum(), 1e-9)), np.asarray(size.sum()))
 
 
 def _usual(steps: list[_Gap]) -> Floats | float:
