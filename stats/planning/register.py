@@ -48,7 +48,7 @@ class Register:
         rows = period, audited, symptoms, step = np.nonzero(tallies[0])
         month, in_force = np.array(list(self.periods))[period].T
         columns = {
-            "month": (FIRST_MONTH + month).astype("datetime64[D]"),
+            "month": (FIRST_MONTH + month.astype("timedelta64[M]")).astype("datetime64[D]"),
             "threshold": self.rehearsal.thresholds[in_force],
             "step": step.astype(np.int32),
             "flagged": step >= in_force,

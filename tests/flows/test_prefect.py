@@ -235,7 +235,7 @@ def test_two_workers_run_three_programmes_although_a_fourth_fails(world, mail):
     for seed, name in enumerate("abcd"):
         settings = alerting(mail.url(f"{name}@example.org"), more=NEVER_SILENT)
         programme = Programme(nation / name, settings if name != "a" else f"oops\n{settings}")
-        programme.screen(3, people=20_000, seed=seed)
+        programme.screen(3, people=80_000, seed=seed)
     start = ("-m", "prefect", "worker", "start", "--pool", "itsc", "--type", "process")
     workers = []
     for _ in range(2):
