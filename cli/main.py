@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from pathlib import Path
 
@@ -146,6 +147,8 @@ def launch() -> int:
         return _with_hidden_console()
     # Most objects come from importing libraries, and never become garbage.
     gc.set_threshold(200_000)
+    # Our matrices are small, and BLAS's idle threads would take a core from DuckDB and the charts.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         return main()
     finally:

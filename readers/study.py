@@ -200,14 +200,15 @@ def _read(table: RawTable, wanted: Mapping[str, str], scales: Sequence[int] | No
         refuse_counts(table, positions)
     positions |= _beside_the_result(table, positions)
     headers = {role: table.header[index].strip() for role, index in positions.items()}
-    keys = ["shape", *dict.fromkeys(map(str, positions.values()))]
+    # An empty column costs as much to group by as a full one.
+    keys = [*["shape"] * (not table.is_even), *dict.fromkeys(map(str, positions.values()))]
     # Grouping on codes takes a fraction of the memory that text does.
     cells = table.cells.select(keys)
     coded = cells.cast({pl.String: pl.Categorical}).group_by(keys).len().collect(engine="streaming")
     groups = coded.cast(cells.collect_schema()).with_row_index("group")
     every = Cells(
         groups.select(
-            "shape",
+            shape=pl.lit(None, pl.String) if table.is_even else "shape",
             line="group",
             people=pl.col("len").cast(pl.Int64),
             **{role: as_typed(groups[str(at)], headers[role]) for role, at in positions.items()},

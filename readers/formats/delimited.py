@@ -104,7 +104,7 @@ def read_delimited(data: bytes, is_header: IsHeader) -> RawTable:
     cells = cells.with_row_index("line", offset=top + 1).cast({"line": pl.UInt32})
     if len(blank_lines):
         cells = cells.filter(~pl.col("line").is_in(blank_lines.implode()))
-    return RawTable(None, header.cells, cells, header.line)
+    return RawTable(None, header.cells, cells, header.line, is_even=tidy is data)
 
 
 def _promise(top: list[RawRow], is_header: IsHeader, *, is_alone: bool) -> tuple[int, int]:

@@ -33,6 +33,7 @@ class RawTable:
     # as a whole. Blank rows are left out.
     cells: pl.LazyFrame
     header_line: int = 0
+    is_even: bool = False  # it is known that no row has a `shape`
     # Of a workbook: whether it counts days from 1904, and the columns with uncalculated formulas.
     from_1904: bool = False
     uncalculated: frozenset[int] = frozenset()
