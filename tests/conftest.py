@@ -8,12 +8,20 @@ from listeners import Mail, Webhook
 from programmes import Programme
 
 from itsc.cli.main import main
+from itsc.reports.charts.drawing import drawing_in_background
 
 # With this set, `itsc run` would go to the developer's own server.
 os.environ.pop("PREFECT_API_URL", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_drawing_process():
+    """Each of hundreds of runs would otherwise spend a second starting its own."""
+    with drawing_in_background():
+        yield
 
 
 @pytest.fixture(scope="session")

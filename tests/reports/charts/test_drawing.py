@@ -1,7 +1,7 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
+from contextvars import Context, copy_context
 from pathlib import Path
 
 import pytest
@@ -19,7 +19,8 @@ def test_threads_each_get_their_own_chart_from_the_other_process():
     titles = [f"Центр №{number}." for number in range(12)]
     with drawing_in_background(), ThreadPoolExecutor() as pool:
         pictures = [pool.submit(copy_context().run, svg, titled(title)) for title in titles]
-    assert [picture.result() for picture in pictures] == [svg(titled(title)) for title in titles]
+    drawn_here = [Context().run(svg, titled(title)) for title in titles]
+    assert [picture.result() for picture in pictures] == drawn_here
     assert titles[3] in pictures[3].result()
 
 
