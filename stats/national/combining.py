@@ -56,6 +56,9 @@ class Combined:
         """As in a random-effects meta-analysis, so that no large programme speaks for all.
 
         weight = 1 / (1 + sd^2 * the cases that its audit would find at the usual sensitivity)
+
+        Where TB is far commoner, as in a prison, it may well look different too. Such a programme
+        counts for no more cases than it would have at the usual prevalence.
         """
         sampled = [(each, each.route == SAMPLED) for each, _ in self.parts]
         found = sum(each.sample_confirmed[rows].sum() for each, rows in sampled)
@@ -63,7 +66,9 @@ class Combined:
             each.sample[rows].sum() / max(each.screened[rows].sum(), 1) for each, rows in sampled
         ]
         exposure = self.cases * shares
-        return np.asarray(1 / (1 + BETWEEN_SD**2 * found * exposure / max(exposure.sum(), 1e-9)))
+        spread = 1 + BETWEEN_SD**2 * found * exposure / max(exposure.sum(), 1e-9)
+        doublings = self._strata - USUAL
+        return np.asarray(1 / np.maximum(spread, np.where(doublings > 1, 2.0**doublings, 1)))
 
     def least_affected(self, members: Collection[int]) -> list[int]:
         """Those of no more than the usual prevalence, or else the lowest."""

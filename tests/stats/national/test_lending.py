@@ -77,6 +77,15 @@ def test_a_large_region_that_differs_is_not_averaged_away_and_misleads_no_other(
     assert not any(each.instructions for each in rest)
 
 
+def test_a_prison_lends_no_more_cases_than_a_usual_region_of_its_size():
+    faint = Population(prevalence=0.04, cases_at=68)
+    regions = [region(58, 98, population=faint, months=range(3)), *country(58, months=range(3))]
+    combined = lending_of(regions).combined
+    prison, *rest = combined.cases * combined.weights
+    assert combined.cases[0] > 6 * np.median(rest)
+    assert prison < 2 * np.median(rest)
+
+
 def test_others_never_reassure_a_region_beyond_its_own_results(ample):
     regions = [*(region(58, seed, months=range(6)) for seed in range(90, 96)), *ample]
     alone = [calibrate(each).recommendations[0] for each in regions[:6]]
