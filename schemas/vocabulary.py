@@ -27,6 +27,12 @@ def name_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", fold(name)) or name.strip()
 
 
+def natural_key(name: str) -> list[str | int]:
+    """Sorts Site 2 before Site 10."""
+    pieces = re.split(r"(\d{1,18})", name.casefold())
+    return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
+
+
 def words_of(text: str) -> list[str]:
     """`Xpert result 2`, `xpert_result2` and `xpertResult2` have the same three."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text[:200])

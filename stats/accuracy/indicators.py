@@ -1,6 +1,5 @@
 """The `indicators` and `summary` tables: everyone first, and then each subgroup."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,7 +16,7 @@ from itsc.schemas.tables import (
     TOTALS,
     indicator_columns,
 )
-from itsc.schemas.vocabulary import UNKNOWN
+from itsc.schemas.vocabulary import UNKNOWN, natural_key
 from itsc.stats.accuracy.auc import area, delong
 from itsc.stats.accuracy.benchmarking import benchmarked
 from itsc.stats.accuracy.intervals import percentile_interval
@@ -118,13 +117,11 @@ def _table(groups: dict[Group, dict[str, Any]], assumptions: Assumptions) -> pl.
 
 
 def _in_order(groups: Iterable[Group]) -> list[Group]:
-    """Everyone first, then Site 2 before Site 10, with the unknown last in each subgroup."""
+    """Everyone first, and the unknown last in each subgroup."""
 
     def place(group: Group) -> tuple[object, ...]:
         subgroup, level = group
-        pieces = re.split(r"(\d{1,18})", level.casefold())
-        natural = [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
-        return subgroup != EVERYONE, subgroup, level == UNKNOWN, natural, level
+        return subgroup != EVERYONE, subgroup, level == UNKNOWN, natural_key(level), level
 
     return sorted(groups, key=place)
 

@@ -16,6 +16,7 @@ import polars as pl
 from itsc.schemas.counts import EVERYONE
 from itsc.schemas.scores import GRID_STEPS
 from itsc.schemas.shared import SharedCounts
+from itsc.schemas.vocabulary import natural_key
 from itsc.stats.arrays import Floats, total_by
 from itsc.stats.estimation.borrowing import regular_steps
 
@@ -69,7 +70,7 @@ def one_for_each_region(arrivals: list[Arrival]) -> list[Region]:
         Region(name, group[0].counts, tuple(each.source for each in group))
         for name, group in zip(names, groups, strict=True)
     ]
-    return sorted(regions, key=lambda region: region.name.casefold())
+    return sorted(regions, key=lambda region: natural_key(region.name))
 
 
 def _same(one: Arrival, other: Arrival) -> bool:
