@@ -181,7 +181,9 @@ def drift(data: Path) -> Iterator[Row]:
         timeline = pl.DataFrame(
             {"site": site.astype(str), "step": step, "screened": screened[month, site, step]}
         )
-        first = pl.Series((np.datetime64("2024-01") + month).astype("datetime64[D]"))
+        first = pl.Series(
+            (np.datetime64("2024-01") + month.astype("timedelta64[M]")).astype("datetime64[D]")
+        )
         found = find_drifts(timeline.with_columns(month=first, excluded=False, child=False))
         return [each.since for each in found]
 
