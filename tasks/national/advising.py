@@ -1,5 +1,6 @@
 """The `advise` step: each region's decision, with what the others on its version have learned."""
 
+import gc
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -174,7 +175,9 @@ def _regional(
     )
     if not (part.inputs and review):
         return own
-    decided = calibrate(part.inputs, review)
+    # On a copy, so that each region's megabytes of draws are not kept to the end.
+    decided = calibrate(part.inputs, replace(review))
+    gc.collect(0)  # a review refers to itself
     advice = decided.recommendations[0]
     below = decided.month.people * advice.now.tests_saved if decided.month else 0
     return replace(own, advice=advice, notes=decided.notes, audit_gain=audit_gain(advice, below))
