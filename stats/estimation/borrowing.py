@@ -7,6 +7,7 @@ weigh the parts: a robust meta-analytic-predictive prior (Schmidli and others 20
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from itsc.stats.arrays import Floats, Ints, at_or_above
 from itsc.stats.estimation import priors
@@ -56,10 +57,7 @@ def borrowed_prior(
     generic, knots = priors.prior(size), len(priors.KNOTS)
     transfer, shift, doubt = _onto_own_ranks(loan, others, thresholds)
     answers, lent = len(for_answers), np.r_[:knots, for_answers]
-    # Not SciPy's block_diag, whose import would slow every command.
-    rows, columns = transfer.shape
-    transfer = np.pad(transfer, (0, answers))
-    transfer[rows:, columns:] = np.eye(answers)
+    transfer = block_diag(transfer, np.eye(answers))
     mean, covariance = np.zeros(size), np.eye(size)
     mean[lent] = transfer @ loan.mean + np.pad(shift, (0, answers))
     covariance[np.ix_(lent, lent)] = transfer @ loan.covariance @ transfer.T
