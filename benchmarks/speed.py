@@ -279,17 +279,17 @@ def huge(scratch: Path) -> None:
 
 
 def regions(scratch: Path) -> None:
-    """Each has screened 2,000 a month for a year, at five sites. They are kept for next time."""
+    """Each has screened 2,000 a month for a year, at five sites."""
     for count in 20, 200:
         folders, files = scratch / f"{count} folders", scratch / f"{count} files"
         files.mkdir(exist_ok=True)
         for number in range(count):
-            if not (shared := files / f"region {number}.json").exists():
-                write_programme(folder := folders / shared.stem, 12, 2000, sites=5, region=number)
-                with open_programme(folder, date.fromisoformat(AS_OF)) as programme:
-                    ingest(programme)
-                    link(programme)
-                itsc.share(folder, shared)
+            folder = folders / f"region {number}"
+            write_programme(folder, 12, 2000, sites=5, region=number)
+            with open_programme(folder, date.fromisoformat(AS_OF)) as programme:
+                ingest(programme)
+                link(programme)
+            itsc.share(folder, files / f"{folder.name}.json")
         for country in folders, files:
             command = [*ITSC, "national", country]
             show(f"national, {country.name}", measure(command, partial(forget, country), 1))
