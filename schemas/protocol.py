@@ -6,7 +6,6 @@ import polars as pl
 
 Algorithm = Literal["cad", "symptom_or_cad"]
 TracePolicy = Literal["confirmed", "negative", "unverified"]
-# Whole numbers, arrays of them, or Polars expressions.
 
 # The share of the TB that single tests would detect which a pool of four does (Cuevas 2021).
 POOL_SENSITIVITY = 0.95
@@ -41,7 +40,10 @@ def audited(algorithm: Algorithm) -> pl.Expr:
 def apply_trace[Number: Any](
     policy: TracePolicy, verified: Number, confirmed: Number, trace: Number
 ) -> tuple[Number, Number]:
-    """The verified and the confirmed, from counts in which a trace result is both."""
+    """The verified and the confirmed, from counts in which a trace result is both.
+
+    The counts may be whole numbers, arrays of them, or Polars expressions.
+    """
     return (
         verified - trace * int(policy == "unverified"),
         confirmed - trace * int(policy != "confirmed"),
